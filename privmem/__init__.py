@@ -1,0 +1,1 @@
+"""The memory that a Discord bot can be trusted with."""

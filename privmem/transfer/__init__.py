@@ -1,0 +1,1 @@
+"""Data on its way out (export) and in (one importer a format)."""

@@ -1,0 +1,37 @@
+"""What every importer produces."""
+
+from collections import Counter
+from datetime import datetime
+
+from msgspec import Struct, field
+
+from privmem.facts import Kind, Place
+
+
+class Statement(Struct, frozen=True):
+    """One thing to remember, as a file gave it. It has not been screened yet."""
+
+    text: str
+    said_at: datetime | None = None
+    """`None` counts as older than everything."""
+    place: Place | None = None
+    expires_at: datetime | None = None
+    kind: Kind | None = None
+    """`None` leaves it to the rules."""
+    sensitive: bool = False
+    whole: bool = False
+    """Already one fact, as in privmem's own export: it is not split again."""
+    replaces_nothing: bool = False
+    """Kept beside whatever it contradicts, like one of several nicknames."""
+    retired_at: datetime | None = None
+    """Set for a fact that had already been replaced."""
+
+    def __repr__(self) -> str:
+        return "<Statement>"
+
+
+class Batch(Struct):
+    """One person's, server's or channel's statements, and a count of what was left out, by message id."""
+
+    statements: list[Statement] = field(default_factory=list)
+    skipped: Counter[str] = field(default_factory=Counter)
