@@ -1,0 +1,1 @@
+"""Finding the right facts, and giving them to a model."""
