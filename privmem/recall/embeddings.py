@@ -1,49 +1,56 @@
-"""Meaning as vectors, from a local ONNX sentence model."""
+"""Search by meaning: a local sentence model, run on threads of its own."""
 
 import asyncio
 import os
 from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
+from typing import Final
 
-import numpy as np
+from privmem.errors import SetupError
 
-DEFAULT_MODEL = "Xenova/all-MiniLM-L6-v2"
+DEFAULT_MODEL: Final = "Xenova/all-MiniLM-L6-v2"
+
+_FACTS_A_TURN: Final = 8
 
 
 class Embedder:
-    def __init__(self, model: bool | str | Path) -> None:
-        os.environ["ORT_DISABLE_TELEMETRY"] = os.environ["HF_HUB_DISABLE_TELEMETRY"] = "1"
-        import onnxruntime
-        from huggingface_hub import snapshot_download
-        from tokenizers import Tokenizer
+    """Turns texts into compact vectors, and compares them.
 
-        self.name = DEFAULT_MODEL if model is True else str(model)
-        folder = Path(self.name if Path(self.name).is_dir() else snapshot_download(self.name))
-        options = onnxruntime.SessionOptions()
-        options.intra_op_num_threads = 1
-        self._session = onnxruntime.InferenceSession(folder / "onnx/model_quantized.onnx", options)
-        self._tokenizer = Tokenizer.from_file(str(folder / "tokenizer.json"))
-        self._tokenizer.no_padding()
-        self._thread = ThreadPoolExecutor(1, "privmem-embed")
+    `model` is `True` for the default model, a Hugging Face name, or a folder. Making one blocks, and may download.
+    `name` changes whenever the vectors would, so those stored under another name must be made again.
+    """
+
+    def __init__(self, model: bool | str | Path) -> None:
+        # Both libraries report usage unless told otherwise before they are imported.
+        os.environ["ORT_DISABLE_TELEMETRY"] = os.environ["HF_HUB_DISABLE_TELEMETRY"] = "1"
+        try:
+            from privmem.recall.model_files import locate
+            from privmem.recall.sentence_model import SentenceModel
+        except ImportError as error:
+            raise SetupError("Embeddings need the semantic extra: pip install 'privmem[semantic]'.") from error
+        self._model = SentenceModel(locate(DEFAULT_MODEL if isinstance(model, bool) else model))
+        self.name = self._model.fingerprint
+        # Someone is waiting for a query, so it never queues behind facts.
+        self._fact_thread = ThreadPoolExecutor(1, "privmem-embed-facts")
+        self._query_thread = ThreadPoolExecutor(1, "privmem-embed-queries")
 
     async def embed_facts(self, texts: Sequence[str]) -> list[bytes]:
-        return [await self.embed_query(text) for text in texts]
+        """One vector for each text. A large batch takes turns with other callers, and stops when cancelled."""
+        loop, vectors = asyncio.get_running_loop(), []
+        for start in range(0, len(texts), _FACTS_A_TURN):
+            turn = texts[start : start + _FACTS_A_TURN]
+            vectors += await loop.run_in_executor(self._fact_thread, self._model.fact_vectors, turn)
+        return vectors
 
     async def embed_query(self, text: str) -> bytes:
-        return await asyncio.get_running_loop().run_in_executor(self._thread, self._embed, text)
+        return await asyncio.get_running_loop().run_in_executor(self._query_thread, self._model.query_vector, text)
 
     def similarities(self, query: bytes, vectors: Sequence[bytes]) -> list[float]:
-        wanted = np.frombuffer(query, np.int8).astype(np.float32)
-        held = np.frombuffer(b"".join(vectors), np.int8).reshape(-1, len(wanted)).astype(np.float32)
-        cosines: list[float] = (held @ wanted / np.linalg.norm(held, axis=1) / np.linalg.norm(wanted)).tolist()
-        return cosines
+        """How close each of one person's facts is to the query: about 0 if unrelated, about 1 if the same."""
+        return self._model.similarities(query, vectors) if vectors else []
 
     def close(self) -> None:
-        self._thread.shutdown()
-
-    def _embed(self, text: str) -> bytes:
-        ids = np.array([self._tokenizer.encode(text).ids])
-        feed = {"input_ids": ids, "attention_mask": np.ones_like(ids), "token_type_ids": np.zeros_like(ids)}
-        vector = self._session.run(None, feed)[0][0].mean(axis=0)
-        return bytes(np.rint(vector * 127 / np.abs(vector).max()).astype(np.int8).tobytes())
+        """Let the threads end once they have finished what they were given."""
+        self._fact_thread.shutdown(wait=False)
+        self._query_thread.shutdown(wait=False)

@@ -36,7 +36,10 @@ class _Patterns:
         )
         self.opener = re.compile(f"[{_OPENERS}{_TITLE_OPENERS}]")
         self.closer = re.compile(f"[{_CLOSERS}]")
-        tag = rf"[{_OPENERS}](?={gap}[{_SLASHES}!?]|{letter})|[{_OPENERS}{_TITLE_OPENERS}](?={gap}[{_SLASHES}]?{gap}{ours})"
+        tag = (
+            rf"[{_OPENERS}](?={gap}[{_SLASHES}!?]|{letter})"
+            rf"|[{_OPENERS}{_TITLE_OPENERS}](?={gap}[{_SLASHES}]?{gap}{ours})"
+        )
         self.tag = re.compile(tag)
         self.spaced_tag = re.compile(rf"{tag}|[{_OPENERS}](?={gap}{letter})")
         self.label_marks = str.maketrans(

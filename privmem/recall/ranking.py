@@ -1,27 +1,33 @@
-"""One order from the word scores and the similarities."""
+"""One order from the word scores and, when embeddings are on, the similarities."""
 
 from collections.abc import Sequence
+from itertools import compress
+from typing import Final
 
-_LEAST_SIMILARITY = 0.1
-_TOPIC_SIMILARITY = 0.3
+_LEAST_SIMILARITY: Final = 0.08
+_WORD_EXPONENT: Final = 1.5  # One stray word in common counts for little beside meaning; the whole query, for much.
+_TOPIC_WORD_SCORE: Final = 0.2
+_TOPIC_SIMILARITY: Final = 0.25
+_TOPIC_SHARE_OF_BEST: Final = 0.55
 
 
 def best_first(word_scores: Sequence[float], similarities: Sequence[float] | None = None) -> list[int]:
     """The indexes of the facts that match at all, best first. Facts come oldest first, and the newer wins a tie."""
-    if similarities is None:
-        scores = word_scores
-    else:
-        scores = [w + s if w or s >= _LEAST_SIMILARITY else 0.0 for w, s in zip(word_scores, similarities, strict=True)]
-    matches = [at for at, score in enumerate(scores) if score]
-    matches.sort(key=scores.__getitem__)
-    return matches[::-1]
+    scores = word_scores
+    if similarities is not None:
+        scores = [
+            words**_WORD_EXPONENT + max(meaning, 0.0) if words or meaning >= _LEAST_SIMILARITY else 0.0
+            for words, meaning in zip(word_scores, similarities, strict=True)
+        ]
+    return sorted(compress(range(len(scores)), scores), key=scores.__getitem__)[::-1]
 
 
 def on_topic(word_scores: Sequence[float], similarities: Sequence[float] | None = None) -> list[int]:
     """The clear matches only, best first: what forgetting by topic may offer."""
-    floor = max(word_scores, default=0.0) / 2
-    return [
-        at
-        for at in best_first(word_scores, similarities)
-        if word_scores[at] > floor or (similarities is not None and similarities[at] >= _TOPIC_SIMILARITY)
-    ]
+    clear = _clear(word_scores, _TOPIC_WORD_SCORE) | _clear(similarities or (), _TOPIC_SIMILARITY)
+    return [at for at in best_first(word_scores, similarities) if at in clear]
+
+
+def _clear(scores: Sequence[float], least: float) -> set[int]:
+    least = max(least, max(scores, default=0.0) * _TOPIC_SHARE_OF_BEST)
+    return {at for at, score in enumerate(scores) if score >= least}

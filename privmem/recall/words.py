@@ -1,60 +1,144 @@
-"""Matching a query to facts by their words: stems, prefixes, typos, and scripts written without spaces."""
+"""Ranking facts by their words: stems, prefixes, typos, and scripts that are written without spaces.
+
+A fact's terms are one string, " stem stem 中文 ", so that matching is substring search, which runs in C
+and needs no index. An unspaced run is kept whole; a query looks in it for pairs and single characters.
+"""
 
 import math
 import re
 import unicodedata
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from functools import cache
+from itertools import chain
 from typing import Final
 
 from privmem.folding import fold, stem
+from privmem.recall.matching import Beginning, Needle, Word
 from privmem.recall.vocabulary import vocabulary
 
 VERSION: Final = 1
 """Raised whenever `terms` changes, so that stored terms are made again."""
 
-_UNSPACED: Final = r"\u0e00-\u0eff\u3005\u3041-\u30fa\u30fc\u3400-\u9fff\uac00-\ud7a3\u2600-\u27bf\U0001f300-\U0003134f"
-_MAX_QUERY_CHARS: Final = 600
+_HIRAGANA: Final = r"\u3041-\u3096"
+_PICTURES: Final = r"\u2600-\u27bf\U0001f300-\U0001f3fa\U0001f400-\U0001faff"
+_HAN: Final = r"\u3005\u3400-\u9fff\U00020000-\U0003134f"
+# Korean has spaces, but joins particles to its words.
+_UNSPACED: Final = rf"{_HIRAGANA}{_HAN}{_PICTURES}\u30a1-\u30fa\u30fc\u0e00-\u0eff\uac00-\ud7a3"
+_INDIC: Final = r"\u0900-\u0963\u0966-\u0dff"  # Its vowel signs are not letters to `re`.
+
+_END_CHARS: Final = 1000  # Of a longer query, this much of each end is read.
+_MAX_NEEDLES: Final = 96
+_MAX_LOOSE_WORDS: Final = 16
+_SINGLE_CHARACTER_WEIGHT: Final = 0.5
+_GRAMMAR_WEIGHT: Final = 0.15
+_LENGTH_PENALTY: Final = 0.2
 
 
-class _Patterns:
+class _Scripts:
     def __init__(self) -> None:
-        self.word = re.compile(rf"(?:[^\W_{_UNSPACED}]|[\u0900-\u0963\u0980-\u0dff])+(?:\+\+|#(?!\w))?")
+        self.separators = bytes(code if chr(code).isalnum() else 32 for code in range(256))
+        self.word = re.compile(rf"(?:[^\W_{_UNSPACED}]|[{_INDIC}])+(?:(?<=\b[a-z])(?:\+\+|#))?")
         self.run = re.compile(f"[{_UNSPACED}]+")
+        self.hiragana = re.compile(f"[{_HIRAGANA}]")
+        self.meaningful_character = re.compile(f"[{_HAN}{_PICTURES}]")
+        self.accent = re.compile(r"[\u0300-\u036f\u0591-\u05c7\u064b-\u0652]")
+        self.to_hiragana = {code: code - 0x60 for code in range(ord("ァ"), ord("ヶ") + 1)}
 
 
-_patterns = cache(_Patterns)
-
-
-def _split(text: str) -> tuple[list[str], list[str]]:
-    text = unicodedata.normalize("NFC", fold(text))
-    return _patterns().word.findall(text), _patterns().run.findall(text)
-
-
-def _stems(words: list[str]) -> list[str]:
-    known = vocabulary()
-    return stem([known.base_forms.get(word, word) for word in words if word not in known.empty])
+_scripts = cache(_Scripts)
 
 
 def terms(text: str) -> str:
-    """A fact's search terms, each between spaces."""
+    """A fact's search terms, to be stored beside it and given to `Query.scores`."""
     words, runs = _split(text)
-    return f" {' '.join(dict.fromkeys(_stems(words) + runs))} "
+    found = _stems([word for word in words if word not in vocabulary().empty])
+    found += [run.translate(_scripts().to_hiragana) for run in runs]
+    return f" {' '.join(dict.fromkeys(found))} "
 
 
 class Query:
+    """A text to look for, analysed once and then scored against anyone's facts.
+
+    With `typing`, the last word may be unfinished.
+    """
+
+    __slots__ = ("_needles", "_total_weight")
+
     def __init__(self, text: str, *, typing: bool = False) -> None:
-        words, runs = _split(text[:_MAX_QUERY_CHARS])
-        self._needles = [f" {term} " for term in _stems([w for w in words if w not in vocabulary().faint])]
-        self._needles += [run[at : at + 2] for run in runs for at in range(max(1, len(run) - 1))]
-        if typing and words:
-            self._needles.append(f" {words[-1]}")
+        if len(text) > 2 * _END_CHARS:
+            text = f"{text[:_END_CHARS]} {text[-_END_CHARS:]}"
+        words, runs = _split(text)
+        unfinished = words.pop() if typing and words and _split(text[-1])[0] else ""
+        needles = [*_word_needles(words, alone=not (runs or unfinished)), *_run_needles(runs)]
+        if unfinished:
+            needles.append(Beginning(unfinished, *_stems([unfinished])))
+        if len(needles) > _MAX_NEEDLES:
+            needles = needles[: _MAX_NEEDLES // 2] + needles[-_MAX_NEEDLES // 2 :]
+        self._needles = needles
+        self._total_weight = sum([needle.weight for needle in needles])
 
     def scores(self, terms: Sequence[str]) -> list[float]:
-        """One score for each fact's terms; 0 means no match."""
-        scores = [0.0] * len(terms)
+        """For each fact's terms, roughly the share of the query that it matches; 0 means no match.
+
+        As in BM25, a word counts for more the fewer of these facts hold it, and in a shorter fact.
+        """
+        count, everything = len(terms), "".join(terms)
+        scores = [0.0] * count
         for needle in self._needles:
-            found = [at for at, held in enumerate(terms) if needle in held]
-            for at in found:
-                scores[at] += math.log(1 + len(terms) / len(found)) / math.log(1 + len(terms)) / len(self._needles)
+            if (needle.head in everything or needle.tail in everything) and (found := needle.find(terms, everything)):
+                worth = needle.weight / self._total_weight * _rarity(len(found), count)
+                for at, closeness in found.items():
+                    length = len(terms[at]) * count / len(everything)
+                    scores[at] += worth * closeness / (1 + _LENGTH_PENALTY * (length - 1))
         return scores
+
+
+def _rarity(holders: int, count: int) -> float:
+    """BM25's inverse document frequency, scaled so that a word in a single fact has 1."""
+    return math.log((count + 1) / (holders + 0.5)) / math.log((count + 1) / 1.5)
+
+
+def _split(text: str) -> tuple[list[str], list[str]]:
+    """The folded words of a text, and its unspaced runs."""
+    text, scripts = fold(text), _scripts()
+    if not text.isascii():
+        text = unicodedata.normalize("NFC", scripts.accent.sub("", unicodedata.normalize("NFD", text)))
+    elif "+" not in text and "#" not in text:  # Only the pattern keeps C++ and C# apart from C.
+        return text.encode().translate(scripts.separators).decode().split(), []
+    return scripts.word.findall(text), scripts.run.findall(text)
+
+
+def _stems(words: list[str]) -> list[str]:
+    base_forms = vocabulary().base_forms
+    return stem([base_forms.get(word, word) for word in words])
+
+
+def _word_needles(words: list[str], *, alone: bool) -> list[Needle]:
+    known = vocabulary()
+    words = [word for word in words if word not in known.empty]
+    telling = [word for word in words if word not in known.faint]
+    if not telling and alone and len(words) == 1:
+        telling = words
+    spellings = dict(zip(_stems(telling), telling, strict=True))
+    if len(spellings) > _MAX_LOOSE_WORDS:  # So many words find their facts as they are, and near misses are noise.
+        return [Needle(f" {root} ") for root in spellings]
+    return [Word(word, root) for root, word in spellings.items()]
+
+
+def _run_needles(runs: list[str]) -> list[Needle]:
+    weights = dict(chain.from_iterable(map(_pieces, runs)))
+    if not weights and sum(map(len, runs)) <= 2:
+        weights = dict.fromkeys(runs, 1.0)
+    return [Needle(piece.translate(_scripts().to_hiragana), weight) for piece, weight in weights.items()]
+
+
+def _pieces(run: str) -> Iterator[tuple[str, float]]:
+    """The pairs of characters in an unspaced run, and the characters that mean something alone, with weights."""
+    scripts, faint = _scripts(), vocabulary().faint
+    for at, character in enumerate(run):
+        if character not in faint and scripts.meaningful_character.match(character):
+            yield character, _SINGLE_CHARACTER_WEIGHT
+        pair = run[at : at + 2]
+        if len(pair) == 2 and not faint.issuperset(pair):
+            grammar = scripts.hiragana.search(pair) or not faint.isdisjoint(pair)
+            yield pair, _GRAMMAR_WEIGHT if grammar else 1.0
