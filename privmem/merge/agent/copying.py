@@ -1,0 +1,78 @@
+"""Finding a model's wording in the member's own text. What is stored is cut from that text, never from the model's."""
+
+from collections.abc import Sequence
+from itertools import pairwise
+from typing import Final
+
+from privmem.merge.agent import vocabulary as known
+from privmem.merge.agent.phrase import Phrase, Word
+from privmem.merge.agent.plan import Rejected
+
+_PARTICLES: Final = frozenset("がをはもに")
+
+
+def check_faithful(statement: Phrase, facts: Sequence[Phrase]) -> None:
+    """A model that did not repeat the statement has not read it, and its judgement is worth nothing."""
+    said = frozenset().union(*(fact.subject for fact in facts))
+    if said - statement.subject or (any(fact.negated for fact in facts) and not statement.negated):
+        raise Rejected("its plan has wording that the member did not use")
+    if statement.subject - said or (statement.negated and not any(fact.negated for fact in facts)):
+        raise Rejected("its plan leaves out part of the statement")
+
+
+def sentences(statement: Phrase, facts: Sequence[Phrase]) -> list[str] | None:
+    """The statement cut as the model cut it, if each piece is copied whole and stands by itself."""
+    if len(facts) < 2 or statement.qualified or not all(fact.opens_with(known.FIRST_PERSON) for fact in facts):
+        return None
+    kept = [index for index, word in enumerate(statement.words) if not word.joins]
+    pieces = [_unjoined(fact.words) for fact in facts]
+    if [word for piece in pieces for word in piece] != _unjoined(statement.words):
+        return None
+    starts, seen = [], 0
+    for piece in pieces:
+        starts.append(kept[seen])
+        seen += len(piece)
+    if not all(statement.words[start - 1].joins for start in starts[1:]):
+        return None
+    return [statement.cut(start, end) for start, end in pairwise([*starts, len(statement.words)])]
+
+
+def remainder(old: Phrase, proposed: Phrase) -> str | None:
+    """The old fact with one clause or list item taken out, if that is what the model proposed."""
+    words, kept = _trimmed(old.words), [word.folded for word in _trimmed(proposed.words)]
+    folded, gap = [word.folded for word in words], len(words) - len(kept)
+    if gap < 2 or old.qualified:
+        return None
+    for start in range(len(kept), -1, -1):
+        if folded[:start] + folded[start + gap :] == kept and _can_lose(old, words, start, start + gap):
+            return _without(old, words, start, start + gap)
+    return None
+
+
+def _can_lose(old: Phrase, words: list[Word], start: int, end: int) -> bool:
+    if end == len(words):
+        return words[start].joins
+    if Phrase(old.text[words[start].start : words[end - 1].end]).negated:
+        return False  # The "not" may also govern what follows.
+    if words[start].joins:
+        return words[end].joins or words[end].folded in _PARTICLES
+    return words[end - 1].joins and not (start and words[start - 1].folded.isdecimal())
+
+
+def _without(old: Phrase, words: list[Word], start: int, end: int) -> str:
+    if end == len(words):
+        return old.text[: words[start - 1].end]
+    if words[start].joins and start:
+        return old.text[: words[start - 1].end] + old.text[words[end - 1].end :]
+    return old.text[: words[start].start] + old.text[words[end].start :]
+
+
+def _trimmed(words: list[Word]) -> list[Word]:
+    end = len(words)
+    while end and words[end - 1].joins:
+        end -= 1
+    return words[:end]
+
+
+def _unjoined(words: list[Word]) -> list[str]:
+    return [word.folded for word in words if not word.joins]
