@@ -47,8 +47,8 @@ class Embedder:
         return await asyncio.get_running_loop().run_in_executor(self._query_thread, self._model.query_vector, text)
 
     def similarities(self, query: bytes, vectors: Sequence[bytes]) -> list[float]:
-        """How close each of one person's facts is to the query: about 0 if unrelated, about 1 if the same."""
-        return self._model.similarities(query, vectors) if vectors else []
+        """How close each of one person's facts is to the query: about 0 if unrelated, 1 or more if the same."""
+        return self._model.space.similarities(query, vectors)
 
     def close(self) -> None:
         """Let the threads end once they have finished what they were given."""

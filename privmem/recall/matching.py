@@ -5,9 +5,15 @@ from typing import Final
 
 from rapidfuzz.distance import OSA, Prefix
 
+from privmem.folding import stem
+
+_BEGUN: Final = 0.9
 _TYPO: Final = 0.7
 _RELATIVE: Final = 0.5
+
 _SHORTEST_LOOSE: Final = 4  # Shorter words are one slip away from too many others.
+_LONGEST_LOOSE: Final = 30
+_SHARED_BY_RELATIVES: Final = 6
 _LONGEST_ENDING: Final = 4
 
 
@@ -31,54 +37,59 @@ class Needle:
 class Word(Needle):
     """A stem, which also matches its relatives ("photo", "photography") and, failing itself, a near spelling."""
 
-    __slots__ = ("_root", "_word")
+    __slots__ = ("_judged", "_root", "_word")
 
     def __init__(self, word: str, root: str) -> None:
         super().__init__(f" {root} ")
         self._word, self._root = word, root
-        if len(root) >= _SHORTEST_LOOSE and root.isalpha():
-            # One slip leaves either the half before the middle letter, or the half after it, as it was.
+        self._judged: dict[str, float] = {}
+        if _SHORTEST_LOOSE <= len(root) <= _LONGEST_LOOSE and root.isalpha():
+            # One slip leaves the letters before the middle one, or those after it, as they were.
             middle = len(root) // 2
-            self.head = f" {root[: min(middle, _SHORTEST_LOOSE)]}"
-            self.tail = f"{root[middle + 1 :]} " if len(root) > _SHORTEST_LOOSE else f"{root[middle:]} "
+            self.head = f" {root[: min(middle, 3)]}"
+            self.tail = f"{root[min(middle + 1, len(root) - 2) :]} "
 
     def find(self, terms: Sequence[str], everything: str) -> dict[int, float]:
-        exact = self.text in everything
-        found: dict[int, float] = {}
+        found = _holders(self.text, terms, 1.0) if self.text in everything else {}
+        if self.head == self.text:
+            return found
+        spelt_as_meant = bool(found)
         for term in self._candidates(everything):
-            if term == self._root:
-                continue
-            if not exact and self._misspells(term):
-                found |= _holders(f" {term} ", terms, _TYPO)
-            elif self._is_related_to(term):
-                found = _holders(f" {term} ", terms, _RELATIVE) | found
-        return found | _holders(self.text, terms, 1.0) if exact else found
+            if spelt_as_meant:
+                closeness = _RELATIVE if term != self._root and self._is_related_to(term) else 0.0
+            elif (closeness := self._judged.get(term, -1.0)) < 0:
+                closeness = self._judged[term] = self._closeness(term)
+            if closeness:
+                _add(found, _holders(f" {term} ", terms, closeness))
+        return found
 
     def _candidates(self, everything: str) -> set[str]:
         """The terms that begin with `head` or end with `tail`."""
-        if self.head == self.text:
-            return set()
-        beginning, ending = self.head[1:], self.tail[:-1]
-        return {beginning + rest.partition(" ")[0] for rest in everything.split(self.head)[1:]} | {
-            rest.rpartition(" ")[2] + ending for rest in everything.split(self.tail)[:-1]
-        }
+        found = set()
+        for rest in everything.split(self.head)[1:]:
+            found.add(self.head[1:] + rest.partition(" ")[0])
+        for rest in everything.split(self.tail)[:-1]:
+            found.add(rest.rpartition(" ")[2] + self.tail[:-1])
+        return found
+
+    def _closeness(self, term: str) -> float:
+        return _TYPO if self._misspells(term) else _RELATIVE if self._is_related_to(term) else 0.0
 
     def _is_related_to(self, term: str) -> bool:
-        shorter = min(len(term), len(self._root))
-        return shorter >= _SHORTEST_LOOSE and Prefix.similarity(term, self._root) >= min(shorter, 6)
+        shorter = min(len(term), len(self._root), _SHARED_BY_RELATIVES)
+        return shorter >= _SHORTEST_LOOSE and Prefix.similarity(term, self._root) >= shorter
 
     def _misspells(self, term: str) -> bool:
-        word, root = self._word, self._root
-        slips = OSA.distance(term, root)
-        if len(term) < _SHORTEST_LOOSE:
-            return False
-        if len(term) > 5 or len(root) > 5:
-            # A slip can keep the stemmer from cutting the word where it would have: "chocloate" against "chocol".
-            cut = len(term) > 5 and 0 < len(word) - len(term) <= _LONGEST_ENDING
-            return slips <= (2 if len(root) > 8 else 1) or (cut and OSA.distance(term, word[: len(term)]) == 1)
-        # Among short words a changed letter mostly makes another word ("cook", "cool"), so the shortest forgive none.
-        changed = len(term) == len(root) == _SHORTEST_LOOSE and sorted(term) != sorted(root)
-        return slips == 1 and term[0] == root[0] and not changed
+        root = self._root
+        if len(term) >= _SHORTEST_LOOSE and OSA.distance(term, root) <= (2 if len(root) > 8 else 1):
+            if max(len(term), len(root)) > 5:
+                return True
+            # Among short words a changed letter mostly makes another word: "cook", "book", "cool".
+            changed = len(term) == len(root) == _SHORTEST_LOOSE and sorted(term) != sorted(root)
+            if term[0] == root[0] and not changed:
+                return True
+        # A slip can keep the stemmer from cutting where it would have: "runnign" stays whole.
+        return len(term) < len(self._word) and root.startswith(term[:3]) and term in stem(_repairs(self._word))
 
 
 class Beginning(Word):
@@ -88,18 +99,39 @@ class Beginning(Word):
 
     def __init__(self, word: str, root: str) -> None:
         super().__init__(word, root)
-        self.head = self.head if self.head != self.text else f" {word[0]}"
+        if self.head == self.text:
+            self.head = f" {word[:2]}"
 
     def find(self, terms: Sequence[str], everything: str) -> dict[int, float]:
         word = self._word
         found = super().find(terms, everything)
+        _add(found, _holders(f" {word}", terms, _BEGUN))
         # The typist may be past the end of the stem: "runni" is on its way to "running", which is held as "run".
         for end in range(max(3, len(word) - _LONGEST_ENDING), len(word)):
-            for term in (word[:end], f"{word[:end]}e"):
-                if f" {term} " in everything:
-                    found = _holders(f" {term} ", terms, _RELATIVE) | found
-        return found | _holders(f" {word}", terms, 0.9) | _holders(self.text, terms, 1.0)
+            for term in (f" {word[:end]} ", f" {word[:end]}e ", f" {word[:end]}i "):
+                if term in everything:
+                    _add(found, _holders(term, terms, _RELATIVE))
+        return found
+
+    def _misspells(self, term: str) -> bool:
+        word = self._word
+        if len(word) <= _SHORTEST_LOOSE:
+            return len(word) == _SHORTEST_LOOSE and super()._misspells(term)
+        return OSA.distance(term[: len(word)], word) == 1 or super()._misspells(term)
+
+
+def _repairs(word: str) -> list[str]:
+    """The word with two neighbouring letters swapped back, or a doubled letter made single."""
+    return [
+        word[:at] + (word[at] if word[at] == word[at + 1] else word[at + 1] + word[at]) + word[at + 2 :]
+        for at in range(len(word) - 1)
+    ]
 
 
 def _holders(text: str, terms: Sequence[str], closeness: float) -> dict[int, float]:
     return {at: closeness for at, held in enumerate(terms) if text in held}
+
+
+def _add(found: dict[int, float], more: dict[int, float]) -> None:
+    for at, closeness in more.items():
+        found[at] = max(closeness, found.get(at, 0.0))

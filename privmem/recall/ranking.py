@@ -4,10 +4,10 @@ from collections.abc import Sequence
 from itertools import compress
 from typing import Final
 
-_LEAST_SIMILARITY: Final = 0.08
+_LEAST_SIMILARITY: Final = 0.15
 _WORD_EXPONENT: Final = 1.5  # One stray word in common counts for little beside meaning; the whole query, for much.
-_TOPIC_WORD_SCORE: Final = 0.2
-_TOPIC_SIMILARITY: Final = 0.25
+_TOPIC_WORD_SCORE: Final = 0.12
+_TOPIC_SIMILARITY: Final = 0.42
 _TOPIC_SHARE_OF_BEST: Final = 0.55
 
 

@@ -1,25 +1,26 @@
-"""Running an ONNX sentence model, and the form in which its vectors are stored."""
+"""Running an ONNX sentence model."""
 
-import math
 import re
 import unicodedata
 from collections.abc import Sequence
+from itertools import groupby
+from operator import itemgetter
 from pathlib import Path
 from typing import Final, TypeVar
 
 import msgspec
 import numpy as np
 import onnxruntime
-from numpy.typing import NDArray
-from tokenizers import Tokenizer, models
+from tokenizers import Encoding, Tokenizer, models
 
 from privmem.errors import SetupError
 from privmem.recall.model_files import ModelFiles
+from privmem.recall.vectors import FORMAT, Floats, Meaning, Space
+from privmem.recall.vocabulary import vocabulary
 
-_FORMAT: Final = 1  # Raised whenever the same model would give other bytes for a text.
 _MAX_CHARS: Final = 1000
-_MAX_TOKENS: Final = 128
-_BLANDNESS_PENALTY: Final = 0.2
+_MAX_TOKENS: Final = 96
+_MAX_WORDS: Final = 24
 _LETTERS_A_CHARACTER: Final = 3  # About what one Chinese or Japanese character says.
 
 _CHINESE_PROBE: Final = "我喜欢喝咖啡，讨厌香菜"
@@ -49,26 +50,14 @@ class SentenceModel:
                 f"The embedding model {files.source} does not run ({type(error).__name__}): "
                 "fetch it again, or choose a sentence model exported to ONNX."
             ) from error
-        self.fingerprint = f"{_FORMAT}-{files.checksum()}"
+        self.fingerprint = f"{FORMAT}-{files.checksum()}"
 
     def fact_vectors(self, texts: Sequence[str]) -> list[bytes]:
         # One at a time: a quantised model scales a batch as a whole, so a vector would depend on its neighbours.
-        return [self._stored(self._fact_prompt, text) for text in texts]
+        return [self.space.fact_bytes(self._meaning(self._fact_prompt, text)) for text in texts]
 
     def query_vector(self, text: str) -> bytes:
-        return self._stored(self._query_prompt, text)
-
-    def similarities(self, query: bytes, vectors: Sequence[bytes]) -> list[float]:
-        """Cosines, on one scale for all models, and counting only as far as the model could read both texts."""
-        rows = np.frombuffer(b"".join([query, *vectors]), self._layout)
-        directions, read = rows["steps"] * rows["step"][:, None], rows["read"][1:]
-        wanted, facts = directions[0], directions[1:]
-        # A fact that resembles all of a person's others is close to any query, and seldom the answer.
-        typical = read @ facts / max(read.sum(), 1.0)
-        closeness = facts @ (wanted - _BLANDNESS_PENALTY * typical) + _BLANDNESS_PENALTY * (typical @ typical)
-        scaled = (closeness - self._unrelated) * read * (rows["read"][0] / (1 - self._unrelated))
-        result: list[float] = scaled.tolist()
-        return result
+        return self.space.query_bytes(self._meaning(self._query_prompt, text))
 
     def _load(self, files: ModelFiles) -> None:
         options = onnxruntime.SessionOptions()
@@ -87,30 +76,39 @@ class SentenceModel:
         self._fact_prompt = prompts.get("document") or prompts.get("passage", "")
 
     def _calibrate(self) -> None:
-        """Learn what unrelated texts score, which is near 0 in some models and 0.7 in others, and what it can read."""
-        queries = np.array([self._direction(self._query_prompt + text) for text in _UNRELATED_QUERIES])
-        facts = np.array([self._direction(self._fact_prompt + text) for text in _UNRELATED_FACTS])
-        self._unrelated = float((queries @ facts.T).mean())
-        self._layout = np.dtype([("read", "<f4"), ("step", "<f4"), ("steps", "i1", facts.shape[1:])])
+        """Learn which scripts the model can read, and what unrelated texts score."""
         spelt_back = self._tokenizer.decode(self._tokenizer.encode(_CHINESE_PROBE).ids)
         self._latin_only = not all(character in spelt_back for character in _CHINESE_PROBE if character.isalpha())
+        queries = np.array([self._meaning(self._query_prompt, text).whole for text in _UNRELATED_QUERIES])
+        facts = np.array([self._meaning(self._fact_prompt, text).whole for text in _UNRELATED_FACTS])
+        self.space = Space(facts.shape[1], unrelated=float((queries @ facts.T).mean()))
 
-    def _stored(self, prompt: str, text: str) -> bytes:
-        """A byte for each dimension, after the share of the text that was read and the size of one step."""
+    def _meaning(self, prompt: str, text: str) -> Meaning:
         text = unicodedata.normalize("NFKC", text[:_MAX_CHARS]).encode(errors="replace").decode()
-        text, read = _latin_part(text) if self._latin_only else (text, 1.0)
-        if not read or not any(map(str.isalpha, text)):
-            return bytes(self._layout.itemsize)
-        direction = self._direction(prompt + text)
-        step = np.abs(direction).max() / 127
-        return np.array((read, step, np.rint(direction / step)), self._layout).tobytes()
-
-    def _direction(self, text: str) -> NDArray[np.float32]:
-        ids = np.array([self._tokenizer.encode(text).ids], np.int64)
+        text, share_read = _latin_part(text) if self._latin_only else (text, 1.0)
+        if not any(map(str.isalpha, text)):
+            nothing = np.zeros((1, self.space.dimensions), np.float32)
+            return Meaning(nothing[0], nothing, share_read=0.0)
+        encoding = self._tokenizer.encode(prompt + text)
+        ids = np.array([encoding.ids], np.int64)
         given = {"input_ids": ids, "attention_mask": np.ones_like(ids), "token_type_ids": np.zeros_like(ids)}
-        tokens = np.atleast_2d(self._session.run(None, {name: given[name] for name in self._inputs})[0][0])
-        pooled: NDArray[np.float32] = tokens[0] if self._pools_first_token else tokens.mean(axis=0)
-        return pooled / np.float32(math.sqrt(pooled @ pooled))
+        tokens = self._session.run(None, {name: given[name] for name in self._inputs})[0][0]
+        whole = tokens[0] if self._pools_first_token else tokens.sum(axis=0)
+        words = [tokens[span].sum(axis=0) for span in _telling_words(encoding, " " * len(prompt) + text)]
+        directions: Floats = np.array([whole, *(words or [whole])], np.float32)
+        directions /= np.linalg.norm(directions, axis=1, keepdims=True)
+        return Meaning(directions[0], directions[1:], share_read)
+
+
+def _telling_words(encoding: Encoding, text: str) -> list[slice]:
+    """Where among the tokens the words are, leaving out punctuation and words like "the"."""
+    known, offsets, spans = vocabulary(), encoding.offsets, []
+    for word, members in groupby(enumerate(encoding.word_ids), key=itemgetter(1)):
+        tokens = [token for token, _ in members]
+        spelling = text[offsets[tokens[0]][0] : offsets[tokens[-1]][1]].strip().lower()
+        if word is not None and any(map(str.isalnum, spelling)) and spelling not in known.faint:
+            spans.append(slice(tokens[0], tokens[-1] + 1))
+    return spans[:_MAX_WORDS]
 
 
 def _settings(file: Path | None, kind: type[_Settings]) -> _Settings:

@@ -16,6 +16,7 @@ _FAINT: Final = """
 """
 
 _FAINT_HAN: Final = "的了是在我你他她它们么什吗呢啊呀吧哪啥谁这那个些有和与就都也还很请问怎样私僕何"
+_FAINT_KANA: Final = "です ます ませ せん した して てい でい いる いま すか った ない どこ なに だれ いつ"
 
 _IRREGULAR: Final = """
     become became, begin began begun, break broke broken, bring brought, build built, buy bought, catch caught,
@@ -34,7 +35,7 @@ _IRREGULAR: Final = """
 class Vocabulary:
     def __init__(self) -> None:
         self.empty = frozenset(_EMPTY.split())
-        self.faint = frozenset([*_FAINT.split(), *_FAINT_HAN])
+        self.faint = frozenset([*self.empty, *_FAINT.split(), *_FAINT_HAN, *_FAINT_KANA.split()])
         self.base_forms = {form: base for base, *forms in map(str.split, _IRREGULAR.split(",")) for form in forms}
 
 

@@ -27,11 +27,13 @@ _UNSPACED: Final = rf"{_HIRAGANA}{_HAN}{_PICTURES}\u30a1-\u30fa\u30fc\u0e00-\u0e
 _INDIC: Final = r"\u0900-\u0963\u0966-\u0dff"  # Its vowel signs are not letters to `re`.
 
 _END_CHARS: Final = 1000  # Of a longer query, this much of each end is read.
-_MAX_NEEDLES: Final = 96
+_MAX_NEEDLES: Final = 64
 _MAX_LOOSE_WORDS: Final = 16
 _SINGLE_CHARACTER_WEIGHT: Final = 0.5
 _GRAMMAR_WEIGHT: Final = 0.15
 _LENGTH_PENALTY: Final = 0.2
+_LONGEST: Final = 2.0  # In average facts. A longer one loses no more.
+_LEAST_RARITY: Final = 0.2
 
 
 class _Scripts:
@@ -71,7 +73,7 @@ class Query:
         unfinished = words.pop() if typing and words and _split(text[-1])[0] else ""
         needles = [*_word_needles(words, alone=not (runs or unfinished)), *_run_needles(runs)]
         if unfinished:
-            needles.append(Beginning(unfinished, *_stems([unfinished])))
+            needles.append(Beginning(unfinished, _stems([unfinished])[0]))
         if len(needles) > _MAX_NEEDLES:
             needles = needles[: _MAX_NEEDLES // 2] + needles[-_MAX_NEEDLES // 2 :]
         self._needles = needles
@@ -88,14 +90,14 @@ class Query:
             if (needle.head in everything or needle.tail in everything) and (found := needle.find(terms, everything)):
                 worth = needle.weight / self._total_weight * _rarity(len(found), count)
                 for at, closeness in found.items():
-                    length = len(terms[at]) * count / len(everything)
+                    length = min(len(terms[at]) * count / len(everything), _LONGEST)
                     scores[at] += worth * closeness / (1 + _LENGTH_PENALTY * (length - 1))
         return scores
 
 
 def _rarity(holders: int, count: int) -> float:
     """BM25's inverse document frequency, scaled so that a word in a single fact has 1."""
-    return math.log((count + 1) / (holders + 0.5)) / math.log((count + 1) / 1.5)
+    return max(math.log((count + 1) / (holders + 0.5)) / math.log((count + 1) / 1.5), _LEAST_RARITY)
 
 
 def _split(text: str) -> tuple[list[str], list[str]]:
@@ -139,6 +141,6 @@ def _pieces(run: str) -> Iterator[tuple[str, float]]:
         if character not in faint and scripts.meaningful_character.match(character):
             yield character, _SINGLE_CHARACTER_WEIGHT
         pair = run[at : at + 2]
-        if len(pair) == 2 and not faint.issuperset(pair):
+        if len(pair) == 2 and pair not in faint and not faint.issuperset(pair):
             grammar = scripts.hiragana.search(pair) or not faint.isdisjoint(pair)
             yield pair, _GRAMMAR_WEIGHT if grammar else 1.0
