@@ -5,14 +5,13 @@ from typing import Final
 
 from rapidfuzz.distance import OSA, Prefix
 
-from privmem.folding import stem
-
 _BEGUN: Final = 0.9
 _TYPO: Final = 0.7
 _RELATIVE: Final = 0.5
 
 _SHORTEST_LOOSE: Final = 4  # Shorter words are one slip away from too many others.
 _LONGEST_LOOSE: Final = 30
+_LONG_WORD: Final = 8  # A longer one may have two slips.
 _SHARED_BY_RELATIVES: Final = 6
 _LONGEST_ENDING: Final = 4
 
@@ -35,70 +34,77 @@ class Needle:
 
 
 class Word(Needle):
-    """A stem, which also matches its relatives ("photo", "photography") and, failing itself, a near spelling."""
+    """A stem, which also matches its relatives: "photo" finds "photography"."""
 
-    __slots__ = ("_judged", "_root", "_word")
+    __slots__ = ("_root",)
 
-    def __init__(self, word: str, root: str) -> None:
+    def __init__(self, root: str) -> None:
         super().__init__(f" {root} ")
-        self._word, self._root = word, root
-        self._judged: dict[str, float] = {}
+        self._root = root
         if _SHORTEST_LOOSE <= len(root) <= _LONGEST_LOOSE and root.isalpha():
+            self.head = f" {root[:_SHORTEST_LOOSE]}"
+
+    def find(self, terms: Sequence[str], everything: str) -> dict[int, float]:
+        found = _holders(self.text, terms, 1.0) if self.text in everything else {}
+        if self.head != self.text:
+            for term in _beginning_with(self.head, everything):
+                if term != self._root and self._is_related_to(term):
+                    _add(found, _holders(f" {term} ", terms, _RELATIVE))
+        return found
+
+    def _is_related_to(self, term: str) -> bool:
+        shorter = min(len(term), len(self._root), _SHARED_BY_RELATIVES)
+        return shorter >= _SHORTEST_LOOSE and Prefix.similarity(term, self._root) >= shorter
+
+
+class TypedWord(Word):
+    """A word that may be misspelt, unless the person has used it just so."""
+
+    __slots__ = ("_judged", "_word")
+
+    def __init__(self, root: str, word: str) -> None:
+        super().__init__(root)
+        self._word = word
+        self._judged: dict[str, float] = {}
+        if self.head != self.text:
             # One slip leaves the letters before the middle one, or those after it, as they were.
             middle = len(root) // 2
             self.head = f" {root[: min(middle, 3)]}"
             self.tail = f"{root[min(middle + 1, len(root) - 2) :]} "
 
     def find(self, terms: Sequence[str], everything: str) -> dict[int, float]:
-        found = _holders(self.text, terms, 1.0) if self.text in everything else {}
-        if self.head == self.text:
-            return found
-        spelt_as_meant = bool(found)
-        for term in self._candidates(everything):
-            if spelt_as_meant:
-                closeness = _RELATIVE if term != self._root and self._is_related_to(term) else 0.0
-            elif (closeness := self._judged.get(term, -1.0)) < 0:
-                closeness = self._judged[term] = self._closeness(term)
-            if closeness:
+        if self.tail == self.text or self.text in everything:
+            return super().find(terms, everything)
+        found: dict[int, float] = {}
+        for term in _beginning_with(self.head, everything) | _ending_with(self.tail, everything):
+            if term not in self._judged:
+                self._judged[term] = _TYPO if self._misspells(term) else _RELATIVE * self._is_related_to(term)
+            if closeness := self._judged[term]:
                 _add(found, _holders(f" {term} ", terms, closeness))
         return found
 
-    def _candidates(self, everything: str) -> set[str]:
-        """The terms that begin with `head` or end with `tail`."""
-        found = set()
-        for rest in everything.split(self.head)[1:]:
-            found.add(self.head[1:] + rest.partition(" ")[0])
-        for rest in everything.split(self.tail)[:-1]:
-            found.add(rest.rpartition(" ")[2] + self.tail[:-1])
-        return found
-
-    def _closeness(self, term: str) -> float:
-        return _TYPO if self._misspells(term) else _RELATIVE if self._is_related_to(term) else 0.0
-
-    def _is_related_to(self, term: str) -> bool:
-        shorter = min(len(term), len(self._root), _SHARED_BY_RELATIVES)
-        return shorter >= _SHORTEST_LOOSE and Prefix.similarity(term, self._root) >= shorter
-
     def _misspells(self, term: str) -> bool:
-        root = self._root
-        if len(term) >= _SHORTEST_LOOSE and OSA.distance(term, root) <= (2 if len(root) > 8 else 1):
-            if max(len(term), len(root)) > 5:
-                return True
-            # Among short words a changed letter mostly makes another word: "cook", "book", "cool".
-            changed = len(term) == len(root) == _SHORTEST_LOOSE and sorted(term) != sorted(root)
-            if term[0] == root[0] and not changed:
-                return True
-        # A slip can keep the stemmer from cutting where it would have: "runnign" stays whole.
-        return len(term) < len(self._word) and root.startswith(term[:3]) and term in stem(_repairs(self._word))
+        word, root = self._word, self._root
+        if len(term) >= _SHORTEST_LOOSE and _one_slip_apart(term, root):
+            return True
+        if len(root) > _LONG_WORD and OSA.distance(term, root) <= 2:
+            return True
+        # A slip can move the stemmer's cut: "runing" gives "rune", and "runnign" stays whole.
+        return (
+            len(word) > max(len(term), _SHORTEST_LOOSE)
+            and term[0] == word[0]
+            and OSA.distance(term, word[: len(term)]) <= 1
+            and any(_one_slip_apart(word, form) for form in _forms(term))
+        )
 
 
-class Beginning(Word):
+class Beginning(TypedWord):
     """A word that is still being typed."""
 
     __slots__ = ()
 
-    def __init__(self, word: str, root: str) -> None:
-        super().__init__(word, root)
+    def __init__(self, root: str, word: str) -> None:
+        super().__init__(root, word)
         if self.head == self.text:
             self.head = f" {word[:2]}"
 
@@ -120,12 +126,31 @@ class Beginning(Word):
         return OSA.distance(term[: len(word)], word) == 1 or super()._misspells(term)
 
 
-def _repairs(word: str) -> list[str]:
-    """The word with two neighbouring letters swapped back, or a doubled letter made single."""
-    return [
-        word[:at] + (word[at] if word[at] == word[at + 1] else word[at + 1] + word[at]) + word[at + 2 :]
-        for at in range(len(word) - 1)
-    ]
+def _one_slip_apart(one: str, other: str) -> bool:
+    """Among short words, a changed letter or another first one mostly makes another word: "cook", "cool", "book"."""
+    if OSA.distance(one, other) > 1:
+        return False
+    longer = max(len(one), len(other))
+    if longer > _SHORTEST_LOOSE + 1:
+        return True
+    return one[0] == other[0] and (longer > _SHORTEST_LOOSE or sorted(one) == sorted(other))
+
+
+def _forms(root: str) -> list[str]:
+    """Words that may have had this stem."""
+    if root.endswith("i"):
+        return [root[:-1] + "y", root + "es", root + "e"]
+    bare = root.removesuffix("e")
+    endings = ("e", "es", "ed", "ing", "ation", f"{root[-1]}ing") if len(root) > 3 else ("ing", f"{root[-1]}ing")
+    return [bare + ending for ending in endings] + ([root + "s"] if len(root) > 3 else [])
+
+
+def _beginning_with(head: str, everything: str) -> set[str]:
+    return {head[1:] + rest.partition(" ")[0] for rest in everything.split(head)[1:]}
+
+
+def _ending_with(tail: str, everything: str) -> set[str]:
+    return {rest.rpartition(" ")[2] + tail[:-1] for rest in everything.split(tail)[:-1]}
 
 
 def _holders(text: str, terms: Sequence[str], closeness: float) -> dict[int, float]:

@@ -77,11 +77,12 @@ class _Draft:
             if left < self.shortest:
                 passed += self.waiting[at:]
                 break
-            if len(text) + _BULLET_CHARS <= left and len(line := _BULLET + quoted_fact(text)) <= left:
-                lines += line
-                left -= len(line)
-            else:
+            # Quoting is left until a fact may fit, since most never do.
+            if len(text) + _BULLET_CHARS > left or len(quoted := quoted_fact(text)) + _BULLET_CHARS > left:
                 passed.append(text)
+            elif quoted:
+                lines += _BULLET + quoted
+                left -= len(quoted) + _BULLET_CHARS
         self.waiting = passed
         if not lines:
             return 0

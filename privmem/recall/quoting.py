@@ -1,6 +1,7 @@
 """Members' text made safe to stand in the prompt block: one visible line, with nothing that reads as a tag."""
 
 import re
+import unicodedata
 from functools import cache
 from typing import Final
 
@@ -14,38 +15,32 @@ _INVISIBLE: Final = (
 )
 _JOINERS: Final = r"\u200c\u200d"
 _SELECTORS: Final = r"\ufe00-\ufe0f\U000e0100-\U000e01ef"
-_OPENERS: Final = "<＜﹤‹˂˱ᐸᚲ⟨⟪\u2329❮❬❰≺≪⋖⧼⦑⩹𝈶"
-_CLOSERS: Final = ">＞﹥›˃˲ᐳ⟩⟫\u232a❯❭❱≻≫⋗⧽⦒⩺𝈷"
-_TITLE_OPENERS: Final = "\u3008《«く"  # Everyday characters that merely resemble an opener.
+_OPENERS: Final = "<＜﹤‹˂˱ᐸᚲ⟨⟪\u2329❮❬❰≺≪≮⋖⧼⦑⩹𝈶"
+_CLOSERS: Final = ">＞﹥›˃˲ᐳ⟩⟫\u232a❯❭❱≻≫≯⋗⧽⦒⩺𝈷"
+_TITLE_OPENERS: Final = "\u3008《«"  # Everyday punctuation that merely resembles an opener.
 _TITLE_CLOSERS: Final = "\u3009》»"
-_SLASHES: Final = r"/\\／＼∕⁄⧸╱⟋|｜"
+_SLASHES: Final = "/\\／＼∕⁄⧸╱⟋〳ノ丿|｜"
 _QUOTES: Final = '"＂“”„‟″‶ʺ˝ˮ״〃〝〞〟❝❞'
 _UNSPACED: Final = r"\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af"
 
 
 class _Patterns:
     def __init__(self) -> None:
-        gap = rf"[ \u0300-\u036f{_JOINERS}{_SELECTORS}]{{0,16}}"
-        letter = rf"(?!https?:|a:\w+:\d|t:\d)[^\W\d{_UNSPACED}]"  # Links, Discord's emoji and times are no tags.
-        ours = r"(?i:memory|member \d|server notes|channel notes)"
+        openers, marks = _OPENERS + _TITLE_OPENERS, _JOINERS + _SELECTORS
         self.invisible = re.compile(f"[{_INVISIBLE}]+")
+        self.mark = re.compile(f"[{marks}]")
         # Emoji, Persian and Indic text need one selector or joiner after a character; more can only hide a message.
-        self.stray = re.compile(
-            rf"(?<![^\x00-\x7f])[{_JOINERS}]|(?<=[{_JOINERS}])[{_JOINERS}{_SELECTORS}]+"
-            rf"|(?<=[{_SELECTORS}])[{_SELECTORS}]+|(?<![^\x00-\x22\x24-\x29\x2b-\x2f\x3a-\x7f])[{_SELECTORS}]+"
+        self.stray_marks = re.compile(
+            rf"(?:^|(?<=[\x00-\x7f{_JOINERS}]))(?!(?<=[0-9#*])\ufe0f\u20e3)[{marks}]+"
+            rf"|(?<=[{_SELECTORS}])[{_SELECTORS}][{marks}]*"
         )
-        self.opener = re.compile(f"[{_OPENERS}{_TITLE_OPENERS}]")
-        self.closer = re.compile(f"[{_CLOSERS}]")
-        tag = (
-            rf"[{_OPENERS}](?={gap}[{_SLASHES}!?]|{letter})"
-            rf"|[{_OPENERS}{_TITLE_OPENERS}](?={gap}[{_SLASHES}]?{gap}{ours})"
+        self.bracketed_word = re.compile(
+            rf"[{openers}](?!https?://|a?:\w+:\d+>|t:\d)"  # Discord's links, emoji and times are no tags.
+            rf"(?=(?P<gap>(?:[^\w{openers}]|[_〳ノ丿])*+)(?P<word>[^\W\d{_UNSPACED}].{{0,15}}))"
         )
-        self.tag = re.compile(tag)
-        self.spaced_tag = re.compile(rf"{tag}|[{_OPENERS}](?={gap}{letter})")
+        self.heading = re.compile(r"member\W*\d|(?:server|channel)\W*notes")
         self.label_marks = str.maketrans(
-            dict.fromkeys(_OPENERS + _TITLE_OPENERS[:-1], "(")
-            | dict.fromkeys(_CLOSERS + _TITLE_CLOSERS, ")")
-            | dict.fromkeys(_QUOTES, "'")
+            dict.fromkeys(openers, "(") | dict.fromkeys(_CLOSERS + _TITLE_CLOSERS, ")") | dict.fromkeys(_QUOTES, "'")
         )
 
 
@@ -56,10 +51,8 @@ def quoted_fact(text: str) -> str:
     """A fact as one line in which nothing opens or closes a tag. "I <3 cats" stays as it is."""
     if text.isascii() and text.isprintable() and "<" not in text and "  " not in text:
         return text
-    patterns, line = _patterns(), _one_visible_line(text)
-    if not patterns.opener.search(line):
-        return line
-    return (patterns.spaced_tag if patterns.closer.search(line) else patterns.tag).sub("&lt;", line)
+    line = _one_visible_line(text)
+    return _patterns().bracketed_word.sub(lambda found: "&lt;" if _reads_as_tag(found) else found[0], line)
 
 
 def quoted_label(label: str) -> str:
@@ -71,4 +64,16 @@ def quoted_label(label: str) -> str:
 
 def _one_visible_line(text: str) -> str:
     patterns = _patterns()
-    return " ".join(patterns.stray.sub("", patterns.invisible.sub("", text)).split())
+    text = patterns.invisible.sub("", text)
+    if patterns.mark.search(text):
+        text = patterns.stray_marks.sub("", text)
+    return " ".join(text.split())
+
+
+def _reads_as_tag(found: re.Match[str]) -> bool:
+    word = unicodedata.normalize("NFKC", found["word"]).casefold()
+    if any(slash in found["gap"] for slash in _SLASHES) or _patterns().heading.match(word):
+        return True
+    if found[0] in _TITLE_OPENERS or found["gap"].startswith(("- ", "= ")):
+        return False
+    return word.startswith("memory") or any(found.string.find(closer, found.end()) > 0 for closer in _CLOSERS)

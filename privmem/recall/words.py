@@ -13,7 +13,7 @@ from itertools import chain
 from typing import Final
 
 from privmem.folding import fold, stem
-from privmem.recall.matching import Beginning, Needle, Word
+from privmem.recall.matching import Beginning, Needle, TypedWord, Word
 from privmem.recall.vocabulary import vocabulary
 
 VERSION: Final = 1
@@ -28,7 +28,7 @@ _INDIC: Final = r"\u0900-\u0963\u0966-\u0dff"  # Its vowel signs are not letters
 
 _END_CHARS: Final = 1000  # Of a longer query, this much of each end is read.
 _MAX_NEEDLES: Final = 64
-_MAX_LOOSE_WORDS: Final = 16
+_MAX_TYPED_WORDS: Final = 5
 _SINGLE_CHARACTER_WEIGHT: Final = 0.5
 _GRAMMAR_WEIGHT: Final = 0.15
 _LENGTH_PENALTY: Final = 0.2
@@ -73,7 +73,7 @@ class Query:
         unfinished = words.pop() if typing and words and _split(text[-1])[0] else ""
         needles = [*_word_needles(words, alone=not (runs or unfinished)), *_run_needles(runs)]
         if unfinished:
-            needles.append(Beginning(unfinished, _stems([unfinished])[0]))
+            needles.append(Beginning(_stems([unfinished])[0], unfinished))
         if len(needles) > _MAX_NEEDLES:
             needles = needles[: _MAX_NEEDLES // 2] + needles[-_MAX_NEEDLES // 2 :]
         self._needles = needles
@@ -122,9 +122,9 @@ def _word_needles(words: list[str], *, alone: bool) -> list[Needle]:
     if not telling and alone and len(words) == 1:
         telling = words
     spellings = dict(zip(_stems(telling), telling, strict=True))
-    if len(spellings) > _MAX_LOOSE_WORDS:  # So many words find their facts as they are, and near misses are noise.
-        return [Needle(f" {root} ") for root in spellings]
-    return [Word(word, root) for root, word in spellings.items()]
+    if len(spellings) > _MAX_TYPED_WORDS:  # So many words find their facts as they are, and near misses are noise.
+        return [Word(root) for root in spellings]
+    return [TypedWord(root, word) for root, word in spellings.items()]
 
 
 def _run_needles(runs: list[str]) -> list[Needle]:

@@ -1,0 +1,144 @@
+import subprocess
+import sys
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from privmem.recall.ranking import best_first
+from privmem.recall.words import Query, terms
+
+FACTS = [
+    "I'm vegetarian",
+    "I live in Berlin",
+    "I have two cats",
+    "I work as a nurse at the hospital",
+    "I love chocolate",
+    "I go running on Sundays",
+    "I read books",
+    "I'm learning C++",
+    "I take vitamin C",
+    "I love The Who",
+    "I bought a flat in Zürich",
+    "My hobby is photography",
+    "I was born in 1987",
+    "Fridays mean pizza 🍕",
+    "I go hiking",
+    "我喜歡喝咖啡",
+    "我养了一只猫",
+    "我每天玩Minecraft",
+    "東京に住んでいます",
+    "ラーメンが大好きです",
+    "저는 부산에서 살아요",
+    "मुझे किताबें पसंद हैं",
+]
+
+
+def found(query, facts=FACTS, **options):
+    return [facts[at] for at in best_first(Query(query, **options).scores([terms(fact) for fact in facts]))]
+
+
+@pytest.mark.parametrize(
+    ("query", "fact"),
+    [
+        ("CAT", "I have two cats"),
+        ("runs", "I go running on Sundays"),
+        ("what did I buy?", "I bought a flat in Zürich"),
+        ("zurich", "I bought a flat in Zürich"),
+        ("Ｂｅｒｌｉｎ", "I live in Berlin"),
+        ("photo", "My hobby is photography"),
+        ("c++", "I'm learning C++"),
+        ("the who", "I love The Who"),
+        ("🍕", "Fridays mean pizza 🍕"),
+        ("咖啡", "我喜歡喝咖啡"),
+        ("喜欢", "我喜歡喝咖啡"),
+        ("我的貓叫什麼", "我养了一只猫"),
+        ("minecraft", "我每天玩Minecraft"),
+        ("どこに住んでいますか", "東京に住んでいます"),
+        ("らーめん", "ラーメンが大好きです"),
+        ("ﾗｰﾒﾝ", "ラーメンが大好きです"),
+        ("부산", "저는 부산에서 살아요"),
+        ("किताबें", "मुझे किताबें पसंद हैं"),
+    ],
+)
+def test_a_word_is_found_in_another_form_or_script(query, fact):
+    assert found(query) == [fact]
+
+
+@pytest.mark.parametrize(
+    ("typo", "word"),
+    [
+        ("vegitarian", "vegetarian"),
+        ("begetarian", "vegetarian"),
+        ("berln", "Berlin"),
+        ("Berlni", "Berlin"),
+        ("chocloate", "chocolate"),
+        ("hosptial", "hospital"),
+        ("runnign", "running"),
+        ("hikking", "hiking"),
+        ("piza", "pizza"),
+        ("runing", "running"),
+        ("hikng", "hiking"),
+    ],
+)
+def test_a_typo_still_finds_its_word(typo, word):
+    assert found(typo) == [fact for fact in FACTS if word in fact]
+
+
+@pytest.mark.parametrize("query", ["", " ?! ", "cook", "car", "1988", "what is it that I do?", "我的是什么", "犬です"])
+def test_nothing_is_found_through_empty_words_or_chance_likeness(query):
+    assert found(query) == []
+
+
+def test_a_word_that_the_person_has_used_is_not_taken_for_a_typo():
+    assert found("dessert", ["I live in the desert", "I skip dessert"]) == ["I skip dessert"]
+
+
+def test_the_word_itself_beats_a_relative():
+    assert found("paint", ["I paint", "I am a painter"]) == ["I paint", "I am a painter"]
+
+
+def test_a_rare_word_counts_for_more_than_a_common_one():
+    facts = ["I own a violin", "I like tea", "I like jam", "I like rain"]
+    assert found("like violin", facts)[0] == "I own a violin"
+
+
+@pytest.mark.parametrize("fact", ["I go running on Sundays", "I live in Berlin", "My hobby is photography"])
+def test_a_fact_stays_on_offer_at_every_keystroke_of_each_of_its_words(fact):
+    for word in (word for word in fact.split() if len(word) > 2):
+        for end in range(1, len(word) + 1):
+            assert fact in found(word[:end], typing=True), word[:end]
+
+
+def test_only_the_word_being_typed_is_a_prefix():
+    assert found("ber", typing=True) == found("I live in B", typing=True)[:1] == ["I live in Berlin"]
+    assert found("vegit", typing=True) == ["I'm vegetarian"]
+    assert found("ber ", typing=True) == found("ber") == []
+
+
+def test_both_ends_of_a_huge_query_count():
+    filler = " ".join(f"w{number}" for number in range(200_000))
+    assert set(found(f"Berlin {filler} chocolate")) == {"I live in Berlin", "I love chocolate"}
+
+
+@settings(max_examples=200, derandomize=True, deadline=None)
+@given(st.text(st.characters()), st.lists(st.text(), max_size=4), st.booleans())
+def test_any_text_gives_one_bounded_score_a_fact(query, facts, typing):
+    scores = Query(query, typing=typing).scores([terms(fact) for fact in [*facts, query]])
+    assert len(scores) == len(facts) + 1
+    assert all(0 <= score <= 1.25 for score in scores)
+
+
+def test_a_query_scores_each_person_as_if_they_were_the_first():
+    people = [[terms(fact) for fact in facts] for facts in (["I skip dessert"], ["I love the desert"], FACTS, [])]
+    query = Query("dessert in berln")
+    assert [query.scores(held) for held in people] == [Query("dessert in berln").scores(held) for held in people]
+
+
+def test_search_by_words_loads_none_of_the_semantic_extra():
+    code = (
+        "import sys, privmem.recall.embeddings, privmem.recall.prompt, privmem.recall.words as words;"
+        "words.Query('teas').scores([words.terms('I like tea')]);"
+        "print({'numpy', 'onnxruntime', 'huggingface_hub'} & set(sys.modules))"
+    )
+    assert subprocess.check_output([sys.executable, "-c", code], text=True).strip() == "set()"
