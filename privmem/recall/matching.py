@@ -90,12 +90,13 @@ class TypedWord(Word):
         if len(root) > _LONG_WORD and OSA.distance(term, root) <= 2:
             return True
         # A slip can move the stemmer's cut: "runing" gives "rune", and "runnign" stays whole.
-        return (
-            len(word) > max(len(term), _SHORTEST_LOOSE)
-            and term[0] == word[0]
-            and OSA.distance(term, word[: len(term)]) <= 1
-            and any(_one_slip_apart(word, form) for form in _forms(term))
-        )
+        if len(word) <= max(len(term), _SHORTEST_LOOSE) or term[0] != word[0]:
+            return False
+        if OSA.distance(term, word[: len(term)]) > 1:
+            return False
+        if len(term) >= _SHARED_BY_RELATIVES:
+            return len(word) - len(term) <= _LONGEST_ENDING and not self._is_related_to(term)
+        return any(_one_slip_apart(word, form) for form in _forms(term))
 
 
 class Beginning(TypedWord):
@@ -141,7 +142,7 @@ def _forms(root: str) -> list[str]:
     if root.endswith("i"):
         return [root[:-1] + "y", root + "es", root + "e"]
     bare = root.removesuffix("e")
-    endings = ("e", "es", "ed", "ing", "ation", f"{root[-1]}ing") if len(root) > 3 else ("ing", f"{root[-1]}ing")
+    endings = ("e", "es", "ed", "ing", f"{root[-1]}ing") if len(root) > 3 else ("ing", f"{root[-1]}ing")
     return [bare + ending for ending in endings] + ([root + "s"] if len(root) > 3 else [])
 
 

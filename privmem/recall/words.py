@@ -26,8 +26,11 @@ _HAN: Final = r"\u3005\u3400-\u9fff\U00020000-\U0003134f"
 _UNSPACED: Final = rf"{_HIRAGANA}{_HAN}{_PICTURES}\u30a1-\u30fa\u30fc\u0e00-\u0eff\uac00-\ud7a3"
 _INDIC: Final = r"\u0900-\u0963\u0966-\u0dff"  # Its vowel signs are not letters to `re`.
 
-_END_CHARS: Final = 1000  # Of a longer query, this much of each end is read.
-_MAX_NEEDLES: Final = 64
+# Of a long query, this much of each end is used.
+_END_CHARS: Final = 500
+_END_WORDS: Final = 16
+_END_PIECES: Final = 32
+
 _MAX_TYPED_WORDS: Final = 5
 _SINGLE_CHARACTER_WEIGHT: Final = 0.5
 _GRAMMAR_WEIGHT: Final = 0.15
@@ -71,11 +74,10 @@ class Query:
             text = f"{text[:_END_CHARS]} {text[-_END_CHARS:]}"
         words, runs = _split(text)
         unfinished = words.pop() if typing and words and _split(text[-1])[0] else ""
-        needles = [*_word_needles(words, alone=not (runs or unfinished)), *_run_needles(runs)]
+        needles = _ends(_word_needles(words, alone=not (runs or unfinished)), _END_WORDS)
+        needles += _ends(_run_needles(runs), _END_PIECES)
         if unfinished:
             needles.append(Beginning(_stems([unfinished])[0], unfinished))
-        if len(needles) > _MAX_NEEDLES:
-            needles = needles[: _MAX_NEEDLES // 2] + needles[-_MAX_NEEDLES // 2 :]
         self._needles = needles
         self._total_weight = sum([needle.weight for needle in needles])
 
@@ -93,6 +95,10 @@ class Query:
                     length = min(len(terms[at]) * count / len(everything), _LONGEST)
                     scores[at] += worth * closeness / (1 + _LENGTH_PENALTY * (length - 1))
         return scores
+
+
+def _ends(needles: list[Needle], each: int) -> list[Needle]:
+    return needles[:each] + needles[each:][-each:]
 
 
 def _rarity(holders: int, count: int) -> float:
