@@ -44,12 +44,12 @@ class Request:
 
     @property
     def statement(self):
-        return json.loads(re.search(r'^Statement: (".*")$', self._prompt, re.MULTILINE)[1])
+        return json.loads(re.search(r"^Statement: (.*)$", self._prompt, re.MULTILINE)[1])["text"]
 
     @property
     def facts(self):
         """The facts that were shown, by number."""
-        return {int(n): json.loads(text) for n, text in re.findall(r'^(\d+) (".*")$', self._prompt, re.MULTILINE)}
+        return {int(n): text for n, text in re.findall(r"^(\d+)\. (.*)$", self._prompt, re.MULTILINE)}
 
     def number_of(self, words):
         return next(number for number, text in self.facts.items() if words in text)

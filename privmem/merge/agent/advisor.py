@@ -1,6 +1,10 @@
 """One model, asked once a save through a pydantic-ai agent."""
 
+import json
+import re
+from contextlib import suppress
 from dataclasses import replace
+from itertools import islice
 from typing import Final, Literal, cast
 
 import pydantic_ai
@@ -22,6 +26,7 @@ OutputMode = Literal["auto", "tool", "native", "prompted"]
 LONGEST_REPLY_CHARS: Final = 16_000
 _SPARE_TOKENS: Final = 1500
 """Room for the plan's frame, and for a model that reasons before it answers."""
+_MOST_OPENINGS: Final = 16
 _BAD_REQUEST: Final = (400, 422)
 
 
@@ -36,14 +41,21 @@ class _Tidied(WrapperModel):
     ) -> ModelResponse:
         response = await super().request(messages, model_settings, model_request_parameters)
         reply = response.tool_calls[0].args_as_json_str() if response.tool_calls else response.text or ""
-        if len(reply) > LONGEST_REPLY_CHARS:
-            raise Rejected("its reply is too long")
-        plan = reply[reply.find("{") : reply.rfind("}") + 1]
-        if not plan:
-            raise Rejected("its reply holds no plan")
+        plan = _plan_in(reply)
         _, resolved = self.prepare_request(model_settings, model_request_parameters)
         tools = resolved.output_tools
         return replace(response, parts=[ToolCallPart(tools[0].name, plan) if tools else TextPart(plan)])
+
+
+def _plan_in(reply: str) -> str:
+    if len(reply) > LONGEST_REPLY_CHARS:
+        raise Rejected("its reply is too long")
+    for opening in islice(re.finditer(r'\{\s*"', reply), _MOST_OPENINGS):
+        with suppress(ValueError, RecursionError):
+            found, end = json.JSONDecoder().raw_decode(reply, opening.start())
+            if "facts" in found:
+                return reply[opening.start() : end]
+    raise Rejected("its reply is not a plan")
 
 
 class Advisor:
@@ -77,7 +89,8 @@ def _outputs(endpoint: Endpoint, mode: OutputMode) -> list[OutputSpec[Plan]]:
     modes: dict[str, OutputSpec[Plan]] = {
         "native": NativeOutput(Plan, strict=True),
         "tool": ToolOutput(Plan, name="plan", description="The plan."),
-        "prompted": PromptedOutput(Plan, template="Schema: {schema}"),
+        # The instructions show the shape. Given the schema as well, small models recite it.
+        "prompted": PromptedOutput(Plan, template=False),
     }
     if mode == "auto":
         return [Plan] if endpoint.features_known else list(modes.values())

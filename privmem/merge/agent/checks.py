@@ -5,7 +5,7 @@ to the rules, which keep both facts when in doubt.
 """
 
 from collections.abc import Sequence
-from typing import Final
+from typing import Final, NamedTuple
 
 from privmem.facts import Fact, Kind
 from privmem.merge import rules
@@ -20,22 +20,25 @@ MOST_CONTRADICTED: Final = 3
 MOST_FACTS: Final = 50
 
 
+class _Piece(NamedTuple):
+    """One fact of the statement, in the member's words, and what the plan says of it."""
+
+    reading: rules.Reading
+    phrase: Phrase
+    opinions: list[NewFact]
+
+
 def checked(plan: Plan, question: Question) -> list[Proposal]:
     """Raises `Rejected`, or gives proposals whose texts together hold the whole statement."""
     _check_numbers(plan, question)
     statement = Phrase(question.statement)
     copies = [Phrase(question.unmasked(fact.text)) for fact in plan.facts]
     copying.check_faithful(statement, copies)
-    pieces = _pieces(statement, copies)
-    judged: list[list[NewFact]] = [[] for _ in pieces]
-    phrases = [Phrase(piece.text) for piece in pieces]
+    pieces = [_Piece(reading, Phrase(reading.text), []) for reading in _cut(statement, copies)]
     for fact, copy in zip(plan.facts, copies, strict=True):
-        judged[_closest(phrases, copy)].append(fact)
-    verdicts = _Judge(plan, question, pieces)
-    return [
-        Proposal(piece.text, _kind(piece, phrase, facts), verdicts.of(piece, facts))
-        for piece, phrase, facts in zip(pieces, phrases, judged, strict=True)
-    ]
+        _closest(pieces, copy).opinions.append(fact)
+    judge = _Judge(question, pieces)
+    return [Proposal(piece.reading.text, _kind(piece), judge.verdicts(piece)) for piece in pieces]
 
 
 def _check_numbers(plan: Plan, question: Question) -> None:
@@ -51,77 +54,75 @@ def _check_numbers(plan: Plan, question: Question) -> None:
         raise Rejected("its plan retires a fact that the statement repeats")
 
 
-def _pieces(statement: Phrase, copies: Sequence[Phrase]) -> list[rules.Reading]:
+def _cut(statement: Phrase, copies: Sequence[Phrase]) -> list[rules.Reading]:
     """The rules cut the statement. The model may cut it finer, between sentences that stand by themselves."""
     pieces = rules.split(statement.text)
     finer = copying.sentences(statement, copies) or []
     return [piece for text in finer for piece in rules.split(text)] if len(finer) > len(pieces) else pieces
 
 
-def _closest(phrases: Sequence[Phrase], copy: Phrase) -> int:
+def _closest(pieces: Sequence[_Piece], copy: Phrase) -> _Piece:
     words = set(copy.wording)
-    return min(range(len(phrases)), key=lambda index: len(words.symmetric_difference(phrases[index].wording)))
+    return min(pieces, key=lambda piece: len(words.symmetric_difference(piece.phrase.wording)))
 
 
-def _kind(piece: rules.Reading, phrase: Phrase, facts: Sequence[NewFact]) -> Kind:
+def _kind(piece: _Piece) -> Kind:
     """A name is shown as one and a preference steers the bot, so the model's word alone makes neither."""
-    kinds = {fact.kind for fact in facts}
-    if piece.kind != "background" or rules_understand(piece):
-        return piece.kind
-    if kinds == {"name"} and phrase.has(known.NAMING):
+    kinds = {fact.kind for fact in piece.opinions}
+    if piece.reading.kind != "background" or _understood(piece.reading):
+        return piece.reading.kind
+    if kinds == {"name"} and piece.phrase.has(known.NAMING):
         return "name"
-    if kinds == {"preference"} and phrase.has(known.TALKING):
+    if kinds == {"preference"} and piece.phrase.has(known.TALKING):
         return "preference"
     return "background"
 
 
-def rules_understand(reading: rules.Reading) -> bool:
-    return bool(reading.attribute)
+def _understood(reading: rules.Reading) -> bool:
+    return any(rules.surely_unrelated(rules.read(plain), reading) for plain in ("My name is Sam", "I am 30 years old"))
 
 
 class _Judge:
     """Weighs what one plan says about the held facts."""
 
-    def __init__(self, plan: Plan, question: Question, pieces: Sequence[rules.Reading]) -> None:
+    def __init__(self, question: Question, pieces: Sequence[_Piece]) -> None:
         self._question = question
         self._pieces = pieces
-        self._alone = len({old.number for fact in plan.facts for old in fact.replaces}) == 1
+        self._alone = len({old.number for piece in pieces for fact in piece.opinions for old in fact.replaces}) == 1
 
-    def of(self, piece: rules.Reading, facts: Sequence[NewFact]) -> dict[str, Verdict]:
-        verdicts = {}
-        for held in map(self._question.fact, {number for fact in facts for number in fact.repeats}):
-            if _relation(held, piece) is Relation.REPEATS or says_again(Phrase(held.text), Phrase(piece.text)):
-                verdicts[held.id] = REPEATS
-        for old in (old for fact in facts for old in fact.replaces):
+    def verdicts(self, piece: _Piece) -> dict[str, Verdict]:
+        repeated = map(self._question.fact, {number for fact in piece.opinions for number in fact.repeats})
+        verdicts = {held.id: REPEATS for held in repeated if _repeats(held, piece)}
+        for old in (old for fact in piece.opinions for old in fact.replaces):
             held = self._question.fact(old.number)
-            if verdict := self._contradiction(held, piece, self._question.unmasked(old.still_true or "")):
+            if verdict := self._contradiction(held, piece, Phrase(self._question.unmasked(old.still_true or ""))):
                 verdicts[held.id] = verdict
         return verdicts
 
-    def _contradiction(self, held: Fact, piece: rules.Reading, still_true: str) -> Verdict | None:
-        reading, old, new = rules.read(held.text), Phrase(held.text), Phrase(piece.text)
-        verdict = rules.compare(reading, piece)
-        if verdict.relation is Relation.REPEATS or says_again(old, new):
-            raise Rejected("its plan retires a fact that the statement repeats")
-        if verdict.relation is Relation.CONTRADICTS:
+    def _contradiction(self, held: Fact, piece: _Piece, still_true: Phrase) -> Verdict | None:
+        reading, old = rules.read(held.text), Phrase(held.text)
+        if (verdict := rules.compare(reading, piece.reading)).relation is Relation.CONTRADICTS:
             return verdict
-        if all(rules.surely_unrelated(reading, each) for each in self._pieces):
+        if any(_repeats(held, each) for each in self._pieces):
+            raise Rejected("its plan retires a fact that the statement repeats")
+        if all(rules.surely_unrelated(reading, each.reading) for each in self._pieces):
             raise Rejected("its plan retires an unrelated fact")
-        if rules.surely_unrelated(reading, piece):
+        kept = copying.remainder(old, still_true)
+        if rules.surely_unrelated(reading, piece.reading) or (still_true.words and kept is None):
             return None
-        kept = _remainder(old, Phrase(still_true))
-        if still_true.strip() and kept is None:
-            return None
-        on_trust = self._alone and not rules_understand(piece)
-        supported = bears_out(old, new, Phrase(kept or ""), alone=self._alone, on_trust=on_trust)
-        return Verdict(Relation.CONTRADICTS, kept) if supported else None
+        trusted = held.kind == _kind(piece) and self._may_trust(old, piece)
+        if bears_out(old, piece.phrase, Phrase(kept or ""), alone=self._alone, trusted=trusted):
+            return Verdict(Relation.CONTRADICTS, kept)
+        return None
+
+    def _may_trust(self, old: Phrase, piece: _Piece) -> bool:
+        """Whether this is a correction that the rules cannot read, and the model picked the one likeliest fact."""
+        if not self._alone or not piece.phrase.has(known.CORRECTIONS) or _understood(piece.reading):
+            return False
+        topic = piece.phrase.topic
+        return len(old.topic & topic) == max(len(Phrase(f.text).topic & topic) for f in self._question.shown.values())
 
 
-def _relation(held: Fact, piece: rules.Reading) -> Relation:
-    return rules.compare(rules.read(held.text), piece).relation
-
-
-def _remainder(old: Phrase, proposed: Phrase) -> str | None:
-    if proposed.subject - old.subject:
-        raise Rejected("its plan has wording that the member did not use")
-    return copying.remainder(old, proposed) if proposed.words else None
+def _repeats(held: Fact, piece: _Piece) -> bool:
+    by_rules = rules.compare(rules.read(held.text), piece.reading).relation is Relation.REPEATS
+    return by_rules or says_again(Phrase(held.text), piece.phrase)

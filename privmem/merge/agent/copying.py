@@ -13,10 +13,10 @@ _PARTICLES: Final = frozenset("がをはもに")
 
 def check_faithful(statement: Phrase, facts: Sequence[Phrase]) -> None:
     """A model that did not repeat the statement has not read it, and its judgement is worth nothing."""
-    said = frozenset().union(*(fact.subject for fact in facts))
-    if said - statement.subject or (any(fact.negated for fact in facts) and not statement.negated):
+    copied, negated = {stem for fact in facts for stem in fact.stems}, any(fact.negated for fact in facts)
+    if copied.difference(statement.stems) or (negated and not statement.negated):
         raise Rejected("its plan has wording that the member did not use")
-    if statement.subject - said or (statement.negated and not any(fact.negated for fact in facts)):
+    if statement.topic - copied or (statement.negated and not negated):
         raise Rejected("its plan leaves out part of the statement")
 
 
@@ -39,9 +39,11 @@ def sentences(statement: Phrase, facts: Sequence[Phrase]) -> list[str] | None:
 
 def remainder(old: Phrase, proposed: Phrase) -> str | None:
     """The old fact with one clause or list item taken out, if that is what the model proposed."""
+    if set(proposed.stems).difference(old.stems):
+        raise Rejected("its plan has wording that the member did not use")
     words, kept = _trimmed(old.words), [word.folded for word in _trimmed(proposed.words)]
     folded, gap = [word.folded for word in words], len(words) - len(kept)
-    if gap < 2 or old.qualified:
+    if not kept or gap < 2:
         return None
     for start in range(len(kept), -1, -1):
         if folded[:start] + folded[start + gap :] == kept and _can_lose(old, words, start, start + gap):

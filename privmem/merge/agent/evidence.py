@@ -1,7 +1,7 @@
 """Whether the text bears out what a model says about two facts that the rules cannot judge."""
 
 from privmem.merge.agent import vocabulary as known
-from privmem.merge.agent.phrase import Phrase, subject_of
+from privmem.merge.agent.phrase import Phrase
 
 
 def says_again(old: Phrase, new: Phrase) -> bool:
@@ -9,28 +9,37 @@ def says_again(old: Phrase, new: Phrase) -> bool:
     return bool(new.wording) and old.wording == new.wording
 
 
-def bears_out(old: Phrase, new: Phrase, kept: Phrase, *, alone: bool, on_trust: bool) -> bool:
+def bears_out(old: Phrase, new: Phrase, kept: Phrase, *, alone: bool, trusted: bool) -> bool:
     """Whether `new` may cost `old` all that is not in `kept`.
 
-    `alone`: the plan contradicts no other fact. `on_trust`: the model may be believed with no word in common.
+    `alone`: the plan contradicts no other fact. `trusted`: nothing but the model can tell what `new` corrects.
     """
-    lost = [subject for clause in old.clauses() if (subject := subject_of(clause) - kept.subject)]
-    if not lost or _only_adds_detail(old, new):
+    clauses = [clause for clause in old.clauses() if clause.topic - kept.topic]
+    if not clauses or old.qualified or new.qualified or _others_affair(old, new) or (old.denies and new.denies):
         return False
-    corrects = new.has(known.CHANGES) or old.negated != new.negated
+    lost = [clause.topic - kept.topic for clause in clauses]
+    if new.denies and new.topic <= old.topic and all(words & new.topic for words in lost):
+        return len(lost) == 1 or all(words <= new.topic for words in lost)
     if len(lost) > 1:
-        return corrects and all(subject <= new.subject for subject in lost)
-    shared = lost[0] & new.subject
-    if corrects:
-        return bool(shared) or (on_trust and not kept.words and not new.qualified)
-    return alone and 2 * len(shared) > len(lost[0])
-
-
-def _only_adds_detail(old: Phrase, new: Phrase) -> bool:
-    """Whether one is the other with more said: "I drink coffee" and "I drink coffee after dinner"."""
-    shorter, longer = sorted((old, new), key=lambda phrase: len(phrase.wording))
-    rest = iter(longer.wording)
-    if not all(word in rest for word in shorter.wording):
         return False
-    added = Phrase(" ".join(word for word in longer.wording if word not in shorter.wording))
-    return old.negated == new.negated and not added.has(known.CHANGES) and not added.qualified
+    if not old.topic & new.topic:
+        return trusted and not kept.words
+    if clauses[0].denies:
+        return lost[0] <= new.topic
+    return alone and not new.denies and _swaps_a_value(lost[0], old, new, trusted)
+
+
+def _swaps_a_value(lost: frozenset[str], old: Phrase, new: Phrase, trusted: bool) -> bool:
+    """Whether the two share a frame and differ inside it. One that only says more than the other does not."""
+    shared = lost & new.topic
+    if not shared or shared == lost or new.topic <= old.topic:
+        return False
+    return trusted or 2 * len(shared) > len(lost)
+
+
+def _others_affair(old: Phrase, new: Phrase) -> bool:
+    """Whether one is about "my sister" or the like, whom the other does not mention."""
+    return any(
+        one.opens_with(known.POSSESSIVES) and not other.topic.issuperset(one.stems[:1])
+        for one, other in ((old, new), (new, old))
+    )

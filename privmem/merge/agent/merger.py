@@ -6,7 +6,7 @@ import time
 from collections.abc import Awaitable, Callable, Sequence
 from contextlib import AsyncExitStack
 
-from pydantic_ai.exceptions import ModelAPIError, ModelHTTPError, UnexpectedModelBehavior
+from pydantic_ai.exceptions import ModelAPIError, ModelHTTPError, UnexpectedModelBehavior, UserError
 
 from privmem.facts import Fact
 from privmem.merge.agent.advisor import Advisor, OutputMode
@@ -131,6 +131,8 @@ def _reason(error: BaseException) -> str:
             return f"it answered HTTP {status}" + (f" ({_HTTP_HINTS[status]})" if status in _HTTP_HINTS else "")
         case UnexpectedModelBehavior():
             return "its reply is not a plan"
+        case UserError():
+            return "it does not take these settings (check the output mode)"
         case _ if rejection := _rejection_behind(error):
             return str(rejection)
         case ModelAPIError():

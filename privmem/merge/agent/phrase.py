@@ -1,7 +1,7 @@
 """Text as the checks see it, in any language: a row of words, each with its place in the member's own text."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from functools import cached_property
 from itertools import groupby
 from typing import Final, NamedTuple
@@ -41,13 +41,23 @@ class Phrase:
         return tuple(word.folded for word in self.words if word.folded not in padding and word.folded not in _STOPS)
 
     @cached_property
-    def subject(self) -> frozenset[str]:
-        """The stems of the words that say what it is about."""
-        return subject_of(self.words)
+    def stems(self) -> list[str]:
+        """The stems of the words that are more than grammar, in order."""
+        light = known.members(known.LIGHT) | known.members(known.NEGATIONS)
+        return stem([word.folded for word in self.words if word.folded not in light and _is_content(word.folded)])
+
+    @cached_property
+    def topic(self) -> frozenset[str]:
+        """What it is about, leaving aside whether that is so or has changed."""
+        return frozenset(Phrase(known.pattern(known.CHANGES).sub(" ", self._folded)).stems)
 
     @cached_property
     def negated(self) -> bool:
         return self.has(known.NEGATIONS)
+
+    @cached_property
+    def denies(self) -> bool:
+        return self.has(known.DENIALS)
 
     @cached_property
     def qualified(self) -> bool:
@@ -58,20 +68,16 @@ class Phrase:
         return known.pattern(words).search(self._folded) is not None
 
     def opens_with(self, words: str) -> bool:
-        return known.pattern(words).match("" if not self.wording else self.wording[0]) is not None
+        return not known.members(words).isdisjoint(self.wording[:1])
 
-    def clauses(self) -> Iterator[list[Word]]:
-        return (list(words) for joins, words in groupby(self.words, lambda word: word.joins) if not joins)
+    def clauses(self) -> Iterator["Phrase"]:
+        runs = (list(run) for joins, run in groupby(self.words, lambda word: word.joins) if not joins)
+        return (Phrase(self.text[run[0].start : run[-1].end]) for run in runs)
 
     def cut(self, start: int, end: int) -> str:
         """The member's own text from one word up to another, without joining words at either end."""
         inner = [word for word in self.words[start:end] if not word.joins]
         return self.text[inner[0].start : inner[-1].end] if inner else ""
-
-
-def subject_of(words: Iterable[Word]) -> frozenset[str]:
-    light = known.members(known.LIGHT) | known.members(known.NEGATIONS)
-    return frozenset(stem([word.folded for word in words if word.folded not in light and _is_content(word.folded)]))
 
 
 def _is_content(folded: str) -> bool:

@@ -64,8 +64,6 @@ def model_on(client: AsyncOpenAI, name: str) -> OpenAIChatModel:
         supports_json_object_output=False,
         # Ollama ignores the newer field, and would write without end.
         openai_chat_supports_max_completion_tokens=False,
-        # Many chat templates take one system message only.
-        openai_chat_supports_multiple_system_messages=False,
     )
     provider = OpenAIProvider(openai_client=client)
     return OpenAIChatModel(name, provider=provider, profile=profile, settings=ModelSettings(temperature=0))
