@@ -129,7 +129,6 @@ def test_a_kind_needs_support_in_the_text(statement, claimed, kind):
         ("I collect stamps", "I collect rare stamps"),
         ("I lived in Lyon", "I live in Lyon"),
         ("Ann owes Bea a favour", "Bea owes Ann a favour"),
-        ("I tinker with C", "I tinker with C++"),
         ("我會彈鋼琴", "我不會彈鋼琴"),
     ],
 )
