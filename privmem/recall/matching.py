@@ -7,6 +7,7 @@ from rapidfuzz.distance import OSA, Prefix
 
 _BEGUN: Final = 0.9
 _TYPO: Final = 0.7
+_SYNONYM: Final = 0.65
 _RELATIVE: Final = 0.5
 
 _SHORTEST_LOOSE: Final = 4  # Shorter words are one slip away from too many others.
@@ -125,6 +126,23 @@ class Beginning(TypedWord):
         if len(word) <= _SHORTEST_LOOSE:
             return len(word) == _SHORTEST_LOOSE and super()._misspells(term)
         return OSA.distance(term[: len(word)], word) == 1 or super()._misspells(term)
+
+
+class WithSynonyms(Needle):
+    """Another needle, or failing it a word that means the same."""
+
+    __slots__ = ("_needle", "_synonyms")
+
+    def __init__(self, needle: Needle, synonyms: Sequence[str]) -> None:
+        super().__init__("", needle.weight)  # Any terms hold "", so none are ruled out.
+        self._needle, self._synonyms = needle, synonyms
+
+    def find(self, terms: Sequence[str], everything: str) -> dict[int, float]:
+        found = self._needle.find(terms, everything)
+        for synonym in self._synonyms:
+            if synonym in everything:
+                _add(found, _holders(synonym, terms, _SYNONYM))
+        return found
 
 
 def _one_slip_apart(one: str, other: str) -> bool:

@@ -1,7 +1,9 @@
-"""What search knows about particular languages: the words that say nothing, and those that a stemmer cannot join."""
+"""What search knows about particular languages: words that say nothing, irregular forms, and synonyms."""
 
 from functools import cache
 from typing import Final
+
+from privmem.folding import stem
 
 # Left out of facts and queries alike.
 _EMPTY: Final = "i me my a an the is am are was were be been to of in on at and or for with that as by s m t d ve ll re"
@@ -31,12 +33,24 @@ _IRREGULAR: Final = """
     color colour colours
 """
 
+# What every profile has, and people tell in one word but ask about in another. Spelt as `fold` gives them.
+_SYNONYMS: Final = """
+    job work occupation profession career, live home reside, birthday born, name nickname call, hobby pastime enjoy,
+    school study college university, married wife husband spouse, food eat diet, speak language,
+    工作 上班 职业 仕事 勤务, 家乡 老家 故乡 来自 出身 地元, 生日 出生 诞生, 爱好 兴趣 喜欢 趣味, 名字 姓名 昵称 名前,
+    年龄 年纪 几岁 多大, 学校 大学 学历 毕业, 电话 手机, 邮箱 邮件, 妈妈 母亲, 爸爸 父亲, 老婆 妻子 太太, 老公 丈夫
+"""
+
 
 class Vocabulary:
     def __init__(self) -> None:
         self.empty = frozenset(_EMPTY.split())
         self.faint = frozenset([*self.empty, *_FAINT.split(), *_FAINT_HAN, *_FAINT_KANA.split()])
         self.base_forms = {form: base for base, *forms in map(str.split, _IRREGULAR.split(",")) for form in forms}
+        groups = [stem(group.split()) for group in _SYNONYMS.split(",")]
+        self.synonyms = {
+            term: [f" {other} " if other.isascii() else other for other in group] for group in groups for term in group
+        }
 
 
 vocabulary = cache(Vocabulary)

@@ -13,7 +13,7 @@ from itertools import chain
 from typing import Final
 
 from privmem.folding import fold, stem
-from privmem.recall.matching import Beginning, Needle, TypedWord, Word
+from privmem.recall.matching import Beginning, Needle, TypedWord, WithSynonyms, Word
 from privmem.recall.vocabulary import vocabulary
 
 VERSION: Final = 1
@@ -32,9 +32,9 @@ _END_WORDS: Final = 16
 _END_PIECES: Final = 32
 
 _MAX_TYPED_WORDS: Final = 5
-_SINGLE_CHARACTER_WEIGHT: Final = 0.5
+_SINGLE_CHARACTER_WEIGHT: Final = 0.75
 _GRAMMAR_WEIGHT: Final = 0.15
-_LENGTH_PENALTY: Final = 0.2
+_LENGTH_PENALTY: Final = 0.1
 _LONGEST: Final = 2.0  # In average facts. A longer one loses no more.
 _LEAST_RARITY: Final = 0.2
 
@@ -78,7 +78,7 @@ class Query:
         needles += _ends(_run_needles(runs), _END_PIECES)
         if unfinished:
             needles.append(Beginning(_stems([unfinished])[0], unfinished))
-        self._needles = needles
+        self._needles = [_with_synonyms(needle) for needle in needles]
         self._total_weight = sum([needle.weight for needle in needles])
 
     def scores(self, terms: Sequence[str]) -> list[float]:
@@ -95,6 +95,11 @@ class Query:
                     length = min(len(terms[at]) * count / len(everything), _LONGEST)
                     scores[at] += worth * closeness / (1 + _LENGTH_PENALTY * (length - 1))
         return scores
+
+
+def _with_synonyms(needle: Needle) -> Needle:
+    synonyms = vocabulary().synonyms.get(needle.text.strip())
+    return WithSynonyms(needle, synonyms) if synonyms else needle
 
 
 def _ends(needles: list[Needle], each: int) -> list[Needle]:

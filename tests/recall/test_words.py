@@ -47,6 +47,8 @@ def found(query, facts=FACTS, **options):
         ("zurich", "I bought a flat in Zürich"),
         ("Ｂｅｒｌｉｎ", "I live in Berlin"),
         ("photo", "My hobby is photography"),
+        ("my job", "I work as a nurse at the hospital"),
+        ("我的興趣", "我喜歡喝咖啡"),
         ("c++", "I'm learning C++"),
         ("the who", "I love The Who"),
         ("🍕", "Fridays mean pizza 🍕"),
@@ -96,6 +98,10 @@ def test_a_word_that_the_person_has_used_is_not_taken_for_a_typo():
 
 def test_the_word_itself_beats_a_relative():
     assert found("paint", ["I paint", "I am a painter"]) == ["I paint", "I am a painter"]
+
+
+def test_the_word_itself_beats_a_rarer_synonym():
+    assert found("work", ["I work nights", "I work hard", "I work alone", "I love my job"])[-1] == "I love my job"
 
 
 def test_a_rare_word_counts_for_more_than_a_common_one():
