@@ -113,6 +113,8 @@ def _inferred(name: str) -> Model:
         return infer_model(name)
     except ImportError:
         raise _missing_extra(provider) from None
+    except TypeError:
+        raise SetupError(f"The installed {provider} library and pydantic-ai-slim do not match: upgrade both.") from None
     except (UserError, ValueError) as error:
         reason = str(error).split(". ")[0].rstrip(".")
         raise SetupError(f"The model {name} cannot be set up (a local one needs model_url): {reason}.") from None
