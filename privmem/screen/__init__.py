@@ -1,6 +1,8 @@
 """What is checked before a text is stored or sent: secrets, sensitive topics and contact details."""
 
+from privmem.screen.identifiers import load_checksums
 from privmem.screen.masks import Masks
+from privmem.screen.patterns import compile_all
 from privmem.screen.secrets import refuse_secrets
 from privmem.screen.topics import is_sensitive
 
@@ -8,6 +10,8 @@ __all__ = ["Masks", "is_sensitive", "refuse_secrets", "warm_up"]
 
 
 def warm_up() -> None:
-    """Compile the patterns and load the libraries now, so that no member's first save waits for them."""
-    refuse_secrets("1")
-    is_sensitive("a")
+    """Compile the patterns and load the word lists and libraries now, so that no member's save waits for them."""
+    compile_all()
+    load_checksums()
+    is_sensitive("字")
+    Masks().hide("0000000")

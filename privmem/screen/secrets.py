@@ -1,15 +1,30 @@
 """Refuses text that holds a secret."""
 
-import re
-
 from privmem.errors import Refused
+from privmem.screen.cards import holds_card
+from privmem.screen.identifiers import find_identifier
+from privmem.screen.keys import find_key
+from privmem.screen.patterns import lazy
+from privmem.screen.plain import plain
+from privmem.screen.stated import find_stated
+
+# Any five digits close together, or four split by letters. A year or an age alone is not worth a closer look.
+_MANY_DIGITS = lazy(r"\d(?:(?:\D{0,5}\d){4}|\d{3}[A-Za-z]\b)")
+_LINK_OR_MENTION = lazy(r"""
+    https?://[!-~]++ | \b[a-z]{2,20}\.(?:com|gg|net|org|tv|be|io|me)/[!-~]++
+    | <(?:@[!&]?|\#|a?:\w{1,32}:|t:|/[\w -]{1,100}:)\d{1,20}(?::\w)?>
+""")
 
 
 def refuse_secrets(text: str) -> None:
     """Raise `Refused`, naming the kind of secret and none of the text."""
-    from stdnum import luhn
+    text = plain(text)
+    if reason := find_key(text) or find_stated(text) or _find_number(text):
+        raise Refused(reason)
 
-    if re.search(r"(?i)password(?: is|:) \S*\d", text):
-        raise Refused("secret-password")
-    if any(luhn.is_valid(re.sub(r"\D", "", run)) for run in re.findall(r"\b(?:\d[ -]?){12,15}\d\b", text)):
-        raise Refused("secret-card")
+
+def _find_number(text: str) -> str | None:
+    if not _MANY_DIGITS().search(text):
+        return None
+    text = _LINK_OR_MENTION().sub("<>", text)
+    return find_identifier(text) or ("secret-card" if holds_card(text) else None)

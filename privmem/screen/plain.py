@@ -1,0 +1,45 @@
+"""Text as a reader sees it: without width, invisible characters, Markdown or letter spacing."""
+
+import unicodedata
+
+from privmem.screen.patterns import lazy
+
+_UNSEEN = lazy(
+    r"[*|`\\"  # Markdown
+    r"\x00-\x08\x0e-\x1f\x7f\xad\u061c\u180b-\u180f\u200b-\u200f\u202a-\u202e\u2060-\u206f\ufeff"  # controls
+    r"\u115f\u1160\u3164\uffa0\ud800-\udfff\U000e0000-\U000e01ef"  # fillers, surrogates and tags
+    r"\u0300-\u036f\u20d0-\u20ff\ufe00-\ufe0f]"  # strike-throughs, keycaps and other marks
+)
+_DOUBLED_MARK = lazy(r"~~|__")
+# Dashes, apostrophes, and the Arabic, Persian, Devanagari, Bengali and Thai digits, which NFKC leaves alone.
+_LOOKALIKE = lazy(r"[\u2010-\u2015\u2212‘’\u0660-\u0669\u06f0-\u06f9\u0966-\u096f\u09e6-\u09ef\u0e50-\u0e59]")
+_WIDE_GAP = lazy(r"[ \t]{2,}|\t")
+_SPACED_HINT = lazy(r"[ ]\w[ ]\w[ ]")
+_SPACED_OUT = lazy(r"(?<![\w'])(?:[A-Za-z](?:[ ][A-Za-z]\b){3,}+|\d(?:[ ]\d\b){3,}+)")
+
+
+def plain(text: str) -> str:
+    """For checking, never for showing. Case is kept, because keys and id numbers depend on it."""
+    text = _UNSEEN().sub("", text)
+    if not text.isascii():
+        text = _LOOKALIKE().sub(lambda found: _ascii_for(found[0]), unicodedata.normalize("NFKC", text))
+    if "__" in text or "~~" in text:
+        text = _DOUBLED_MARK().sub("", text)
+    if "  " in text or "\t" in text:
+        text = _WIDE_GAP().sub(" ", text)
+    if _SPACED_HINT().search(text):
+        text = _SPACED_OUT().sub(lambda found: found[0].replace(" ", ""), text)
+    return text
+
+
+def plain_with_offsets(text: str) -> tuple[str, list[int]]:
+    """The plain text, a character at a time, and where each of its characters stands in `text`."""
+    forms = {character: plain(character) for character in set(text)}
+    offsets = [offset for offset, character in enumerate(text) for _ in forms[character]]
+    return "".join(map(forms.__getitem__, text)), offsets
+
+
+def _ascii_for(character: str) -> str:
+    if character.isdecimal():
+        return str(int(character))
+    return "'" if character in "‘’" else "-"

@@ -1,0 +1,139 @@
+"""Passwords, PINs and keys that only the words around them give away: "my password is ..."."""
+
+import re
+
+from privmem.screen.patterns import lazy
+
+# Every label below holds one of these, and ordinary text seldom does.
+_HINT = lazy(r"""
+    pass|pw|pin|code|key|token|secret|phrase|seed|mnemonic|cv[vc]|login|credential|otp|contrase|senha|kennwort
+    |密|口令|码|碼|钥|鑰|令牌|權杖|助[记記]|パス|ぱす|暗証|コード|キー|トークン|鍵|フレーズ|合言葉
+""")
+
+# "for my bank", between a label and its value.
+_OWNER = r"""
+    (?:[ ](?:for|to|on|at|of|in|here|there)\b(?:[ ](?!is\b|was\b|and\b|but\b)[^\s:=,]{1,40}){0,4}?)?
+    (?:[ ]?\([^()]{1,30}\))?
+"""
+_IS = r"""(?:
+    (?:[ ](?:is|was|are|will[ ]be|would[ ]be|remains|ist|es|est|é)\b|'s\b|[?,]?[ ]it(?:'s|[ ]is)\b)[ ,]?[:=]?
+    | ["']?[ ]?(?::|=>?|->|→)
+    | [ ]?(?:就?是|[改换換设設][置定]?[成为為]了?|[为為]|[はがをも])[ ,、]?:?
+)"""
+_SAID = rf"{_OWNER}(?:{_IS}|[ ]to\b|[ ]?[-,])?\s{{0,3}}"
+_ASIDE = r"(?:(?:now|still|just|simply|literally|actually|currently|always|usually|set[ ]to|changed[ ]to)[ ]){0,2}"
+_LABEL = r"""(?:
+    (?<![a-z0-9])(?:pass[ -]?(?:word|phrase)|passwd|passwort|kennwort|contraseña|senha|mot[ ]de[ ]passe)
+    | 密[ ]?[码碼] | 口令 | パスワード | ぱすわーど | パスフレーズ | 合言葉
+)"""
+
+_SAID_OUTRIGHT = lazy(rf"(?<!\ba[ ]){_LABEL}{_OWNER}{_IS}\s{{0,3}}+{_ASIDE}(?=(?P<value>\S[^\n]{{0,60}}))")
+_VALUE = r"""(?=(?P<value>["'“「『«][^\n"'”」』»]{3,60}["'”」』»]|[!-~]{4,64}))"""
+_SAID_LOOSELY = (
+    lazy(rf"""
+        {_LABEL}s?(?![a-z])
+        (?:(?!\band\b|\bbut\b|manager|管理)[^.;!?。\n]){{0,40}}? {_IS} \s{{0,3}}+ {_ASIDE} {_VALUE}
+    """),
+    lazy(rf"{_LABEL} (?:{_OWNER}[ ]to[ ]|[ ]?[-,]?[ ]|(?<![a-z])) {_VALUE}"),
+    lazy(rf"""
+        (?:(?<![a-z])(?:pwd?|(?:my|wi-?fi)[ ]pass|(?<![a-z][ ])pass(?=[:=]))|パス(?=は)) {_IS}?[ ]? (?<![a-z]){_VALUE}
+    """),
+    lazy(rf"""
+        (?<![!-~])(?P<value>[!-~]{{4,64}}+)
+        (?: [ ](?:is|as|was)[ ](?:my|the|our)[ ](?:[\w-]{{1,20}}[ ]){{0,2}}
+          | [ ]?(?:是|[当當]|作[为為]|[がを])[^\s,。、]{{0,8}}? )
+        {_LABEL}(?![ ]?(?:manager|管理))
+    """),
+    lazy(r"""
+        (?:login|credentials?|[帐账帳][号號]?密[码碼]?) [^\n]{0,30}? [ :是][\w.@+-]{3,64}+ [ ]?[/:][ ]?
+        (?P<value>[!-.0-~]{6,64}+)(?!/)
+    """),
+)
+
+_PUNCTUATION = ".,;:?\"'()_"
+_QUOTED = lazy(r"""["'“「『«][^\n"'”」』»]{3,60}["'”」』»]""")
+_FIRST_WORD = lazy(r"[!-~]+")
+_CREDENTIAL = lazy(r"(?=.{4})(?:.*\d|.*[a-z][!@#$%^&+_]+[a-z]|.*[a-z][@#$%^&+])")
+_NOT_A_CREDENTIAL = lazy(r"""
+    1password | https?: | <[@\#:] | \d{1,3}[-+]?(?:char|digit|letter|word|bit|ish) | (?:sha|aes|argon|pbkdf|fido)-?\d
+    | (?:bitwarden|lastpass|keepass(?:xc)?|dashlane|chrome|icloud|google|iphone)$ | \d{1,3}(?:[-/]\d{1,3}|%)$
+    | \d{4}([-/])\d\d?\1\d\d?$
+""")
+# How people go on when they describe a password and do not give it.
+_DESCRIPTION = lazy(r"""
+    (?: a|an|the|my|your|his|her|our|their|its?|this|that|these|those|not|no|none|never|nothing|nobody|some\w*|any\w*
+      | every\w*|all|both|one|two|same|what|whatever|where|why|how|who|when|which|i|you|we|they|and|but|or|if|because
+      | in|on|at|of|for|from|with|without|to|by|as|about|under|over|behind|inside|like|up|out|off|only|also|often|again
+      | too|so|very|quite|pretty|rather|super|way|kinda|kind|sort|much|more|most|less|far|almost|already|just
+      | long|longer|short|shorter|strong|stronger|weak|weaker|good|better|best|bad|worse|terrible|awful|great|fine|ok
+      | okay|easy|easier|hard|harder|difficult|simple|complex|safe|safer|secure|insecure|unique|different|random|old
+      | new|wrong|incorrect|invalid|private|personal|secret|top|mine|important|impossible|dumb|stupid|silly|funny|due
+      | lost|gone|kept|written|forgotten|hidden|stolen|known|unknown|made|built|set|reset|similar|obvious|necessary
+      | overrated|useless|gibberish|nonsense|yes|still|always|now|\w{2,}(?:ly|ed)|\w{3,}(?:able|ible)|\w{2,}ing(?=[ ]\w)
+      | annoying|embarrassing|boring|missing|eight|ten|twelve|sixteen|twenty|thirty
+    )(?![\w@#$%^&+])
+""")
+_CJK_WORD = lazy(r"""
+    (?! 我|你|他|她|什[么麼]|啥|多少|一|很|不|最|用|由|在|[随隨]|生日|秘密|[机機]密|保密|[这這那]|[个個]|自|同|[错錯]
+      |[手电電]
+      | ひみつ|ないしょ|ランダム|バラバラ|ばらばら|おなじ|シンプル|むずかし|ながい|だいじ|たいせつ )
+    (?: (?:(?<=是)|(?<=:))[\u4e00-\u9fff]{3,8}(?<![的了吗嗎呢])(?:$|[,.!。]) | [ぁ-ヶー]{3,12}(?<!い)(?:です|だよ) )
+""")
+
+_CODE = r"(?<![\w$])\d(?:[ -]?\d){3,11}+(?![\d%]|[ ]?(?:年|円|元|years?|times|pins))"
+_OTHER_SECRETS = {
+    "secret-card": lazy(rf"(?:\bcv[vc]2?|card[ ]security[ ]code|安全[码碼]|セキュリティー?コード){_SAID}\d{{3,4}}\b"),
+    "secret-password": lazy(rf"""
+        (?: \b(?: my[ ]pin | pin(?=[ ]?[:=\#]|[ ](?:is|was|for|to)\b|[^ -~])
+          | pin[ ]?(?:code|number|[码碼]|コード|番号) | pass[ ]?code | otp
+                | (?:2fa|mfa|backup|recovery|verification|security|unlock|door|alarm|gate|garage|safe|lock
+                  |login)[ ]codes? )
+          | 暗証番号 | パスコード | (?:認証|確認|リカバリー|バックアップ)コード
+          | (?:[验驗][证證]|解[锁鎖]|恢复|復原|[备備]用)[码碼] )
+        {_SAID} {_ASIDE} ["'“「\#]? (?: {_CODE} | (?=[a-z-]{{0,8}}\d)[a-z\d]{{4,5}}-[a-z\d]{{4,5}}\b )
+        | \b\d{{4,8}}[ ]is[ ]my[ ](?:\w{{1,12}}[ ])?(?:pin|passcode)\b
+    """),
+    "secret-private-key": lazy(rf"""
+        (?: (?:seed|recovery|secret|backup|wallet)[ ](?:phrase|words|seed) | mnemonic(?:[ ]phrase)? | 助[记記][词詞]
+          | (?:シード|リカバリー)フレーズ )
+        {_SAID} ["'“「]? (?:(?:\d\d?[.)][ ]?)?(?!(?:the|and|for|with|was)\b)[a-z]{{3,8}}\b[,\s]{{0,2}}){{12}}
+        | (?:private[ _-]?key|私[钥鑰]|私密金鑰|秘密鍵) {_SAID} ["'“「]? (?=[\w+/]{{0,30}}\d)[\w+/=-]{{20}}
+    """),
+    "secret-key": lazy(rf"""
+        (?: (?:api|access|secret|auth|license|licence|product|stream|ssh|my)[ _-]?key | [ _]key(?=[ ]?[:=]|[ ]is\b)
+          | token | secret | 密[钥鑰] | 金鑰 | 令牌 | 權杖 | api[ ]?キー | アクセスキー | トークン | シークレット )
+        {_SAID} ["'“「]? (?!0x[0-9a-f]{{40}}\b|\w{{1,20}}\.\w{{2,6}}/)(?=[\w.+/-]{{0,30}}\d)
+        (?=[\d.+/_-]{{0,30}}[a-z])[\w.+/=-]{{16}}
+    """),
+}
+
+
+def find_stated(text: str) -> str | None:
+    """The reason to refuse plain text that names a secret and gives it."""
+    text = text.lower()
+    if not _HINT().search(text):
+        return None
+    if _states_password(text):
+        return "secret-password"
+    return next((reason for reason, stated in _OTHER_SECRETS.items() if stated().search(text)), None)
+
+
+def _states_password(text: str) -> bool:
+    """After "password is", anything but a description counts. After looser wording, it must look like a password."""
+    return any(map(_is_no_description, _SAID_OUTRIGHT().finditer(text))) or any(
+        _is_credential(found["value"]) for wording in _SAID_LOOSELY for found in wording().finditer(text)
+    )
+
+
+def _is_no_description(found: re.Match[str]) -> bool:
+    value = found["value"]
+    word = _FIRST_WORD().match(value)
+    if word is None:
+        return bool(_CJK_WORD().match(found.string, found.start("value")))
+    bare = word[0].strip(_PUNCTUATION)
+    return len(bare) > 3 and not (_DESCRIPTION().match(value) or _NOT_A_CREDENTIAL().match(bare))
+
+
+def _is_credential(value: str) -> bool:
+    bare = value.strip(_PUNCTUATION)
+    return bool(_QUOTED().match(value) or _CREDENTIAL().match(bare)) and not _NOT_A_CREDENTIAL().match(bare)
