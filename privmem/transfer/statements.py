@@ -25,6 +25,7 @@ class Statement(Struct, frozen=True):
     """Kept beside whatever it contradicts, like one of several nicknames."""
     retired_at: datetime | None = None
     """Set for a fact that had already been replaced."""
+    repeated_at: datetime | None = None
 
     def __repr__(self) -> str:
         return "<Statement>"

@@ -1,0 +1,91 @@
+"""Running the jobs, once or on a schedule, in one process at a time."""
+
+import asyncio
+import logging
+from collections.abc import Awaitable, Callable
+from contextlib import suppress
+from datetime import UTC, datetime
+from typing import TYPE_CHECKING
+
+from privmem.errors import PrivmemError
+from privmem.jobs.access_log import seal_access_log
+from privmem.jobs.retention import enforce_retention
+from privmem.jobs.run import Outcome, Run
+from privmem.results import JobReport
+from privmem.service.core import Core
+from privmem.service.oversight import JOB_REPORTS, JobReports
+
+if TYPE_CHECKING:
+    from apscheduler.schedulers.asyncio import AsyncIOScheduler
+
+logger = logging.getLogger("privmem.jobs")
+
+Job = Callable[[Run], Awaitable[Outcome]]
+
+EVERY_MINUTES = 60
+JOBS: dict[str, Job] = {"retention": enforce_retention, "access-log": seal_access_log}
+
+
+class Jobs:
+    def __init__(self, core: Core) -> None:
+        self._core = core
+        self._scheduler: AsyncIOScheduler | None = None
+        self._running: set[asyncio.Task[object]] = set()
+
+    @property
+    def started(self) -> bool:
+        return self._scheduler is not None
+
+    def start(self) -> None:
+        """Run the jobs now, to catch up, and then every hour. Needs a running event loop."""
+        from apscheduler.schedulers.asyncio import AsyncIOScheduler  # Slow to import, and cron users never need it.
+
+        if self._scheduler is None:
+            self._scheduler = AsyncIOScheduler(timezone=UTC, job_defaults={"misfire_grace_time": None})
+            self._scheduler.add_job(self._tick, "interval", minutes=EVERY_MINUTES, next_run_time=datetime.now(UTC))
+            self._scheduler.start()
+
+    async def stop(self) -> None:
+        """Stop the schedule, and interrupt a run between two of its batches."""
+        if self._scheduler:
+            self._scheduler.shutdown(wait=False)
+            self._scheduler = None
+        for task in self._running:
+            task.cancel()
+        await asyncio.gather(*self._running, return_exceptions=True)
+
+    async def run(self, *, dry_run: bool = False, force: bool = False) -> list[JobReport]:
+        """Run every job once. `force` goes ahead with a retention run that would halt."""
+        run = Run(self._core, dry_run, force)
+        async with self._core.vault.jobs_lock(wait=False) as ours:
+            if not ours:
+                return [JobReport(name, "busy", self._core.vault.now()) for name in JOBS]
+            return [await self._report(name, job, run) for name, job in JOBS.items()]
+
+    async def _tick(self) -> None:
+        task = asyncio.current_task()
+        assert task
+        self._running.add(task)
+        try:
+            # APScheduler would log a cancellation as a failure, with a traceback.
+            with suppress(asyncio.CancelledError):
+                if self.started:
+                    await self.run()
+        except PrivmemError as error:
+            logger.error("The jobs could not run: %s", error)
+        finally:
+            self._running.discard(task)
+
+    async def _report(self, name: str, job: Job, run: Run) -> JobReport:
+        try:
+            outcome = await job(run)
+        except Exception as error:  # noqa: BLE001 - One job's fault must not stop the next, and its text may be personal.
+            run.may_destroy = False
+            outcome = Outcome({}, "failed", str(error) if isinstance(error, PrivmemError) else type(error).__name__)
+        report = JobReport(name, outcome.outcome, self._core.vault.now(), outcome.counts, outcome.problem)
+        if report.problem:
+            logger.error("The %s job %s: %s", name, report.outcome, report.problem)
+        if not run.dry_run:
+            with suppress(PrivmemError):  # If the store is down, the report itself says so.
+                await self._core.vault.change_meta(JOB_REPORTS, JobReports, lambda reports: reports | {name: report})
+        return report

@@ -1,0 +1,304 @@
+"""`Memory`: the one door that the cog, the command line and host bots all use."""
+
+import asyncio
+from collections.abc import Callable, Coroutine, Generator, Iterable, Mapping
+from datetime import datetime, timedelta
+from pathlib import Path
+from typing import Any, Self, get_args
+
+from privmem import screen
+from privmem.errors import Refused
+from privmem.facts import DM, Fact, Kind, Place, as_place, as_reading_place
+from privmem.jobs import Jobs
+from privmem.jobs.retention import note_departure
+from privmem.merge import rules
+from privmem.policy import Policy
+from privmem.results import Change, LogEntry, PersonSettings, Profile, Receipt, Stats, Verification
+from privmem.service import correcting, importing, oversight, recalling, rights
+from privmem.service.assembly import assemble
+from privmem.service.core import Core
+from privmem.service.rights import UNCHANGED, Unchanged
+from privmem.service.saving import Save
+from privmem.service.tools import Tools, bind_tools
+from privmem.settings import Settings
+from privmem.subjects import Actor, Role, User, subject_of
+from privmem.transfer.statements import Batch
+from privmem.vault.vault import Clock
+
+
+class Memory:
+    """People's facts, merged, encrypted and given out only where each person allows.
+
+    `user` is an id, or a `Server` or `Channel` for shared memory. `place` is a server's id, `"dm"` or `"everywhere"`.
+    A call that raises `Refused` has changed nothing.
+    """
+
+    def __init__(self, core: Core, jobs: Jobs, actor: Actor) -> None:
+        """Use `Memory.open`."""
+        self._core = core
+        self._actor = actor
+        self.jobs = jobs
+
+    @classmethod
+    def open(
+        cls,
+        *,
+        data_dir: str | Path | None = None,
+        key_file: str | Path | None = None,
+        policy: str | Path | None = None,
+        model: object = None,
+        model_url: str | None = None,
+        model_api_key: str | None = None,
+        database_url: str | None = None,
+        embeddings: bool | str | Path | None = None,
+        backup_dir: str | Path | None = None,
+        create: bool = False,
+        clock: Clock | None = None,
+    ) -> "Opening":
+        """Open the store, with `await` or `async with`. A keyword that is left out comes from its `PRIVMEM_` variable.
+
+        `create` makes the store if there is none, and the key file too if that is missing.
+        """
+
+        async def opened() -> Memory:
+            settings = Settings.resolve(
+                data_dir=data_dir,
+                key_file=key_file,
+                policy=policy,
+                model=model,
+                model_url=model_url,
+                model_api_key=model_api_key,
+                database_url=database_url,
+                embeddings=embeddings,
+                backup_dir=backup_dir,
+            )
+            core = await asyncio.to_thread(assemble, settings, clock, create=create)
+            return cls(core, Jobs(core), Actor())
+
+        return Opening(opened)
+
+    async def close(self) -> None:
+        """Stop the jobs, finish the work that is queued, and close the store."""
+        await self.jobs.stop()
+        await self._core.vault.close()
+        if self._core.merger:
+            await self._core.merger.close()
+        if self._core.embedder:
+            self._core.embedder.close()
+
+    async def __aenter__(self) -> Self:
+        return self
+
+    async def __aexit__(self, *_: object) -> None:
+        await self.close()
+
+    @property
+    def policy(self) -> Policy:
+        return self._core.policy
+
+    @property
+    def merge_models(self) -> tuple[str, ...]:
+        """The models, with their endpoints, that statements may be sent to. Empty when the rules merge alone."""
+        return self._core.recipients
+
+    @property
+    def erasure_reaches_storage(self) -> bool:
+        """False on PostgreSQL, where dead rows, WAL and replicas can outlive an erasure."""
+        return self._core.vault.store.can_scrub
+
+    async def has_backups(self) -> bool:
+        """Whether backups are scheduled, or one was ever made."""
+        made = await self._core.vault.run(lambda session: session.has_backups(), (), synced=False)
+        return made or self._core.settings.backup_dir is not None
+
+    def now(self) -> datetime:
+        return self._core.vault.now()
+
+    async def warm_up(self) -> None:
+        """Load the languages now, in a thread, so that no later save holds the event loop for it."""
+        await asyncio.to_thread(rules.warm_up)
+        await asyncio.to_thread(screen.warm_up)
+
+    def acting_as(self, role: Role, *, place: Place | None = None, display_name: str | None = None) -> "Memory":
+        """The same memory, logging its calls under `role` and as made in `place`.
+
+        `display_name` is the person's global name, and is kept in the records that these calls touch.
+        """
+        if role not in get_args(Role):
+            raise Refused("error-bad-role", roles=", ".join(get_args(Role)))
+        return Memory(self._core, self.jobs, Actor(role, None if place is None else as_place(place), display_name))
+
+    async def save(self, user: User, text: str, *, place: Place, expires: timedelta | None = None) -> Change:
+        """Merge a statement into what is known."""
+        return await Save(self._core, self._actor, subject_of(user), text, as_place(place), expires).run()
+
+    async def edit(
+        self,
+        user: User,
+        fact_id: str,
+        text: str | None = None,
+        *,
+        place: Place | None = None,
+        confirm_sensitive: bool = False,
+    ) -> Change:
+        """Reword or move a fact. It gets a new id, and nothing of the old one is kept.
+
+        A sensitive fact leaves DMs only with `confirm_sensitive`, which stands for its owner's choice after a warning.
+        """
+        target = None if place is None else as_place(place)
+        subject = subject_of(user)
+        return await correcting.edit(
+            self._core, self._actor, subject, fact_id, text, target, confirmed=confirm_sensitive
+        )
+
+    async def forget(self, user: User, *fact_ids: str) -> Change:
+        """Destroy these facts, live or retired, and the retired facts that they replaced."""
+        return await correcting.forget(self._core, self._actor, subject_of(user), fact_ids)
+
+    async def forget_place(self, user: User, place: Place) -> Change:
+        """Destroy every fact that is kept for exactly this place."""
+        return await correcting.forget_place(self._core, self._actor, subject_of(user), as_place(place))
+
+    async def undo(self, user: User, change_id: str | None = None) -> Change:
+        """Revert a save or an import, by default the latest. Refused if its facts have changed since."""
+        return await correcting.undo(self._core, self._actor, subject_of(user), change_id)
+
+    async def restore(self, user: User, fact_id: str) -> Change:
+        """Bring back one of `Profile.retired`, as if it were said again now."""
+        return await correcting.restore(self._core, self._actor, subject_of(user), fact_id)
+
+    async def show(self, user: User, *, place: Place | None = None) -> Profile:
+        """All of the person's facts, or with `place` those that may be used there."""
+        where = None if place is None else as_reading_place(place)
+        return await rights.show(self._core, self._actor, subject_of(user), where)
+
+    async def search(self, user: User, query: str, *, place: Place, limit: int = 5) -> list[Fact]:
+        """The facts that may be used in `place` and match the query, best first."""
+        where = as_reading_place(place)
+        return await recalling.search(self._core, self._actor, subject_of(user), query, where, limit, None, "ranked")
+
+    async def search_own(
+        self, user: User, query: str, *, limit: int = 25, kind: Kind | None = None, match: recalling.Match = "ranked"
+    ) -> list[Fact]:
+        """Search all of a person's facts, whatever their place. The results are for that person's eyes only.
+
+        `match="typing"` is for autocomplete, and `"topic"` gives only the clear matches.
+        """
+        return await recalling.search(self._core, self._actor, subject_of(user), query, None, limit, kind, match)
+
+    async def context(
+        self,
+        users: Iterable[int | str] | Mapping[Any, str],
+        *,
+        place: Place,
+        channel: int | str | None = None,
+        query: str | None = None,
+        max_chars: int = 2000,
+    ) -> str:
+        """A block for a prompt: what these people allow in `place`, and that server's and channel's shared memory.
+
+        `users` is ids, or a mapping from id to the name to print. Empty when nothing is known.
+        """
+        where = as_reading_place(place)
+        return await recalling.context(self._core, self._actor, users, where, channel, query, max_chars)
+
+    def tools(self, user: User, *, place: Place, create: bool = False) -> Tools:
+        """Remember, recall and forget for a chat model. Without `create` they start no record, so an erase holds."""
+        return bind_tools(self._core, subject_of(user), as_reading_place(place), create=create)
+
+    async def settings(self, user: User) -> PersonSettings:
+        return await rights.settings(self._core, subject_of(user))
+
+    async def pause(self, user: User) -> PersonSettings:
+        """Keep the person's facts, but neither recall them, add to them nor send them to a model."""
+        return await rights.set_paused(self._core, self._actor, subject_of(user), paused=True)
+
+    async def resume(self, user: User) -> PersonSettings:
+        return await rights.set_paused(self._core, self._actor, subject_of(user), paused=False)
+
+    async def configure(
+        self,
+        user: User,
+        *,
+        model_consent: bool | Unchanged | None = UNCHANGED,
+        default_place: Place | Unchanged | None = UNCHANGED,
+        retention: timedelta | Unchanged | None = UNCHANGED,
+    ) -> PersonSettings:
+        """Change the settings that are given. `None` puts one back to its default."""
+        return await rights.configure(
+            self._core, self._actor, subject_of(user), model_consent, default_place, retention
+        )
+
+    async def export(self, user: User) -> bytes:
+        """Everything that is held about the person, as versioned JSON."""
+        return await rights.export(self._core, self._actor, subject_of(user))
+
+    async def import_(
+        self, user: User, data: bytes | str | Batch, *, place: Place | None = None, dry_run: bool = False
+    ) -> Change:
+        """Merge a file or pasted text, all or nothing. `place`, by default `"dm"`, serves facts that bring none."""
+        from privmem.transfer.member import read_member_file
+
+        subject, where = subject_of(user), DM if place is None else as_place(place)
+        batch = data if isinstance(data, Batch) else await asyncio.to_thread(read_member_file, data)
+        return await importing.import_batch(self._core, self._actor, subject, batch, where, dry_run=dry_run)
+
+    async def access_log(self, user: User) -> list[LogEntry]:
+        """Who read or changed the person's memory, newest first."""
+        return await rights.access_log(self._core, self._actor, subject_of(user))
+
+    async def erase(self, user: User) -> Receipt:
+        """Destroy everything that is held about the person, even if their record is damaged."""
+        return await rights.erase(self._core, subject_of(user))
+
+    async def erased_at(self, receipt_id: str) -> datetime | None:
+        """When the access log says that this receipt's erasure happened, if it does."""
+        return await rights.erased_at(self._core, receipt_id)
+
+    async def left_server(self, server_id: int) -> None:
+        """The bot was seen being removed from a server, whose facts are destroyed after the policy's grace."""
+        await note_departure(self._core, _server(server_id), gone=True)
+
+    async def joined_server(self, server_id: int) -> None:
+        """The bot is in this server, so any countdown for its facts ends."""
+        await note_departure(self._core, _server(server_id), gone=False)
+
+    async def stats(self) -> Stats:
+        return await oversight.stats(self._core)
+
+    async def verify(self) -> Verification:
+        """Open every record and check the access log. Releases nothing about any person."""
+        return await oversight.verify(self._core)
+
+
+def _server(server_id: object) -> int:
+    place = as_place(server_id)
+    if not isinstance(place, int):
+        raise Refused("error-bad-place")
+    return place
+
+
+class Opening(Coroutine[Any, Any, Memory]):
+    """What `Memory.open` returns: await it, or use it in `async with` to have the memory closed for you."""
+
+    def __init__(self, opened: Callable[[], Coroutine[Any, Any, Memory]]) -> None:
+        self._coroutine = opened()
+
+    def __await__(self) -> Generator[Any, None, Memory]:
+        return self._coroutine.__await__()
+
+    def send(self, value: object) -> object:
+        return self._coroutine.send(value)
+
+    def throw(self, *error: Any) -> object:  # noqa: ANN401
+        return self._coroutine.throw(*error)
+
+    def close(self) -> None:
+        self._coroutine.close()
+
+    async def __aenter__(self) -> Memory:
+        self._memory = await self
+        return self._memory
+
+    async def __aexit__(self, *_: object) -> None:
+        await self._memory.close()

@@ -1,0 +1,154 @@
+"""What `Memory` returns. No repr here shows a person's text or id."""
+
+from datetime import date, datetime, timedelta
+from typing import Literal
+
+from msgspec import Struct, field
+
+from privmem.facts import Fact, Kind, Place
+from privmem.records import UNDATED
+
+
+class Change(Struct, kw_only=True):
+    """What one call did to a record."""
+
+    id: str
+    added: list[Fact] = field(default_factory=list)
+    removed: list[Fact] = field(default_factory=list)
+    known: list[Fact] = field(default_factory=list)
+    merged_by: Literal["model", "rules"] = "rules"
+    kept: list[Fact] = field(default_factory=list)
+    """Those of `added` that are the part of a removed fact that is still true."""
+    hidden: list[Fact] = field(default_factory=list)
+    """Facts that it contradicts but may not retire: they belong to another place, or last longer."""
+    outdated: list[Fact] = field(default_factory=list)
+    """Facts stored as already retired, because something said later contradicts them."""
+    skipped: dict[str, int] = field(default_factory=dict)
+    """What an import left out: a count for each reason, which is a message id in `locales/`."""
+    undoable: bool = False
+    confined: bool = False
+    """A sensitive topic was kept for DMs only, and not for the place asked for."""
+    first_save: bool = False
+    ask_consent: bool = False
+    """The person is to be asked, this once, whether the merge model may be used."""
+
+
+class UserDataResponse(Struct, frozen=True):
+    """A profile in three parts, for a prompt or a summary."""
+
+    procedural_memory: str
+    user_background: str
+    display_names: list[str]
+
+    def __repr__(self) -> str:
+        return "<UserDataResponse>"
+
+
+class Profile(Struct, frozen=True):
+    facts: list[Fact] = field(default_factory=list)
+    """Oldest first."""
+    retired: list[Fact] = field(default_factory=list)
+    """Recently replaced facts that can still be restored, latest first. Empty when reading for a place."""
+    display_name: str | None = None
+    paused: bool = False
+
+    @property
+    def summary(self) -> UserDataResponse:
+        names = self._texts("name") or ([self.display_name] if self.display_name else [])
+        return UserDataResponse("\n".join(self._texts("preference")), "\n".join(self._texts("background")), names)
+
+    def _texts(self, kind: Kind) -> list[str]:
+        return [fact.text for fact in self.facts if fact.kind == kind]
+
+    def __repr__(self) -> str:
+        return f"<Profile of {len(self.facts)} facts>"
+
+
+class PersonSettings(Struct, frozen=True):
+    paused: bool = False
+    model_consent: bool | None = None
+    """`None` until they have answered for the models that are configured now."""
+    default_place: Place | None = None
+    """`None` is wherever they say it."""
+    retention: timedelta | None = None
+    """Their own, shorter than the policy's."""
+    has_record: bool = False
+
+    def __repr__(self) -> str:
+        return "<PersonSettings>"
+
+
+Action = Literal[
+    "save", "edit", "forget", "undo", "restore", "retire", "import", "pause", "resume", "configure", "expire", "erase",
+    "show", "search", "recall", "preview", "log", "export", "send",
+]  # fmt: skip
+
+
+class LogEntry(Struct, frozen=True):
+    at: datetime
+    """For a count of reads, the last of them."""
+    action: Action
+    role: str
+    """`"person"`, `"bot"`, `"owner"`, `"operator"`, `"job"`, or `"model"`."""
+    place: Place | None
+    model: str | None = None
+    count: int = 1
+
+    def __repr__(self) -> str:
+        return f"<LogEntry {self.action} by {self.role}>"
+
+
+class Receipt(Struct, frozen=True):
+    """What an erasure did. `id` names its entry in the access log, and nothing else links the two."""
+
+    id: str
+    erased_at: datetime
+    existed: bool
+    scrub: Literal["done", "pending", "beyond-reach"]
+    """The destroyed key's old copies: gone; waiting for a reader to finish; or in PostgreSQL's dead rows and WAL."""
+    backups: Literal["none", "pending"]
+    """`"pending"`: archives can restore them until the ledger job has next run."""
+
+
+class DayTotals(Struct, frozen=True):
+    day: date
+    saves: int
+    saves_by_model: int
+    reads: int
+
+
+class JobReport(Struct, frozen=True):
+    name: str
+    outcome: Literal["ok", "halted", "failed", "busy"]
+    """`"halted"` waits for the operator; `"busy"` means that another process is running the jobs."""
+    finished_at: datetime = UNDATED
+    counts: dict[str, int] = field(default_factory=dict)
+    problem: str | None = None
+
+
+class Stats(Struct, frozen=True):
+    """Totals only: nothing here is about one person."""
+
+    people: int
+    shared_records: int
+    damaged_records: int
+    facts: dict[Kind, int]
+    days: list[DayTotals]
+    """The last 30 days that had any activity, oldest first."""
+    jobs: list[JobReport]
+    """Each job's last run."""
+
+    @property
+    def share_merged_by_model(self) -> float:
+        saves = sum(day.saves for day in self.days)
+        return sum(day.saves_by_model for day in self.days) / saves if saves else 0.0
+
+
+class Verification(Struct, frozen=True):
+    records: int
+    log_entries: int
+    problems: list[str]
+
+    @property
+    def ok(self) -> bool:
+        return not self.problems

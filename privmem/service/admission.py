@@ -1,0 +1,43 @@
+"""The checks that text passes on every way in, before it reaches storage, a log or a model."""
+
+import re
+from datetime import timedelta
+
+from privmem import screen
+from privmem.errors import Refused
+from privmem.facts import DM, Place
+from privmem.policy import Policy
+from privmem.subjects import is_person
+
+LONGEST_EXPIRY = timedelta(days=36_500)
+
+_VISIBLE = re.compile(r"[^\s\x00-\x1f\x7f\u00ad\u200b-\u200f\u202a-\u202e\u2060-\u2069\u2800\u3164\ufeff]")
+_SURROGATE = re.compile(r"[\ud800-\udfff]")
+
+
+def admit(text: object, policy: Policy) -> tuple[str, bool]:
+    """The text to store, and whether to treat it as sensitive. Raises `Refused` for text that may not be stored."""
+    if not isinstance(text, str):
+        raise Refused("error-not-text")
+    text = text.strip()
+    if len(text) > policy.limits.statement_chars:
+        raise Refused("error-too-long", limit=policy.limits.statement_chars)
+    if not _VISIBLE.search(text):
+        raise Refused("error-empty")
+    if not text.isascii() and _SURROGATE.search(text):
+        raise Refused("error-not-text")
+    screen.refuse_secrets(text)
+    sensitive = policy.screen.sensitive != "allow" and screen.is_sensitive(text)
+    if sensitive and policy.screen.sensitive == "refuse":
+        raise Refused("error-sensitive-refused")
+    return text, sensitive
+
+
+def safe_place(subject: str, place: Place, *, sensitive: bool) -> Place:
+    """A person's sensitive facts are for DMs only. Shared memory has no DMs."""
+    return DM if sensitive and is_person(subject) else place
+
+
+def check_expiry(expires: object) -> None:
+    if expires is not None and not (isinstance(expires, timedelta) and timedelta(0) < expires <= LONGEST_EXPIRY):
+        raise Refused("error-bad-expiry")

@@ -1,0 +1,53 @@
+"""Building an open memory's parts from its settings. Blocking, so it runs in a thread."""
+
+from datetime import UTC, datetime
+from functools import partial
+from typing import TYPE_CHECKING
+
+from privmem.errors import SetupError
+from privmem.policy import Policy, load_policy
+from privmem.retention import Schedule
+from privmem.service.core import Core
+from privmem.settings import Settings, reveal
+from privmem.vault.opening import open_store
+from privmem.vault.vault import Clock, Vault
+
+if TYPE_CHECKING:
+    from privmem.merge.agent import Merger
+    from privmem.recall.embeddings import Embedder
+
+
+def assemble(settings: Settings, clock: Clock | None, *, create: bool) -> Core:
+    # The store comes last, so that a mistake elsewhere makes no key and no files.
+    policy = load_policy(settings.policy)
+    merger, embedder = _merger(settings, policy), _embedder(settings)
+    schedule = Schedule(policy.retention)
+    store, keyring = open_store(settings, create=create)
+    vault = Vault(store, keyring, settings.data_dir, clock or partial(datetime.now, UTC), schedule.due_day)
+    return Core(settings, policy, schedule, vault, merger, embedder)
+
+
+def _merger(settings: Settings, policy: Policy) -> "Merger | None":
+    if not settings.model:
+        if settings.model_url and settings.model is None:
+            raise SetupError("A model URL is set, but no model. Set PRIVMEM_MODEL to a name that the server knows.")
+        return None
+    from privmem.merge.agent import Merger
+
+    return Merger(
+        settings.model,
+        url=reveal(settings.model_url),
+        api_key=reveal(settings.model_api_key),
+        deadline_seconds=policy.model.deadline_seconds,
+        output=policy.model.output,
+        failures_before_pause=policy.model.failures_before_pause,
+        pause_seconds=policy.model.pause_seconds,
+    )
+
+
+def _embedder(settings: Settings) -> "Embedder | None":
+    if not settings.embeddings:
+        return None
+    from privmem.recall.embeddings import Embedder
+
+    return Embedder(settings.embeddings)

@@ -1,0 +1,173 @@
+"""Reading for the bot: search, and the block of facts for a prompt."""
+
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from functools import cache, partial
+from typing import Literal
+
+from msgspec import Struct
+
+from privmem.errors import DamagedRecord, Refused
+from privmem.facts import DM, KINDS, Fact, Kind, Place
+from privmem.merge.indexing import refresh_index, terms_of
+from privmem.recall import prompt
+from privmem.recall.ranking import best_first, on_topic
+from privmem.recall.words import Query
+from privmem.records import Vectors
+from privmem.service.core import Core
+from privmem.subjects import Actor, Channel, Server, User, subject_of
+from privmem.vault.sealed import SealedRecord
+from privmem.vault.session import Session
+
+Match = Literal["ranked", "typing", "topic"]
+
+MAX_PEOPLE = 1000
+
+
+class _Found(Struct):
+    """One record's facts, released for ranking outside the transaction."""
+
+    subject: str
+    facts: list[Fact]
+    terms: list[str]
+    vectors: Vectors | None = None
+    display_name: str | None = None
+
+    def __repr__(self) -> str:
+        return "<Found>"
+
+
+async def search(
+    core: Core, actor: Actor, subject: str, query: str, place: Place | None, limit: int, kind: Kind | None, match: Match
+) -> list[Fact]:
+    if not isinstance(query, str) or type(limit) is not int or limit < 0 or kind not in (None, *KINDS):
+        raise Refused("error-bad-search")
+    by_meaning = core.embedder is not None and match != "typing" and bool(query.strip())
+
+    def work(session: Session, record: SealedRecord | None) -> _Found | None:
+        if record is None or (record.state.paused and actor.role == "bot"):
+            return None
+        facts = [fact for fact in core.usable(session, record, actor, place) if kind in (None, fact.kind)]
+        found = _release(session, record, facts, with_terms=True, with_vectors=by_meaning)
+        core.log_read(session, record, actor, "search", place)
+        return found
+
+    found = await core.on_record(subject, work, synced=False)
+    if found is None or not found.facts:
+        return []
+    if not query.strip():
+        return found.facts[::-1][:limit] if match == "typing" else []
+    scores = Query(query, typing=match == "typing").scores(found.terms)
+    similarities = (await _similarities(core, query, [found]))[0] if by_meaning else None
+    order = (on_topic if match == "topic" else best_first)(scores, similarities)
+    return [found.facts[at] for at in order[:limit]]
+
+
+async def context(
+    core: Core,
+    actor: Actor,
+    users: Iterable[User] | Mapping[User, str],
+    place: Place,
+    channel: int | str | None,
+    query: str | None,
+    max_chars: int,
+) -> str:
+    labels = _labels(users, place)
+    if type(max_chars) is not int or max_chars < 0 or not isinstance(query, str | None):
+        raise Refused("error-bad-search")
+    shared: dict[str, Literal["server", "channel"]] = {}
+    if place != DM:
+        shared[subject_of(Server(place))] = "server"
+        if channel is not None:
+            shared[subject_of(Channel(channel))] = "channel"
+    lookups = [core.vault.keyring.lookup(subject) for subject in (*labels, *shared)]
+    ranked = bool(query and query.strip())
+
+    def work(session: Session) -> list[_Found]:
+        return [found for lookup in lookups if (found := _recall(core, session, actor, lookup, place, ranked=ranked))]
+
+    everyone = await core.vault.run(work, lookups, synced=False)
+    relevances = await _relevances(core, query, everyone) if query and ranked else [None] * len(everyone)
+    sections = [
+        prompt.Section(_label(found, labels), found.facts, relevance, shared.get(found.subject))
+        for found, relevance in zip(everyone, relevances, strict=True)
+    ]
+    return prompt.block(sections, max_chars)
+
+
+def _labels(users: Iterable[User] | Mapping[User, str], place: Place) -> dict[str, str | None]:
+    if isinstance(users, str | bytes) or not isinstance(users, Iterable):
+        raise Refused("error-bad-users", limit=MAX_PEOPLE)
+    names = users if isinstance(users, Mapping) else dict.fromkeys(users)
+    if len(names) > MAX_PEOPLE:
+        raise Refused("error-bad-users", limit=MAX_PEOPLE)
+    labels = {subject_of(user): None if name is None else str(name) for user, name in names.items()}
+    if place == DM and len(labels) > 1:
+        raise Refused("error-dm-is-for-one")
+    return labels
+
+
+def _label(found: _Found, labels: Mapping[str, str | None]) -> str:
+    return labels.get(found.subject) or found.display_name or found.subject.partition(":")[2]
+
+
+def _recall(core: Core, session: Session, actor: Actor, lookup: bytes, place: Place, *, ranked: bool) -> _Found | None:
+    try:
+        record = session.open(lookup)
+        if record is None or record.state.paused:
+            return None
+        # Whoever asks, this is what the bot would get.
+        facts = core.usable(session, record, Actor(), place)
+        if not facts:
+            return None
+        found = _release(session, record, facts, with_terms=ranked, with_vectors=ranked and core.embedder is not None)
+        core.log_read(session, record, actor, "recall", place)
+    except DamagedRecord:
+        return None  # One damaged record must not silence the bot for everyone else.
+    return found
+
+
+def _release(
+    session: Session, record: SealedRecord, facts: list[Fact], *, with_terms: bool, with_vectors: bool
+) -> _Found:
+    if with_terms and refresh_index(record):
+        session.put(record)
+    terms = terms_of(record, facts) if with_terms else []
+    vectors = session.vectors(record) if with_vectors else None
+    return _Found(record.state.subject, facts, terms, vectors, record.state.display_name)
+
+
+async def _relevances(core: Core, query: str, everyone: list[_Found]) -> Sequence[Callable[[], list[int]] | None]:
+    analysed = cache(partial(Query, query))
+
+    def relevance(found: _Found, similarities: Sequence[float] | None) -> list[int]:
+        return best_first(analysed().scores(found.terms), similarities)
+
+    meanings = await _similarities(core, query, everyone) if core.embedder and everyone else [None] * len(everyone)
+    return [partial(relevance, found, similarities) for found, similarities in zip(everyone, meanings, strict=True)]
+
+
+async def _similarities(core: Core, query: str, everyone: list[_Found]) -> list[list[float]]:
+    assert core.embedder
+    wanted = await core.embedder.embed_query(query)
+    return [core.embedder.similarities(wanted, await _vectors(core, found)) for found in everyone]
+
+
+async def _vectors(core: Core, found: _Found) -> list[bytes]:
+    """A vector for each fact. Missing ones, and another model's, are made now and sealed for next time."""
+    assert core.embedder
+    name = core.embedder.name
+    held = found.vectors.by_fact if found.vectors and found.vectors.model == name else {}
+    missing = [fact for fact in found.facts if fact.id not in held]
+    if missing:
+        made = dict(zip(missing, await core.embedder.embed_facts([fact.text for fact in missing]), strict=True))
+
+        def keep(session: Session, record: SealedRecord | None) -> None:
+            if record:
+                stored = session.vectors(record)
+                vectors = stored if stored and stored.model == name else Vectors(name)
+                vectors.by_fact |= {fact.id: made[fact] for fact in record.facts if fact in made}
+                session.put_vectors(record, vectors)
+
+        await core.on_record(found.subject, keep, synced=False)
+        held = held | {fact.id: vector for fact, vector in made.items()}
+    return [held[fact.id] for fact in found.facts]

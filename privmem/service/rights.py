@@ -1,0 +1,211 @@
+"""What a person may do with their record as a whole: see it, set it, take it away and destroy it."""
+
+from contextlib import suppress
+from datetime import date, datetime, timedelta
+from enum import Enum
+
+from privmem.errors import DamagedRecord, Refused
+from privmem.facts import Fact, Place, as_place
+from privmem.records import Record, State
+from privmem.results import LogEntry, PersonSettings, Profile, Receipt
+from privmem.service.consulting import consent_of
+from privmem.service.core import Core
+from privmem.subjects import Actor
+from privmem.transfer import export as exported
+from privmem.vault import crypto
+from privmem.vault.events import open_event, open_for_owner
+from privmem.vault.sealed import TOKEN_BYTES, SealedRecord
+from privmem.vault.session import Session
+
+
+class Unchanged(Enum):
+    UNCHANGED = "unchanged"
+
+
+UNCHANGED = Unchanged.UNCHANGED
+
+
+async def show(core: Core, actor: Actor, subject: str, place: Place | None) -> Profile:
+    def work(session: Session, record: SealedRecord | None) -> Profile:
+        if record is None:
+            return Profile()
+        facts = core.usable(session, record, actor, place)
+        retired = [] if place is not None else [r.fact for r in reversed(core.schedule.restorable(record, session.now))]
+        core.log_read(session, record, actor, "show", place)
+        return Profile(facts, retired, record.state.display_name, record.state.paused)
+
+    return await core.on_record(subject, work, synced=False)
+
+
+async def settings(core: Core, subject: str) -> PersonSettings:
+    return await core.on_record(subject, lambda _, record: _settings_of(core, record), synced=False)
+
+
+async def set_paused(core: Core, actor: Actor, subject: str, *, paused: bool) -> PersonSettings:
+    def work(session: Session, record: SealedRecord | None) -> PersonSettings:
+        if record or paused:
+            record = record or session.start(subject)
+            record.state.paused = paused
+            session.tell_ledgers(record)
+            core.store_change(session, record, actor, "pause" if paused else "resume")
+        return _settings_of(core, record)
+
+    return await core.on_record(subject, work, synced=True)
+
+
+async def configure(
+    core: Core,
+    actor: Actor,
+    subject: str,
+    consent: bool | Unchanged | None,
+    default_place: Place | Unchanged | None,
+    retention: timedelta | Unchanged | None,
+) -> PersonSettings:
+    if not isinstance(consent, bool | Unchanged | None):
+        raise Refused("error-bad-consent")
+    place = default_place if default_place is None or default_place is UNCHANGED else as_place(default_place)
+    days = retention if retention is None or retention is UNCHANGED else _shorter_days(core, retention)
+    sets_something = any(value not in (None, UNCHANGED) for value in (consent, place, days))
+
+    def work(session: Session, record: SealedRecord | None) -> PersonSettings:
+        if record is None and not sets_something:
+            return PersonSettings()
+        record = record or session.start(subject)
+        state = record.state
+        if consent is not UNCHANGED:
+            state.consent, state.asked_about = consent, () if consent is None else core.recipients
+            session.tell_ledgers(record)
+        if place is not UNCHANGED:
+            state.default_place = place
+        if days is not UNCHANGED:
+            state.retention_days = days
+        core.store_change(session, record, actor, "configure")
+        return _settings_of(core, record)
+
+    return await core.on_record(subject, work, synced=True)
+
+
+def _shorter_days(core: Core, retention: object) -> int:
+    longest = core.policy.retention.inactive_days
+    if not isinstance(retention, timedelta) or not 1 <= retention.days <= longest:
+        raise Refused("error-bad-retention", limit=longest)
+    return retention.days
+
+
+def _settings_of(core: Core, record: Record | None) -> PersonSettings:
+    if record is None:
+        return PersonSettings()
+    state = record.state
+    retention = timedelta(days=state.retention_days) if state.retention_days else None
+    return PersonSettings(state.paused, consent_of(core, state), state.default_place, retention, has_record=True)
+
+
+async def access_log(core: Core, actor: Actor, subject: str) -> list[LogEntry]:
+    def work(session: Session, record: SealedRecord | None) -> list[LogEntry]:
+        if record is None:
+            return []
+        entries = _entries(core, session, record.state)
+        core.log_read(session, record, actor, "log")
+        return entries
+
+    return await core.on_record(subject, work, synced=False)
+
+
+def _entries(core: Core, session: Session, state: State) -> list[LogEntry]:
+    first_day = session.today - core.policy.retention.log_days
+    entries = []
+    for entry in session.entries_of(state.token):
+        if entry.day >= first_day:
+            with suppress(DamagedRecord):  # `verify` reports it, and the person still gets the rest.
+                entries.append(open_for_owner(session.keyring, state, entry))
+    return sorted(entries, key=lambda entry: entry.at)[::-1]
+
+
+async def export(core: Core, actor: Actor, subject: str) -> bytes:
+    def work(session: Session, record: SealedRecord | None) -> bytes:
+        document = _export_frame(core, session, subject, record)
+        if record:
+            core.log_read(session, record, actor, "export")
+            _fill_export(document, core, session, record)
+        return exported.encode(document)
+
+    return await core.on_record(subject, work, synced=True)
+
+
+def _export_frame(core: Core, session: Session, subject: str, record: Record | None) -> exported.Export:
+    retention, notice = core.policy.retention, core.policy.notice
+    return exported.Export(
+        exported_at=session.now,
+        user=subject.removeprefix("person:"),
+        retention=exported.ExportedRetention(
+            core.schedule.inactive_days(record.state) if record else retention.inactive_days,
+            retention.retired_days,
+            retention.log_days,
+            retention.departed_server_days,
+            core.policy.backup.keep_days if core.settings.backup_dir else None,
+        ),
+        recipients=exported.ExportedRecipients(
+            list(core.recipients), notice.chat_model or None, notice.contact or None
+        ),
+    )
+
+
+def _fill_export(document: exported.Export, core: Core, session: Session, record: Record) -> None:
+    def fact(fact: Fact, retired_at: datetime | None = None) -> exported.ExportedFact:
+        dates = fact.said_at, fact.expires_at
+        repeated_at = record.held.repeated_at.get(fact.id)
+        return exported.ExportedFact(
+            fact.id, fact.text, fact.kind, str(fact.place), *dates, fact.sensitive, repeated_at, retired_at
+        )
+
+    state = record.state
+    document.display_name = state.display_name
+    document.facts = [fact(live) for live in record.unexpired(session.now)]
+    document.retired = [fact(r.fact, r.retired_at) for r in core.schedule.restorable(record, session.now)]
+    document.settings = exported.ExportedSettings(
+        state.paused, _text(state.default_place), state.retention_days, consent_of(core, state), list(state.asked_about)
+    )
+    document.activity = exported.ExportedActivity(
+        date.fromordinal(state.active_on), {str(place): date.fromordinal(day) for place, day in state.active_in.items()}
+    )
+    document.access_log = [
+        exported.ExportedEntry(entry.at, entry.action, entry.role, _text(entry.place), entry.model, entry.count)
+        for entry in _entries(core, session, state)
+    ]
+
+
+def _text(place: Place | None) -> str | None:
+    return None if place is None else str(place)
+
+
+async def erase(core: Core, subject: str) -> Receipt:
+    vault = core.vault
+    lookup, token = vault.keyring.lookup(subject), crypto.random_bytes(TOKEN_BYTES)
+
+    def work(session: Session) -> tuple[datetime, bool, bool]:
+        existed = session.exists(lookup)
+        session.erase(lookup)
+        session.log_erasure(token)
+        return session.now, existed, session.has_backups()
+
+    erased_at, existed, has_backups = await vault.run(work, (lookup,), synced=True)
+    return Receipt(
+        token.hex(),
+        erased_at,
+        existed,
+        scrub="beyond-reach" if not vault.store.can_scrub else "pending" if vault.scrub_pending else "done",
+        backups="pending" if has_backups else "none",
+    )
+
+
+async def erased_at(core: Core, receipt_id: str) -> datetime | None:
+    try:
+        token = bytes.fromhex(receipt_id)
+    except ValueError:
+        return None
+
+    def work(session: Session) -> datetime | None:
+        events = [open_event(session.keyring, entry) for entry in session.entries_of(token)]
+        return next((event.at for event in events if event.action == "erase"), None)
+
+    return await core.vault.run(work, (), synced=False)

@@ -1,0 +1,67 @@
+"""Where privmem's parts are: the keywords of `Memory.open`, with `PRIVMEM_` variables behind them."""
+
+from pathlib import Path
+from typing import Any, Self
+
+import platformdirs
+from pydantic import Field, SecretStr, field_validator
+from pydantic_settings import BaseSettings, SettingsConfigDict
+
+from privmem.errors import SetupError
+
+_SILENCES = {"data_dir": ("database_url",), "key_file": ("key", "key_command")}
+_SWITCH = dict.fromkeys(("1", "true", "yes", "on"), True) | dict.fromkeys(("0", "false", "no", "off"), False)
+
+
+def default_data_dir() -> Path:
+    # A subfolder, because on macOS and Windows the data and config folders are the same one.
+    return platformdirs.user_data_path("privmem", appauthor=False) / "store"
+
+
+def default_key_file() -> Path:
+    return platformdirs.user_config_path("privmem", appauthor=False) / "root.key"
+
+
+class Settings(BaseSettings):
+    model_config = SettingsConfigDict(env_prefix="PRIVMEM_", env_ignore_empty=True, hide_input_in_errors=True)
+
+    data_dir: Path = Field(default_factory=default_data_dir)
+    database_url: SecretStr | None = None
+    key_file: Path | None = None
+    key: SecretStr | None = None
+    key_command: SecretStr | None = None
+    policy: str | Path | None = None
+    model: Any = Field(default=None, repr=False)
+    model_url: SecretStr | None = None
+    model_api_key: SecretStr | None = None
+    embeddings: bool | str | Path = False
+    backup_dir: Path | None = None
+
+    @classmethod
+    def resolve(cls, **keywords: object) -> Self:
+        """Keywords that are not `None` win, and silence the variables that compete with them."""
+        given: dict[str, Any] = {name: value for name, value in keywords.items() if value is not None}
+        silenced: dict[str, Any] = {rival: None for name in given for rival in _SILENCES.get(name, ())}
+        try:
+            return cls(**silenced | given)
+        except ValueError as error:
+            raise SetupError(f"A setting has the wrong type. {error}") from None
+
+    @field_validator("data_dir", "key_file", "backup_dir")
+    @classmethod
+    def _anchor(cls, path: Path | None) -> Path | None:
+        return path and path.expanduser().absolute()
+
+    @field_validator("model")
+    @classmethod
+    def _split_names(cls, model: object) -> object:
+        return [name.strip() for name in model.split(",") if name.strip()] if isinstance(model, str) else model
+
+    @field_validator("embeddings")
+    @classmethod
+    def _read_switch(cls, embeddings: bool | str | Path) -> bool | str | Path:
+        return _SWITCH.get(embeddings.lower(), embeddings) if isinstance(embeddings, str) else embeddings
+
+
+def reveal(secret: SecretStr | None) -> str | None:
+    return secret.get_secret_value() if secret else None

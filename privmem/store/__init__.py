@@ -1,0 +1,1 @@
+"""Rows of opaque bytes. All SQL lives here, and nothing here can read what it stores."""

@@ -1,0 +1,89 @@
+"""The only module that touches cryptographic primitives.
+
+An envelope is `version (1) | key id (4) | nonce (12) | AES-256-GCM(length (4) | content | zeros)`, with its
+header and the caller's context as associated data.
+"""
+
+import hmac
+import os
+
+from cryptography.exceptions import InvalidTag
+from cryptography.hazmat.primitives.ciphers.aead import AESGCM, AESSIV
+from cryptography.hazmat.primitives.hashes import SHA256
+from cryptography.hazmat.primitives.kdf.hkdf import HKDF
+
+from privmem.errors import DamagedRecord
+
+KEY_BYTES = 32
+_VERSION = b"\x01"
+_HEADER_END = 5
+_NONCE_END = 17
+_LENGTH_BYTES = 4
+_SMALLEST_PADDING_STEP = 64
+
+
+def random_bytes(count: int = KEY_BYTES) -> bytes:
+    return os.urandom(count)
+
+
+def derive(secret: bytes, purpose: str) -> bytes:
+    """A key for one purpose, from which nothing can be learned about the secret or its other keys."""
+    return HKDF(SHA256(), KEY_BYTES, salt=None, info=f"privmem 1 {purpose}".encode()).derive(secret)
+
+
+def mac(secret: bytes, message: bytes) -> bytes:
+    return hmac.digest(secret, message, "sha256")
+
+
+def same(first: bytes, second: bytes) -> bool:
+    return hmac.compare_digest(first, second)
+
+
+class Key:
+    """Seals and opens envelopes. `context` says where an envelope belongs, and it opens nowhere else."""
+
+    __slots__ = ("_cipher", "_header")
+
+    def __init__(self, secret: bytes, key_id: bytes | None = None) -> None:
+        self._cipher = AESGCM(secret)
+        self._header = _VERSION + (key_id or mac(secret, b"key id")[: _HEADER_END - 1])
+
+    def seal(self, content: bytes, context: bytes) -> bytes:
+        size = _LENGTH_BYTES + len(content)
+        # The step grows with the size, so a length shows only its first few bits and costs an eighth at most.
+        step = max(_SMALLEST_PADDING_STEP, 1 << size.bit_length() >> 4)
+        padded = len(content).to_bytes(_LENGTH_BYTES) + content + bytes(-size % step)
+        nonce = os.urandom(_NONCE_END - _HEADER_END)
+        return self._header + nonce + self._cipher.encrypt(nonce, padded, self._header + context)
+
+    def open(self, envelope: bytes, context: bytes) -> bytes:
+        """Every bad envelope raises the same `DamagedRecord`, whatever is wrong with it."""
+        try:
+            if envelope[:_HEADER_END] != self._header:
+                raise InvalidTag
+            nonce = envelope[_HEADER_END:_NONCE_END]
+            padded = self._cipher.decrypt(nonce, envelope[_NONCE_END:], self._header + context)
+        except (InvalidTag, ValueError, TypeError):
+            raise DamagedRecord from None
+        return padded[_LENGTH_BYTES : _LENGTH_BYTES + int.from_bytes(padded[:_LENGTH_BYTES])]
+
+
+def new_data_key() -> bytes:
+    """A random secret followed by its random id, ready to be wrapped."""
+    return os.urandom(KEY_BYTES + _HEADER_END - 1)
+
+
+def data_key(material: bytes) -> Key:
+    return Key(material[:KEY_BYTES], material[KEY_BYTES:])
+
+
+def seal_repeatably(secret: bytes, content: bytes, context: bytes) -> bytes:
+    """AES-SIV: equal inputs give equal outputs, so that a job can count repeats that it cannot read."""
+    return AESSIV(secret).encrypt(content, [context])
+
+
+def open_repeatable(secret: bytes, sealed: bytes, context: bytes) -> bytes:
+    try:
+        return AESSIV(secret).decrypt(sealed, [context])
+    except InvalidTag:
+        raise DamagedRecord from None

@@ -1,0 +1,136 @@
+"""The records of one transaction. Operations stage their writes here, and all of them reach the store together."""
+
+from collections.abc import Callable, Collection
+from contextlib import suppress
+from datetime import datetime
+
+from privmem.errors import DamagedRecord
+from privmem.facts import Place
+from privmem.records import Held, Record, Vectors
+from privmem.results import Action
+from privmem.store.base import Row, Store
+from privmem.store.log import Entry, NewEntry, append, entries_of
+from privmem.vault.events import Event, seal_details, seal_event
+from privmem.vault.keyring import Keyring
+from privmem.vault.sealed import SealedRecord, new_state
+
+BACKUPS = "backups"
+"""The meta value that lists the store's backup folders. Absent until the first backup."""
+
+
+class Session:
+    def __init__(
+        self,
+        store: Store,
+        keyring: Keyring,
+        due_day: Callable[[Record], int],
+        lookups: Collection[bytes],
+        now: datetime,
+    ) -> None:
+        self.store = store
+        self.keyring = keyring
+        self.now = now
+        self.today = now.toordinal()
+        self.needs_scrub = False
+        self._due_day = due_day
+        self._stored = store.load(lookups)
+        self._rows: dict[bytes, Row | None] = {}
+        self._vectors: dict[bytes, bytes | None] = {}
+        self._entries: list[NewEntry] = []
+        self._notices: list[tuple[bytes, bool]] = []
+
+    def attempt(self, work: Callable[["Session"], object]) -> object:
+        """Run one operation. If it fails, it leaves nothing staged, and the others go on."""
+        before = self._rows.copy(), self._vectors.copy(), len(self._entries), len(self._notices)
+        try:
+            return work(self)
+        except Exception:
+            self._rows, self._vectors = before[:2]
+            del self._entries[before[2] :], self._notices[before[3] :]
+            raise
+
+    def exists(self, lookup: bytes) -> bool:
+        return self._row(lookup) is not None
+
+    def open(self, lookup: bytes) -> SealedRecord | None:
+        """A private copy of the record: changes to it count only after `put`."""
+        row = self._row(lookup)
+        return SealedRecord.open(self.keyring, row) if row else None
+
+    def start(self, subject: str) -> SealedRecord:
+        return SealedRecord(self.keyring, new_state(subject, self.today), Held())
+
+    def put(self, record: SealedRecord) -> None:
+        rekeying = record.destroyed_something
+        vectors = self.vectors(record) if rekeying else None
+        self._rows[record.lookup] = record.seal(self._due_day(record))
+        if rekeying:
+            self._vectors[record.lookup] = record.seal_vectors(vectors) if vectors else None
+            self.needs_scrub = True
+            self.tell_ledgers(record)
+
+    def erase(self, lookup: bytes) -> None:
+        """Destroy a record without opening it, so that a damaged one goes too."""
+        self._rows[lookup] = self._vectors[lookup] = None
+        # Also for someone who has no record: a ledger may know them from before a restore.
+        self._notices.append((lookup, True))
+        self.needs_scrub = True
+
+    def tell_ledgers(self, record: SealedRecord) -> None:
+        self._notices.append((record.lookup, False))
+
+    def has_backups(self) -> bool:
+        return self.store.meta(BACKUPS) is not None
+
+    def vectors(self, record: SealedRecord) -> Vectors | None:
+        lookup = record.lookup
+        sealed = self._vectors[lookup] if lookup in self._vectors else self.store.vectors(lookup)
+        with suppress(DamagedRecord):  # They are only derived from the facts, and will be made again.
+            return record.open_vectors(sealed) if sealed else None
+        return None
+
+    def put_vectors(self, record: SealedRecord, vectors: Vectors) -> None:
+        self._vectors[record.lookup] = record.seal_vectors(vectors)
+
+    def log(
+        self,
+        record: Record,
+        action: Action,
+        role: str,
+        place: Place | None,
+        *,
+        model: str | None = None,
+        by_model: bool = False,
+    ) -> None:
+        details = seal_details(record.state, self.today, role, place, model)
+        self._entries.append(
+            seal_event(self.keyring, record.state.token, Event(self.now, action, details, 1, by_model))
+        )
+
+    def log_erasure(self, receipt_token: bytes) -> None:
+        """Under a token of its own, so that the receipt is no link to the person's other entries."""
+        self._entries.append(seal_event(self.keyring, receipt_token, Event(self.now, "erase")))
+
+    def entries_of(self, token: bytes) -> list[Entry]:
+        staged = [Entry(0, *entry) for entry in self._entries if entry[1] == token]
+        return entries_of(self.store, token) + staged
+
+    def flush(self) -> None:
+        if self._rows:
+            self._flush_rows()
+        for lookup, sealed in self._vectors.items():
+            self.store.set_vectors(lookup, sealed)
+        if self._notices and self.has_backups():
+            self.store.add_notices(self._notices)
+        append(self.store, self._entries)
+
+    def _flush_rows(self) -> None:
+        stored = self._stored
+        for lookup, row in self._rows.items():
+            if row is None and lookup in stored:
+                self.store.delete(stored[lookup])
+        self.store.update([(stored[lookup], row) for lookup, row in self._rows.items() if row and lookup in stored])
+        self.store.insert([row for lookup, row in self._rows.items() if row and lookup not in stored])
+
+    def _row(self, lookup: bytes) -> Row | None:
+        return self._rows[lookup] if lookup in self._rows else self._stored.get(lookup)

@@ -1,0 +1,154 @@
+"""The one thread that owns the store. An operation costs one hop to it, and waiting operations share a commit."""
+
+import asyncio
+import threading
+from collections.abc import Callable, Collection
+from contextlib import suppress
+from itertools import groupby
+from queue import Empty, SimpleQueue
+from typing import Any, TypeVar
+
+from msgspec import Struct
+
+from privmem.errors import StoreUnavailable
+from privmem.store.base import Store
+from privmem.vault.session import Session
+
+T = TypeVar("T")
+
+MAX_SHARING_A_COMMIT = 64
+SCRUB_RETRY_SECONDS = 1.0
+
+
+class _Task(Struct):
+    work: Callable[[Any], Any]
+    future: "asyncio.Future[Any]"
+    lookups: Collection[bytes] | None = None
+    """The records that it needs. `None` for work that gets the bare store, and shares nothing."""
+    synced: bool = False
+    result: Any = None
+    error: Exception | None = None
+
+
+class Worker:
+    def __init__(self, store: Store, open_session: Callable[[Collection[bytes]], Session]) -> None:
+        self._store = store
+        self._open_session = open_session
+        self._queue: SimpleQueue[_Task | None] = SimpleQueue()
+        self._closed = False
+        self.scrub_pending = True  # The last process may have died between a destruction and its scrub.
+        self._scrub()
+        self._thread = threading.Thread(target=self._serve, name="privmem-store", daemon=True)
+        self._thread.start()
+
+    def run(self, work: Callable[[Session], T], lookups: Collection[bytes], *, synced: bool) -> "asyncio.Future[T]":
+        """Run `work` on these records. Its result is released only once its writes and log entries are committed."""
+        return self._submit(work, lookups, synced)
+
+    def call(self, work: Callable[[Store], T]) -> "asyncio.Future[T]":
+        """Run `work` on the store's thread, outside any transaction."""
+        return self._submit(work, None, False)
+
+    def transact(self, work: Callable[[Store], T]) -> "asyncio.Future[T]":
+        """Run `work` in a synced transaction of its own, which excludes every other writer."""
+
+        def in_transaction(store: Store) -> T:
+            store.begin(None, synced=True)
+            result = work(store)
+            store.commit()
+            return result
+
+        return self.call(in_transaction)
+
+    async def scrub(self) -> None:
+        """Finish a scrub that any process may have left pending."""
+        await self.call(lambda _: self._scrub())
+
+    async def close(self) -> None:
+        """Finish the work that is queued, and close the store."""
+        if not self._closed:
+            self._closed = True
+            self._queue.put(None)
+        await asyncio.to_thread(self._thread.join)
+
+    def _submit(self, work: Callable[[Any], T], lookups: Collection[bytes] | None, synced: bool) -> "asyncio.Future[T]":
+        if self._closed:
+            raise StoreUnavailable("error-store-closed")
+        future: asyncio.Future[T] = asyncio.get_running_loop().create_future()
+        self._queue.put(_Task(work, future, lookups, synced))
+        return future
+
+    def _serve(self) -> None:
+        while self._serve_waiting():
+            pass
+        if self.scrub_pending:
+            self._scrub()
+        self._store.close()
+
+    def _serve_waiting(self) -> bool:
+        try:
+            waiting = [self._queue.get(timeout=SCRUB_RETRY_SECONDS if self.scrub_pending else None)]
+        except Empty:
+            self._scrub()
+            return True
+        while len(waiting) < MAX_SHARING_A_COMMIT and not self._queue.empty():
+            waiting.append(self._queue.get())
+        wanted = [task for task in waiting if task and not task.future.cancelled()]
+        for alone, tasks in groupby(wanted, key=_is_alone):
+            for batch in ([task] for task in tasks) if alone else (list(tasks),):
+                self._perform(batch)
+        return waiting[-1] is not None
+
+    def _perform(self, batch: list[_Task]) -> None:
+        try:
+            if _is_alone(batch[0]):
+                batch[0].result = batch[0].work(self._store)
+            else:
+                self._share_a_commit(batch)
+        except Exception as error:  # noqa: BLE001 - The thread must live on, and each caller gets the error.
+            self._store.rollback()
+            for task in batch:
+                task.error = self._store.explain(error) if isinstance(error, self._store.driver_errors) else error
+        for loop, tasks in groupby(batch, key=_loop_of):
+            with suppress(RuntimeError):  # That loop has closed, so nobody is waiting.
+                loop.call_soon_threadsafe(_resolve, list(tasks))
+
+    def _share_a_commit(self, batch: list[_Task]) -> None:
+        lookups = {lookup for task in batch for lookup in task.lookups or ()}
+        self._store.begin(lookups, synced=any(task.synced for task in batch))
+        session = self._open_session(lookups)
+        for task in batch:
+            try:
+                task.result = session.attempt(task.work)
+            except self._store.driver_errors:
+                raise
+            except Exception as error:  # noqa: BLE001 - One caller's fault is not the others'.
+                task.error = error
+        session.flush()
+        self._store.commit()
+        if session.needs_scrub:
+            self._scrub()
+
+    def _scrub(self) -> None:
+        try:
+            self.scrub_pending = not self._store.scrub()
+        except self._store.driver_errors:
+            self.scrub_pending = True
+
+
+def _is_alone(task: _Task) -> bool:
+    return task.lookups is None
+
+
+def _loop_of(task: _Task) -> asyncio.AbstractEventLoop:
+    return task.future.get_loop()
+
+
+def _resolve(tasks: list[_Task]) -> None:
+    for task in tasks:
+        if task.future.cancelled():
+            continue
+        if task.error:
+            task.future.set_exception(task.error)
+        else:
+            task.future.set_result(task.result)

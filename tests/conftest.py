@@ -1,0 +1,55 @@
+"""Real encrypted stores in temporary folders. Only Discord, the model and the time are ever faked."""
+
+import os
+from contextlib import AsyncExitStack
+
+import pytest
+from hypothesis import HealthCheck, settings
+
+from privmem import Memory
+from tests.clock import Clock
+
+settings.register_profile(
+    "quick", derandomize=True, deadline=None, database=None, max_examples=50, suppress_health_check=list(HealthCheck)
+)
+settings.register_profile("long", settings.get_profile("quick"), derandomize=False, max_examples=2000)
+settings.load_profile("quick")
+
+
+@pytest.fixture(autouse=True)
+def _no_ambient_settings(monkeypatch, tmp_path):
+    for name in list(os.environ):
+        if name.startswith("PRIVMEM_") or name == "DISCORD_TOKEN":
+            monkeypatch.delenv(name)
+    monkeypatch.setenv("XDG_DATA_HOME", str(tmp_path / "xdg-data"))
+    monkeypatch.setenv("XDG_CONFIG_HOME", str(tmp_path / "xdg-config"))
+
+
+@pytest.fixture
+def clock():
+    return Clock()
+
+
+@pytest.fixture
+def paths(tmp_path):
+    """The keywords that name this test's store."""
+    return {"data_dir": tmp_path / "data", "key_file": tmp_path / "root.key"}
+
+
+@pytest.fixture
+async def open_memory(paths, clock, tmp_path):
+    """Opens this test's store, as often as needed. `rules` is the text of a policy file."""
+    async with AsyncExitStack() as stack:
+
+        async def opened(rules=None, **keywords):
+            if rules is not None:
+                keywords["policy"] = tmp_path / "policy.toml"
+                keywords["policy"].write_text(rules)
+            return await stack.enter_async_context(Memory.open(**paths | {"create": True, "clock": clock} | keywords))
+
+        yield opened
+
+
+@pytest.fixture
+async def memory(open_memory):
+    return await open_memory()
