@@ -2,16 +2,19 @@
 
 import asyncio
 import os
-from collections.abc import Sequence
+from collections.abc import Awaitable, Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
-from typing import Final
+from typing import Final, TypeVar
 
-from privmem.errors import SetupError
+from privmem.errors import SetupError, StoreUnavailable
 
 DEFAULT_MODEL: Final = "Xenova/all-MiniLM-L6-v2"
 
 _FACTS_A_TURN: Final = 8
+
+_Given = TypeVar("_Given")
+_Made = TypeVar("_Made")
 
 
 class Embedder:
@@ -34,17 +37,19 @@ class Embedder:
         # Someone is waiting for a query, so it never queues behind facts.
         self._fact_thread = ThreadPoolExecutor(1, "privmem-embed-facts")
         self._query_thread = ThreadPoolExecutor(1, "privmem-embed-queries")
+        self._closed = False
 
     async def embed_facts(self, texts: Sequence[str]) -> list[bytes]:
         """One vector for each text. A large batch takes turns with other callers, and stops when cancelled."""
-        loop, vectors = asyncio.get_running_loop(), []
+        vectors = []
         for start in range(0, len(texts), _FACTS_A_TURN):
             turn = texts[start : start + _FACTS_A_TURN]
-            vectors += await loop.run_in_executor(self._fact_thread, self._model.fact_vectors, turn)
+            vectors += await self._start(self._fact_thread, self._model.fact_vectors, turn)
         return vectors
 
-    async def embed_query(self, text: str) -> bytes:
-        return await asyncio.get_running_loop().run_in_executor(self._query_thread, self._model.query_vector, text)
+    def embed_query(self, text: str) -> Awaitable[bytes]:
+        """The work starts at once, so the caller can do something else before awaiting it."""
+        return self._start(self._query_thread, self._model.query_vector, text)
 
     def similarities(self, query: bytes, vectors: Sequence[bytes]) -> list[float]:
         """How close each of one person's facts is to the query: about 0 if unrelated, 1 or more if the same."""
@@ -52,5 +57,11 @@ class Embedder:
 
     def close(self) -> None:
         """Let the threads end once they have finished what they were given."""
+        self._closed = True
         self._fact_thread.shutdown(wait=False)
         self._query_thread.shutdown(wait=False)
+
+    def _start(self, thread: ThreadPoolExecutor, work: Callable[[_Given], _Made], given: _Given) -> Awaitable[_Made]:
+        if self._closed:
+            raise StoreUnavailable("error-store-closed")
+        return asyncio.get_running_loop().run_in_executor(thread, work, given)

@@ -42,6 +42,11 @@ def block(sections: Sequence[Section], max_chars: int) -> str:
     return _OPENING + body + _CLOSING if body else ""
 
 
+def all_fits(sections: Sequence[Section], max_chars: int) -> bool:
+    """Whether `block` has no choice to make, and so needs no relevance."""
+    return sum([draft.need for draft in _drafts(sections)]) <= max_chars - len(_OPENING) - len(_CLOSING)
+
+
 class _Draft:
     """A section's part of the block, as it fills."""
 

@@ -6,7 +6,7 @@ import threading
 
 import pytest
 
-from privmem.errors import SetupError
+from privmem.errors import SetupError, StoreUnavailable
 from privmem.recall.embeddings import DEFAULT_MODEL, Embedder
 from privmem.recall.ranking import best_first, on_topic
 from privmem.recall.words import Query, terms
@@ -107,6 +107,8 @@ async def test_a_folder_with_the_same_files_is_the_same_model_and_closing_ends_i
     local.close()
     thread.join(10)
     assert not thread.is_alive()
+    with pytest.raises(StoreUnavailable):
+        await local.embed_query("tea")
 
 
 @pytest.mark.parametrize(

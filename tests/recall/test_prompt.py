@@ -8,7 +8,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from privmem.facts import KINDS, Fact
-from privmem.recall.prompt import Section, block
+from privmem.recall.prompt import Section, all_fits, block
 
 
 def fact(text, kind="background"):
@@ -74,7 +74,11 @@ def test_names_and_preferences_come_before_the_most_relevant_background():
 
 
 def test_relevance_is_not_asked_for_when_everything_fits():
-    assert bullets(block([member("Sam", "I ski", relevance=pytest.fail)], 2000)) == ["I ski"]
+    sections = [member("Sam", "I ski", "I sail", relevance=pytest.fail), member("Kit", "I knit", relevance=pytest.fail)]
+    whole = block(sections, 2000)
+    assert block(sections, len(whole)) == whole
+    assert all_fits(sections, len(whole))
+    assert not all_fits(sections, len(whole) - 1)
 
 
 def test_a_crowd_shares_the_budget_evenly_and_uses_it_up():
