@@ -100,11 +100,11 @@ def test_a_models_rewording_is_never_stored(statement, copies):
     assert [each.text for each in proposals] == [piece.text for piece in rules.split(statement)]
 
 
-def test_a_model_may_cut_a_language_that_the_rules_cannot_read():
-    proposals = check(
-        "Ich heiße Jörg und ich wohne in Bonn.", [], fact("Ich heiße Jörg", "name"), fact("Ich wohne in Bonn")
-    )
-    assert [(p.text, p.kind) for p in proposals] == [("Ich heiße Jörg", "name"), ("ich wohne in Bonn", "background")]
+def test_one_clause_of_a_statement_can_correct_a_fact():
+    statement, old = "Ich lerne Geige und ich trinke keinen Kaffee", "Ich trinke Kaffee"
+    proposals = check(statement, [old], fact("Ich lerne Geige"), fact("Ich trinke keinen Kaffee", replaces=[1]))
+    assert [each.text for each in proposals] == [statement]
+    assert judged(proposals, Relation.CONTRADICTS) == {old: None}
 
 
 @pytest.mark.parametrize(
@@ -114,6 +114,7 @@ def test_a_model_may_cut_a_language_that_the_rules_cannot_read():
         ("I collect stamps", "preference", "background"),
         ("My name is Sam", "background", "name"),
         ("I live in Paris", "preference", "background"),
+        ("Ich heiße Jörg", "name", "name"),
         ("Bitte nur kurze Antworten", "preference", "preference"),
     ],
 )

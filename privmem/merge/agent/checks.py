@@ -13,7 +13,7 @@ from privmem.merge.agent import copying
 from privmem.merge.agent import vocabulary as known
 from privmem.merge.agent.evidence import bears_out, says_again
 from privmem.merge.agent.phrase import Phrase
-from privmem.merge.agent.plan import NewFact, Plan, Question, Rejected
+from privmem.merge.agent.plan import NewFact, Outdated, Plan, Question, Rejected
 from privmem.merge.verdict import REPEATS, Proposal, Relation, Verdict
 
 MOST_CONTRADICTED: Final = 3
@@ -25,19 +25,19 @@ class _Piece(NamedTuple):
 
     reading: rules.Reading
     phrase: Phrase
-    opinions: list[NewFact]
+    opinions: list[tuple[NewFact, Phrase]]
 
 
 def checked(plan: Plan, question: Question) -> list[Proposal]:
     """Raises `Rejected`, or gives proposals whose texts together hold the whole statement."""
     _check_numbers(plan, question)
-    statement = Phrase(question.statement)
     copies = [Phrase(question.unmasked(fact.text)) for fact in plan.facts]
-    copying.check_faithful(statement, copies)
-    pieces = [_Piece(reading, Phrase(reading.text), []) for reading in _cut(statement, copies)]
+    copying.check_faithful(Phrase(question.statement), copies)
+    # The rules cut the statement, so that it gives the same facts each time, with a model or without.
+    pieces = [_Piece(reading, Phrase(reading.text), []) for reading in rules.split(question.statement)]
     for fact, copy in zip(plan.facts, copies, strict=True):
-        _closest(pieces, copy).opinions.append(fact)
-    judge = _Judge(question, pieces)
+        _closest(pieces, copy).opinions.append((fact, copy))
+    judge = _Judge(plan, question, pieces)
     return [Proposal(piece.reading.text, _kind(piece), judge.verdicts(piece)) for piece in pieces]
 
 
@@ -54,13 +54,6 @@ def _check_numbers(plan: Plan, question: Question) -> None:
         raise Rejected("its plan retires a fact that the statement repeats")
 
 
-def _cut(statement: Phrase, copies: Sequence[Phrase]) -> list[rules.Reading]:
-    """The rules cut the statement. The model may cut it finer, between sentences that stand by themselves."""
-    pieces = rules.split(statement.text)
-    finer = copying.sentences(statement, copies) or []
-    return [piece for text in finer for piece in rules.split(text)] if len(finer) > len(pieces) else pieces
-
-
 def _closest(pieces: Sequence[_Piece], copy: Phrase) -> _Piece:
     words = set(copy.wording)
     return min(pieces, key=lambda piece: len(words.symmetric_difference(piece.phrase.wording)))
@@ -68,7 +61,7 @@ def _closest(pieces: Sequence[_Piece], copy: Phrase) -> _Piece:
 
 def _kind(piece: _Piece) -> Kind:
     """A name is shown as one and a preference steers the bot, so the model's word alone makes neither."""
-    kinds = {fact.kind for fact in piece.opinions}
+    kinds = {fact.kind for fact, _ in piece.opinions}
     if piece.reading.kind != "background" or _understood(piece.reading):
         return piece.reading.kind
     if kinds == {"name"} and piece.phrase.has(known.NAMING):
@@ -85,42 +78,47 @@ def _understood(reading: rules.Reading) -> bool:
 class _Judge:
     """Weighs what one plan says about the held facts."""
 
-    def __init__(self, question: Question, pieces: Sequence[_Piece]) -> None:
+    def __init__(self, plan: Plan, question: Question, pieces: Sequence[_Piece]) -> None:
         self._question = question
         self._pieces = pieces
-        self._alone = len({old.number for piece in pieces for fact in piece.opinions for old in fact.replaces}) == 1
+        self._alone = len({old.number for fact in plan.facts for old in fact.replaces}) == 1
 
     def verdicts(self, piece: _Piece) -> dict[str, Verdict]:
-        repeated = map(self._question.fact, {number for fact in piece.opinions for number in fact.repeats})
+        repeated = map(self._question.fact, {number for fact, _ in piece.opinions for number in fact.repeats})
         verdicts = {held.id: REPEATS for held in repeated if _repeats(held, piece)}
-        for old in (old for fact in piece.opinions for old in fact.replaces):
-            held = self._question.fact(old.number)
-            if verdict := self._contradiction(held, piece, Phrase(self._question.unmasked(old.still_true or ""))):
-                verdicts[held.id] = verdict
+        for fact, copy in piece.opinions:
+            for outdated in fact.replaces:
+                if verdict := self._contradiction(outdated, piece, copy):
+                    verdicts[self._question.fact(outdated.number).id] = verdict
         return verdicts
 
-    def _contradiction(self, held: Fact, piece: _Piece, still_true: Phrase) -> Verdict | None:
+    def _contradiction(self, outdated: Outdated, piece: _Piece, copy: Phrase) -> Verdict | None:
+        held = self._question.fact(outdated.number)
         reading, old = rules.read(held.text), Phrase(held.text)
         if (verdict := rules.compare(reading, piece.reading)).relation is Relation.CONTRADICTS:
             return verdict
-        if any(_repeats(held, each) for each in self._pieces):
-            raise Rejected("its plan retires a fact that the statement repeats")
-        if all(rules.surely_unrelated(reading, each.reading) for each in self._pieces):
-            raise Rejected("its plan retires an unrelated fact")
+        self._check_may_conflict(held, reading)
+        still_true = Phrase(self._question.unmasked(outdated.still_true or ""))
         kept = copying.remainder(old, still_true)
         if rules.surely_unrelated(reading, piece.reading) or (still_true.words and kept is None):
             return None
-        trusted = held.kind == _kind(piece) and self._may_trust(old, piece)
-        if bears_out(old, piece.phrase, Phrase(kept or ""), alone=self._alone, trusted=trusted):
+        new = copying.part_meant(piece.phrase, copy)
+        trusted = held.kind == _kind(piece) and not _understood(piece.reading) and self._is_likeliest(old, new)
+        if bears_out(old, new, Phrase(kept or ""), alone=self._alone, trusted=trusted):
             return Verdict(Relation.CONTRADICTS, kept)
         return None
 
-    def _may_trust(self, old: Phrase, piece: _Piece) -> bool:
-        """Whether this is a correction that the rules cannot read, and the model picked the one likeliest fact."""
-        if not self._alone or not piece.phrase.has(known.CORRECTIONS) or _understood(piece.reading):
-            return False
-        topic = piece.phrase.topic
-        return len(old.topic & topic) == max(len(Phrase(f.text).topic & topic) for f in self._question.shown.values())
+    def _check_may_conflict(self, held: Fact, reading: rules.Reading) -> None:
+        old, clauses = Phrase(held.text), (clause for piece in self._pieces for clause in piece.phrase.clauses())
+        if any(_repeats(held, piece) for piece in self._pieces) or any(says_again(old, each) for each in clauses):
+            raise Rejected("its plan retires a fact that the statement repeats")
+        if all(rules.surely_unrelated(reading, piece.reading) for piece in self._pieces):
+            raise Rejected("its plan retires an unrelated fact")
+
+    def _is_likeliest(self, old: Phrase, new: Phrase) -> bool:
+        """Whether `new` is a correction, and the model picked just one fact, with no other closer to it."""
+        shared = (len(Phrase(fact.text).topic & new.topic) for fact in self._question.shown.values())
+        return self._alone and new.has(known.CORRECTIONS) and len(old.topic & new.topic) == max(shared)
 
 
 def _repeats(held: Fact, piece: _Piece) -> bool:

@@ -1,7 +1,6 @@
 """Finding a model's wording in the member's own text. What is stored is cut from that text, never from the model's."""
 
 from collections.abc import Sequence
-from itertools import pairwise
 from typing import Final
 
 from privmem.merge.agent import vocabulary as known
@@ -20,21 +19,10 @@ def check_faithful(statement: Phrase, facts: Sequence[Phrase]) -> None:
         raise Rejected("its plan leaves out part of the statement")
 
 
-def sentences(statement: Phrase, facts: Sequence[Phrase]) -> list[str] | None:
-    """The statement cut as the model cut it, if each piece is copied whole and stands by itself."""
-    if len(facts) < 2 or statement.qualified or not all(fact.opens_with(known.FIRST_PERSON) for fact in facts):
-        return None
-    kept = [index for index, word in enumerate(statement.words) if not word.joins]
-    pieces = [_unjoined(fact.words) for fact in facts]
-    if [word for piece in pieces for word in piece] != _unjoined(statement.words):
-        return None
-    starts, seen = [], 0
-    for piece in pieces:
-        starts.append(kept[seen])
-        seen += len(piece)
-    if not all(statement.words[start - 1].joins for start in starts[1:]):
-        return None
-    return [statement.cut(start, end) for start, end in pairwise([*starts, len(statement.words)])]
+def part_meant(piece: Phrase, copy: Phrase) -> Phrase:
+    """The clause that the model copied, if it stands by itself. Otherwise the whole piece."""
+    standing = (clause for clause in piece.clauses() if clause.opens_with(known.FIRST_PERSON) and not piece.qualified)
+    return next((clause for clause in standing if clause.wording == copy.wording), piece)
 
 
 def remainder(old: Phrase, proposed: Phrase) -> str | None:
@@ -74,7 +62,3 @@ def _trimmed(words: list[Word]) -> list[Word]:
     while end and words[end - 1].joins:
         end -= 1
     return words[:end]
-
-
-def _unjoined(words: list[Word]) -> list[str]:
-    return [word.folded for word in words if not word.joins]

@@ -74,11 +74,6 @@ class Phrase:
         runs = (list(run) for joins, run in groupby(self.words, lambda word: word.joins) if not joins)
         return (Phrase(self.text[run[0].start : run[-1].end]) for run in runs)
 
-    def cut(self, start: int, end: int) -> str:
-        """The member's own text from one word up to another, without joining words at either end."""
-        inner = [word for word in self.words[start:end] if not word.joins]
-        return self.text[inner[0].start : inner[-1].end] if inner else ""
-
 
 def _is_content(folded: str) -> bool:
     """Punctuation and emoji are not. Nor is hiragana, which mostly writes grammar."""
