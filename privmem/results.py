@@ -1,6 +1,7 @@
 """What `Memory` returns. No repr here shows a person's text or id."""
 
 from datetime import date, datetime, timedelta
+from pathlib import Path
 from typing import Literal
 
 from msgspec import Struct, field
@@ -152,3 +153,50 @@ class Verification(Struct, frozen=True):
     @property
     def ok(self) -> bool:
         return not self.problems
+
+
+class Copied(Struct, frozen=True, kw_only=True):
+    """What a backup, a restore or a rotation carried over."""
+
+    records: int
+    facts: int
+    log_entries: int
+    damaged_records: int
+    """Left behind, since they do not open. An earlier archive can still restore them."""
+    log_intact: bool
+    """False if the access log had a break or a forged entry. Only authentic entries are carried over."""
+
+
+class BackupReport(Copied, frozen=True, kw_only=True):
+    archive: Path
+    ledger: Path
+    size: int
+    """The archive's, in bytes."""
+
+
+class ArchiveInfo(Copied, frozen=True, kw_only=True):
+    """What restoring an archive with the ledger beside it would give."""
+
+    archive: Path
+    made_at: datetime
+    ledger_written_at: datetime
+    erased: int
+    """Records that cannot be decrypted, because their owners were erased."""
+    missing: int
+    """Records that cannot be decrypted, because the ledger never knew them."""
+    ledger_is_older: bool
+    warning: str | None
+    """With an older ledger: who may be missing or come back."""
+
+
+class RestoreReport(ArchiveInfo, frozen=True, kw_only=True):
+    replaced_a_store: bool
+
+
+class RotationReport(Copied, frozen=True, kw_only=True):
+    key_file: Path
+    """Holds the new key."""
+    former_key_file: Path | None
+    """Holds the old key, for copies of the ledger that privmem cannot reach. `None` if it came from the environment."""
+    ledgers_waiting: list[Path]
+    """Backup folders that were away. Until a job reaches them, their ledgers open only with the old key."""

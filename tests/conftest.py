@@ -8,6 +8,7 @@ from hypothesis import HealthCheck, settings
 
 from privmem import Memory
 from tests.clock import Clock
+from tests.postgres import Cluster
 
 settings.register_profile(
     "quick", derandomize=True, deadline=None, database=None, max_examples=50, suppress_health_check=list(HealthCheck)
@@ -30,10 +31,37 @@ def clock():
     return Clock()
 
 
+def pytest_configure(config):
+    config.addinivalue_line("markers", "both_backends: run on SQLCipher, and again on PostgreSQL")
+
+
+def pytest_generate_tests(metafunc):
+    if metafunc.definition.get_closest_marker("both_backends") and "backend" in metafunc.fixturenames:
+        metafunc.parametrize("backend", ["sqlcipher", "postgres"], indirect=True)
+
+
 @pytest.fixture
-def paths(tmp_path):
+def backend(request):
+    return getattr(request, "param", "sqlcipher")
+
+
+@pytest.fixture(scope="session")
+def cluster():
+    with Cluster() as running:
+        yield running
+
+
+@pytest.fixture
+def database_url(cluster):
+    with cluster.database() as url:
+        yield url
+
+
+@pytest.fixture
+def paths(tmp_path, backend, request):
     """The keywords that name this test's store."""
-    return {"data_dir": tmp_path / "data", "key_file": tmp_path / "root.key"}
+    database = {"database_url": request.getfixturevalue("database_url")} if backend == "postgres" else {}
+    return {"data_dir": tmp_path / "data", "key_file": tmp_path / "root.key"} | database
 
 
 @pytest.fixture

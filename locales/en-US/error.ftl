@@ -30,6 +30,9 @@ error-disk-failed = The store's files cannot be read or written; the operator ne
 error-store-busy = The store is locked by another program, so nothing was changed; try again in a moment.
 error-store-damaged = The store's file is damaged; the operator needs to run `privmem verify` and restore a backup.
 error-store-failed = The store could not do that, so nothing was changed; if it happens again, the operator should run `privmem doctor`.
+error-store-unreachable = The database cannot be reached, so nothing was changed; try again in a moment.
+error-commit-unknown = The connection to the database was lost at the last moment, so this may or may not have been done; check, and try again if it was not.
+error-store-replaced = The store was restored or given a new key, so nothing was changed; the operator needs to restart the bot.
 error-store-closed = The memory has been closed, so nothing was changed; try again once the bot is back.
 
 ## Why the library left a statement of an import out.

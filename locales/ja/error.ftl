@@ -32,6 +32,9 @@ error-disk-failed = 保存ファイルを読み書きできません。運営者
 error-store-busy = ストアが別のプログラムにロックされているため、何も変更していません。少し待ってからお試しください。
 error-store-damaged = 保存ファイルが破損しています。運営者が `privmem verify` を実行し、バックアップを復元する必要があります。
 error-store-failed = ストアで処理できなかったため、何も変更していません。繰り返す場合は運営者が `privmem doctor` を実行してください。
+error-store-unreachable = データベースに接続できないため、何も変更していません。少し待ってからお試しください。
+error-commit-unknown = 完了の直前にデータベースとの接続が切れたため、反映されたかどうか分かりません。確認して、反映されていなければもう一度お試しください。
+error-store-replaced = ストアが復元されたか鍵が変更されたため、何も変更していません。運営者がボットを再起動する必要があります。
 error-store-closed = 記憶は停止しているため、何も変更していません。ボットの再開後にお試しください。
 
 ## Why the library left a statement of an import out.

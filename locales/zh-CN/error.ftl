@@ -32,6 +32,9 @@ error-disk-failed = 无法读写存储文件；需要运营者检查磁盘、剩
 error-store-busy = 存储区正被其他程序锁定，因此没有任何变更；请稍后再试。
 error-store-damaged = 存储文件已损坏；需要运营者运行 `privmem verify` 并恢复备份。
 error-store-failed = 存储区无法完成这项操作，因此没有任何变更；若再次发生，请运营者运行 `privmem doctor`。
+error-store-unreachable = 无法连接数据库，因此没有任何变更；请稍后再试。
+error-commit-unknown = 与数据库的连接在最后一刻中断，无法确定这项操作是否已完成；请先确认，若未完成再试一次。
+error-store-replaced = 存储区已被恢复或更换了密钥，因此没有任何变更；需要运营者重启机器人。
 error-store-closed = 记忆服务已关闭，因此没有任何变更；请等机器人恢复后再试。
 
 ## Why the library left a statement of an import out.

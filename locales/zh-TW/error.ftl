@@ -32,6 +32,9 @@ error-disk-failed = 無法讀寫儲存檔案；需要管理者檢查磁碟、剩
 error-store-busy = 儲存區正被其他程式鎖定，因此沒有任何變更；請稍後再試。
 error-store-damaged = 儲存檔案已損毀；需要管理者執行 `privmem verify` 並還原備份。
 error-store-failed = 儲存區無法完成這項操作，因此沒有任何變更；若再次發生，請管理者執行 `privmem doctor`。
+error-store-unreachable = 無法連線到資料庫，因此沒有任何變更；請稍後再試。
+error-commit-unknown = 與資料庫的連線在最後一刻中斷，無法確定這項操作是否已完成；請先確認，若未完成再試一次。
+error-store-replaced = 儲存區已被還原或更換了金鑰，因此沒有任何變更；需要管理者重新啟動機器人。
 error-store-closed = 記憶服務已關閉，因此沒有任何變更；請等機器人恢復後再試。
 
 ## Why the library left a statement of an import out.

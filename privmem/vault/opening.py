@@ -1,11 +1,15 @@
 """Finding or making the store that the settings describe, and checking the root key against it."""
 
-from filelock import FileLock
+from collections.abc import Iterator
+from contextlib import contextmanager
+from functools import partial
+from importlib.util import find_spec
 
 from privmem.errors import DamagedRecord, SetupError
 from privmem.settings import Settings
-from privmem.store import sqlcipher
 from privmem.store.base import FORMAT_VERSION, Store
+from privmem.store.site import Site
+from privmem.store.sqlcipher_site import FolderSite
 from privmem.vault import crypto
 from privmem.vault.keyring import Keyring, database_key
 from privmem.vault.root_key import key_file_of, make_key_file, read_root_key
@@ -14,19 +18,51 @@ STORE_ID_BYTES = 16
 
 
 def open_store(settings: Settings, *, create: bool) -> tuple[Store, Keyring]:
-    try:
+    site = site_of(settings)
+    with explaining_files(settings.data_dir):
         if not create:
-            return _open(settings)
+            require_store(site)
+            return unlock(site, read_root_key(settings))
         if not (settings.key_file or settings.key or settings.key_command):
             # A key that lands unnoticed inside a container is lost with it.
             raise SetupError("Making a store needs the key's location: pass key_file, or set PRIVMEM_KEY_FILE.")
         key_file_of(settings)
-        settings.data_dir.mkdir(mode=0o700, parents=True, exist_ok=True)
-        with FileLock(settings.data_dir / "create.lock"):
-            return _open(settings, create=True)
-    except OSError as error:
-        path = error.filename or settings.data_dir
-        raise SetupError(f"{path} cannot be used ({error.strerror}). Check the disk and its permissions.") from None
+        with site.creating():
+            if settings.key_file and not settings.key_file.exists() and not site.exists():
+                make_key_file(settings.key_file)
+            return unlock(site, read_root_key(settings), create=True)
+
+
+def site_of(settings: Settings) -> Site:
+    if settings.database_url is None:
+        return FolderSite(settings.data_dir)
+    if not (find_spec("psycopg") and find_spec("psycopg_pool")):
+        raise SetupError("PostgreSQL needs its driver. Run: pip install 'privmem[postgres]'")
+    from privmem.store.postgres import DatabaseSite
+
+    return DatabaseSite(settings.database_url.get_secret_value())
+
+
+def require_store(site: Site) -> None:
+    if not site.exists():
+        hint = "Run `privmem init`, or set PRIVMEM_DATA_DIR or PRIVMEM_DATABASE_URL."
+        raise SetupError(f"There is no store {site.name}. {hint}")
+
+
+def unlock(site: Site, root_key: bytes, *, create: bool = False) -> tuple[Store, Keyring]:
+    meta = partial(first_meta, root_key, crypto.random_bytes(STORE_ID_BYTES)) if create else None
+    store = site.open(database_key(root_key), meta)
+    try:
+        keyring = Keyring(root_key, store.meta("store_id") or b"")
+        keyring.open_meta("key_check", store.meta("key_check") or b"", bool)
+    except DamagedRecord:
+        problem: Exception = SetupError("The root key is not this store's. Give the key that the store was made with.")
+    except store.driver_errors as error:
+        problem = store.explain(error)
+    else:
+        return store, keyring
+    store.close()
+    raise problem
 
 
 def first_meta(root_key: bytes, store_id: bytes) -> dict[str, bytes]:
@@ -35,24 +71,10 @@ def first_meta(root_key: bytes, store_id: bytes) -> dict[str, bytes]:
     return {"format": str(FORMAT_VERSION).encode(), "store_id": store_id, "key_check": key_check}
 
 
-def _open(settings: Settings, *, create: bool = False) -> tuple[Store, Keyring]:
-    path = settings.data_dir / sqlcipher.FILE_NAME
-    if not sqlcipher.exists(path):
-        if not create:
-            raise SetupError(f"There is no store in {settings.data_dir}. Run `privmem init`, or set PRIVMEM_DATA_DIR.")
-        if settings.key_file and not settings.key_file.exists():
-            make_key_file(settings.key_file)
-    root_key = read_root_key(settings)
-    meta = (lambda: first_meta(root_key, crypto.random_bytes(STORE_ID_BYTES))) if create else None
-    store = sqlcipher.SqlCipherStore(path, database_key(root_key), first_meta=meta)
-    return store, _keyring_of(store, root_key)
-
-
-def _keyring_of(store: Store, root_key: bytes) -> Keyring:
-    keyring = Keyring(root_key, store.meta("store_id") or b"")
+@contextmanager
+def explaining_files(place: object) -> Iterator[None]:
     try:
-        keyring.open_meta("key_check", store.meta("key_check") or b"", bool)
-    except DamagedRecord:
-        store.close()
-        raise SetupError("The root key is not this store's. Give the key that the store was made with.") from None
-    return keyring
+        yield
+    except OSError as error:
+        path = error.filename or place
+        raise SetupError(f"{path} cannot be used ({error.strerror}). Check the disk and its permissions.") from None
