@@ -84,10 +84,9 @@ _CODE = r"(?<![\w$])\d(?:[ -]?\d){3,11}+(?![\d%]|[ ]?(?:年|円|元|years?|times
 _OTHER_SECRETS = {
     "secret-card": lazy(rf"(?:\bcv[vc]2?|card[ ]security[ ]code|安全[码碼]|セキュリティー?コード){_SAID}\d{{3,4}}\b"),
     "secret-password": lazy(rf"""
-        (?: \b(?: my[ ]pin | pin(?=[ ]?[:=\#]|[ ](?:is|was|for|to)\b|[^ -~])
-          | pin[ ]?(?:code|number|[码碼]|コード|番号) | pass[ ]?code | otp
-                | (?:2fa|mfa|backup|recovery|verification|security|unlock|door|alarm|gate|garage|safe|lock
-                  |login)[ ]codes? )
+        (?: \b(?: my[ ]pin | pin(?=[ ]?[:=\#]|[ ](?:is|was|for|to)\b|[^ -~]) | pin[ ]?(?:code|number|[码碼]|コード|番号)
+                | (?:2fa|mfa|backup|recovery|verification|security|unlock|login)[ ]codes? | pass[ ]?code | otp
+                | (?:door|alarm|gate|garage|safe|lock)[ ]codes? )
           | 暗証番号 | パスコード | (?:認証|確認|リカバリー|バックアップ)コード
           | (?:[验驗][证證]|解[锁鎖]|恢复|復原|[备備]用)[码碼] )
         {_SAID} {_ASIDE} ["'“「\#]? (?: {_CODE} | (?=[a-z-]{{0,8}}\d)[a-z\d]{{4,5}}-[a-z\d]{{4,5}}\b )

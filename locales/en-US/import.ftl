@@ -1,0 +1,20 @@
+import-too-large = That file is larger than { $megabytes } MB; split it, and import each part.
+import-too-many = That file has more than { $limit } entries; shorten it to the ones you want kept.
+import-too-deep = That JSON is nested more than { $limit } levels deep, which no memory export is; check that you chose the right file.
+import-not-text = That is not a text file; send a .json, .txt or .md file, or paste the text.
+import-archive = That is a compressed file; unpack it, and send the memories.json or text file inside.
+import-encoding = That file's encoding is not Unicode; save it again as UTF-8, or paste the text.
+import-broken-json = That JSON is broken or cut off at line { $line }; export it again, or mend that line.
+import-unknown-shape = That is not a format I know; send an export from privmem or mem0, Claude's memories.json, or a list with one fact on each line.
+import-empty = There is nothing to import in that; send a list with one fact on each line.
+import-many-people = That file holds several people's memories; export only your own, or ask the bot's operator to import it.
+import-readable-copy = That is the readable copy of an export; import the .json file that came with it.
+import-newer-version = That export comes from a newer privmem; ask the bot's operator to update this one.
+import-damaged-export = Fact { $number } in that export has a missing or invalid field; export it again, or mend that fact.
+
+skip-remark = a title or remark around the list
+skip-assistant = the assistant's words, not the person's
+skip-withdrawn = deleted, paused or archived
+skip-bad-expiry = an expiry date that cannot be read
+skip-no-memory = a row with no memory in it
+skip-no-owner = no usable id to say whose it is

@@ -1,0 +1,20 @@
+import-too-large = ファイルが { $megabytes } MB を超えているため、分割して一つずつインポートしてください。
+import-too-many = 項目が { $limit } 件を超えているため、残したいものだけに絞ってください。
+import-too-deep = JSON の入れ子が { $limit } 段を超えていてメモリのエクスポートではないようなので、ファイルが正しいか確認してください。
+import-not-text = テキストファイルではないため、.json、.txt、.md のファイルを送るか、テキストを貼り付けてください。
+import-archive = 圧縮ファイルのため、展開して中の memories.json かテキストファイルを送ってください。
+import-encoding = 文字コードが Unicode ではないため、UTF-8 で保存し直すか、テキストを貼り付けてください。
+import-broken-json = JSON が { $line } 行目で壊れているか途切れているため、エクスポートし直すか、その行を修正してください。
+import-unknown-shape = 対応していない形式のため、privmem か mem0 のエクスポート、Claude の memories.json、または 1 行に 1 件のリストを送ってください。
+import-empty = インポートできる内容がないため、1 行に 1 件のリストを送ってください。
+import-many-people = 複数の人のメモリが含まれているため、自分の分だけをエクスポートするか、ボットの運営者にインポートを依頼してください。
+import-readable-copy = これはエクスポートの閲覧用コピーのため、一緒に届いた .json ファイルをインポートしてください。
+import-newer-version = 新しいバージョンの privmem のエクスポートのため、ボットの運営者に更新を依頼してください。
+import-damaged-export = エクスポートの { $number } 件目に欠けた項目か不正な項目があるため、エクスポートし直すか、その項目を修正してください。
+
+skip-remark = リストの前後の見出しや説明
+skip-assistant = 本人ではなくアシスタントの発言
+skip-withdrawn = 削除、一時停止、またはアーカイブ済み
+skip-bad-expiry = 読み取れない有効期限
+skip-no-memory = メモリのない行
+skip-no-owner = 持ち主を示す有効な ID がない

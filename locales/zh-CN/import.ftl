@@ -1,0 +1,20 @@
+import-too-large = 文件超过 { $megabytes } MB，请拆分后逐个导入。
+import-too-many = 文件的条目超过 { $limit } 条，请只留下想保存的内容。
+import-too-deep = 这份 JSON 的嵌套超过 { $limit } 层，不像是记忆导出文件，请确认是否选对了文件。
+import-not-text = 这不是文本文件，请发送 .json、.txt 或 .md 文件，或直接粘贴文字。
+import-archive = 这是压缩文件，请解压后发送里面的 memories.json 或文本文件。
+import-encoding = 文件的编码不是 Unicode，请另存为 UTF-8，或直接粘贴文字。
+import-broken-json = 这份 JSON 在第 { $line } 行损坏或中断，请重新导出或修正该行。
+import-unknown-shape = 我不认识这种格式，请发送 privmem 或 mem0 的导出文件、Claude 的 memories.json，或每行一件事的列表。
+import-empty = 里面没有可导入的内容，请发送每行一件事的列表。
+import-many-people = 文件里有多个人的记忆，请只导出你自己的，或请机器人的管理者导入。
+import-readable-copy = 这是导出数据的阅读版，请改为导入一起附上的 .json 文件。
+import-newer-version = 这份导出文件来自较新版的 privmem，请联系机器人的管理者更新。
+import-damaged-export = 导出文件的第 { $number } 条数据有字段缺失或无效，请重新导出或修正该条数据。
+
+skip-remark = 列表前后的标题或说明
+skip-assistant = 助手说的话，而非本人所说
+skip-withdrawn = 已删除、暂停或归档
+skip-bad-expiry = 无法识别的到期日
+skip-no-memory = 没有任何记忆的数据行
+skip-no-owner = 缺少可识别所有者的 ID

@@ -1,0 +1,20 @@
+import-too-large = 檔案超過 { $megabytes } MB，請分割後逐一匯入。
+import-too-many = 檔案的項目超過 { $limit } 筆，請只留下想保存的內容。
+import-too-deep = 這份 JSON 的巢狀結構超過 { $limit } 層，不像是記憶匯出檔，請確認是否選對檔案。
+import-not-text = 這不是文字檔，請傳送 .json、.txt 或 .md 檔，或直接貼上文字。
+import-archive = 這是壓縮檔，請解壓縮後傳送裡面的 memories.json 或文字檔。
+import-encoding = 檔案的編碼不是 Unicode，請另存為 UTF-8，或直接貼上文字。
+import-broken-json = 這份 JSON 在第 { $line } 行損壞或中斷，請重新匯出或修正該行。
+import-unknown-shape = 我不認得這種格式，請傳送 privmem 或 mem0 的匯出檔、Claude 的 memories.json，或每行一件事的清單。
+import-empty = 裡面沒有可匯入的內容，請傳送每行一件事的清單。
+import-many-people = 檔案裡有多個人的記憶，請只匯出你自己的，或請機器人的管理者匯入。
+import-readable-copy = 這是匯出資料的閱讀版，請改為匯入一起附上的 .json 檔。
+import-newer-version = 這份匯出檔來自較新版的 privmem，請聯絡機器人的管理者更新。
+import-damaged-export = 匯出檔的第 { $number } 筆資料有欄位遺漏或無效，請重新匯出或修正該筆資料。
+
+skip-remark = 清單前後的標題或說明
+skip-assistant = 助理說的話，而非本人所說
+skip-withdrawn = 已刪除、暫停或封存
+skip-bad-expiry = 無法辨識的到期日
+skip-no-memory = 沒有任何記憶的資料列
+skip-no-owner = 缺少可辨識擁有者的 ID

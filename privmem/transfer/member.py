@@ -1,0 +1,71 @@
+"""Whatever one member brings to import. Nothing in the file chooses whose memory is written."""
+
+import re
+
+from privmem.errors import Refused
+from privmem.transfer import mem0
+from privmem.transfer.claude import read_claude
+from privmem.transfer.documents import as_text, json_documents
+from privmem.transfer.export import FORMAT
+from privmem.transfer.lines import MAX_LINES
+from privmem.transfer.lists import read_list
+from privmem.transfer.own import read_export
+from privmem.transfer.statements import Batch
+
+MAX_MEGABYTES = 5
+MAX_BYTES = MAX_MEGABYTES * 1024 * 1024
+
+_READABLE_COPY = r"(?m)^\s{0,8}# privmem[ \t]*$"
+# Web pages, word processors' files and tables, which would otherwise pass for lists.
+_OTHER_FORMAT = r"""(?ix) \s*+ (?:
+    <(?:!doctype|html|\?xml) | \{\\rtf | %PDF- | \[[\d\s,]++\]\s*+\Z
+    | (?=[^\n]{0,300}\b(?:memory|content|text)\b) "?\w++"? (?:[,;\t]"?\w++"?)++ [ ]*+ \n
+)"""
+
+
+def read_member_file(data: bytes | str) -> Batch:
+    """The statements in a file or in pasted text. Raises `Refused`, naming the cause, if it cannot be read."""
+    if not isinstance(data, bytes | bytearray | str):
+        raise Refused("import-not-text")
+    if len(data) > MAX_BYTES or (isinstance(data, str) and len(data.encode(errors="replace")) > MAX_BYTES):
+        raise Refused("import-too-large", megabytes=MAX_MEGABYTES)
+    text = as_text(data)
+    documents = json_documents(text, MAX_LINES)
+    return _read_text(text) if documents is None else _read_json(documents)
+
+
+def _read_text(text: str) -> Batch:
+    if re.search(_READABLE_COPY, text[:400]):
+        raise Refused("import-readable-copy")
+    if re.match(_OTHER_FORMAT, text):
+        raise Refused("import-unknown-shape")
+    rows = mem0.markdown_rows(text)
+    batch = read_list(text) if rows is None else _read_one_persons(rows)
+    if not (batch.statements or batch.skipped):
+        raise Refused("import-empty")
+    return batch
+
+
+def _read_json(documents: list[object]) -> Batch:
+    if len(documents) == 1 and (batch := _read_single_document(documents[0])) is not None:
+        return batch
+    rows = mem0.rows_of(documents)
+    if rows is None:
+        raise Refused("import-unknown-shape")
+    return _read_one_persons(rows)
+
+
+def _read_single_document(document: object) -> Batch | None:
+    if isinstance(document, dict) and document.get("format") == FORMAT:
+        return read_export(document)
+    if isinstance(document, list) and all(isinstance(entry, str) for entry in document):
+        return _read_one_persons([{"memory": entry} for entry in document[: MAX_LINES + 1]])
+    return read_claude(document)
+
+
+def _read_one_persons(rows: list[object]) -> Batch:
+    if len(rows) > MAX_LINES:
+        raise Refused("import-too-many", limit=MAX_LINES)
+    if len(set(map(mem0.owner_of, rows)) - {None}) > 1:
+        raise Refused("import-many-people")
+    return mem0.batch_of(rows)
