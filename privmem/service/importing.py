@@ -3,7 +3,7 @@
 import asyncio
 from collections import Counter
 from collections.abc import Sequence
-from datetime import datetime
+from datetime import datetime, timedelta
 
 from msgspec import Struct, structs
 
@@ -27,6 +27,9 @@ STATEMENTS_PER_FACT = 5
 
 SMALL_BATCH = 50
 """Up to this many statements are read on the event loop, which is quicker than a hop to a thread."""
+
+CLOCK_SKEW = timedelta(minutes=1)
+"""A date further ahead than this is wrong, and counts as now."""
 
 _SKIP_REASONS = {
     "error-too-long": "skip-too-long",
@@ -98,7 +101,9 @@ def _admit(core: Core, subject: str, statement: Statement, place: Place, now: da
         raise Refused("error-sensitive-refused")
     safe = asked if chosen else safe_place(subject, asked, sensitive=sensitive)
     readings = [rules.read(text)] if statement.whole else rules.split(text)
-    said_at = min(max(statement.repeated_at or statement.said_at or UNDATED, UNDATED), now)
+    said_at = max(statement.repeated_at or statement.said_at or UNDATED, UNDATED)
+    if said_at > now + CLOCK_SKEW:
+        said_at = now
     retires_in = (asked, safe) if is_person(subject) else (EVERYWHERE,)
     telling = Telling(safe, said_at, statement.expires_at, sensitive, retires_in)
     return _Admitted(statement, [Part(r, statement.kind or r.kind) for r in readings], telling, safe != asked)

@@ -1,7 +1,7 @@
 """Reading for the bot: search, and the block of facts for a prompt."""
 
-from collections.abc import Callable, Iterable, Mapping, Sequence
-from functools import cache, partial
+from collections.abc import Callable, Iterable, Mapping
+from functools import partial
 from typing import Literal
 
 from msgspec import Struct
@@ -41,13 +41,14 @@ async def search(
 ) -> list[Fact]:
     if not isinstance(query, str) or type(limit) is not int or limit < 0 or kind not in (None, *KINDS):
         raise Refused("error-bad-search")
-    by_meaning = core.embedder is not None and match != "typing" and bool(query.strip())
+    embedder = core.embedder if match != "typing" and query.strip() else None
+    wanted = embedder.embed_query(query) if embedder else None  # The model works while the record is read.
 
     def work(session: Session, record: SealedRecord | None) -> _Found | None:
         if record is None or (record.state.paused and actor.role == "bot"):
             return None
         facts = [fact for fact in core.usable(session, record, actor, place) if kind in (None, fact.kind)]
-        found = _release(session, record, facts, with_terms=True, with_vectors=by_meaning)
+        found = _release(session, record, facts, with_terms=True, with_vectors=embedder is not None)
         core.log_read(session, record, actor, "search", place)
         return found
 
@@ -57,7 +58,7 @@ async def search(
     if not query.strip():
         return found.facts[::-1][:limit] if match == "typing" else []
     scores = Query(query, typing=match == "typing").scores(found.terms)
-    similarities = (await _similarities(core, query, [found]))[0] if by_meaning else None
+    similarities = embedder.similarities(await wanted, await _vectors(core, found)) if embedder and wanted else None
     order = (on_topic if match == "topic" else best_first)(scores, similarities)
     return [found.facts[at] for at in order[:limit]]
 
@@ -86,11 +87,12 @@ async def context(
         return [found for lookup in lookups if (found := _recall(core, session, actor, lookup, place, ranked=ranked))]
 
     everyone = await core.vault.run(work, lookups, synced=False)
-    relevances = await _relevances(core, query, everyone) if query and ranked else [None] * len(everyone)
     sections = [
-        prompt.Section(_label(found, labels), found.facts, relevance, shared.get(found.subject))
-        for found, relevance in zip(everyone, relevances, strict=True)
+        prompt.Section(_label(found, labels), found.facts, shared=shared.get(found.subject)) for found in everyone
     ]
+    if query and ranked and not prompt.all_fits(sections, max_chars):
+        for section, relevance in zip(sections, await _relevances(core, query, everyone), strict=True):
+            section.relevance = relevance
     return prompt.block(sections, max_chars)
 
 
@@ -136,20 +138,14 @@ def _release(
     return _Found(record.state.subject, facts, terms, vectors, record.state.display_name)
 
 
-async def _relevances(core: Core, query: str, everyone: list[_Found]) -> Sequence[Callable[[], list[int]] | None]:
-    analysed = cache(partial(Query, query))
+async def _relevances(core: Core, query: str, everyone: list[_Found]) -> list[Callable[[], list[int]]]:
+    analysed, embedder = Query(query), core.embedder
+    wanted = await embedder.embed_query(query) if embedder else b""
 
-    def relevance(found: _Found, similarities: Sequence[float] | None) -> list[int]:
-        return best_first(analysed().scores(found.terms), similarities)
+    def relevance(found: _Found, vectors: list[bytes]) -> list[int]:
+        return best_first(analysed.scores(found.terms), embedder.similarities(wanted, vectors) if embedder else None)
 
-    meanings = await _similarities(core, query, everyone) if core.embedder and everyone else [None] * len(everyone)
-    return [partial(relevance, found, similarities) for found, similarities in zip(everyone, meanings, strict=True)]
-
-
-async def _similarities(core: Core, query: str, everyone: list[_Found]) -> list[list[float]]:
-    assert core.embedder
-    wanted = await core.embedder.embed_query(query)
-    return [core.embedder.similarities(wanted, await _vectors(core, found)) for found in everyone]
+    return [partial(relevance, found, await _vectors(core, found) if embedder else []) for found in everyone]
 
 
 async def _vectors(core: Core, found: _Found) -> list[bytes]:

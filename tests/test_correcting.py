@@ -1,0 +1,119 @@
+import pytest
+
+from tests.looking import GUILD, KIM, OTHER_GUILD, SAM, held, refusal, save_one, stored_texts, texts
+
+pytestmark = pytest.mark.both_backends
+
+
+async def moved(memory):
+    await memory.save(SAM, "I live in Paris", place=GUILD)
+    return await memory.save(SAM, "I moved to Berlin", place=GUILD)
+
+
+async def test_forgetting_destroys_the_fact_and_its_ancestors(memory):
+    await moved(memory)
+    await memory.save(SAM, "I love tea", place=GUILD)
+    rome = await save_one(memory, "I moved to Rome")
+    assert (await memory.forget(SAM, rome.id)).removed == [rome]
+    assert await stored_texts(memory) == ["I love tea"]
+    assert await refusal(memory.undo(SAM)) == "error-undo-final"
+
+
+async def test_a_retired_fact_can_be_forgotten(memory):
+    change = await moved(memory)
+    await memory.forget(SAM, change.removed[0].id)
+    assert await stored_texts(memory) == ["I moved to Berlin"]
+
+
+async def test_forgetting_is_all_or_nothing_and_only_for_the_owner(memory):
+    fact = await save_one(memory, "I love tea")
+    await memory.save(KIM, "I love jazz", place=GUILD)
+    for call in (memory.forget(SAM, fact.id, "nope"), memory.forget(KIM, fact.id), memory.forget(SAM)):
+        assert await refusal(call) == "error-unknown-fact"
+    assert await held(memory) == ["I love tea"]
+
+
+async def test_forgetting_a_place_leaves_no_trace_of_that_place_among_the_facts(memory):
+    await moved(memory)
+    await memory.save(SAM, "I love tea", place=OTHER_GUILD)
+    assert texts((await memory.forget_place(SAM, GUILD)).removed) == ["I moved to Berlin"]
+    assert await stored_texts(memory) == ["I love tea"]
+    assert (await memory.forget_place(KIM, GUILD)).removed == []
+
+
+async def test_an_edit_issues_a_new_id_and_keeps_nothing(memory):
+    (berlin,) = (await moved(memory)).added
+    (edited,) = (await memory.edit(SAM, berlin.id, "Call me Sam")).added
+    assert (edited.kind, edited.place, edited.id != berlin.id) == ("name", GUILD, True)
+    assert await stored_texts(memory) == ["Call me Sam"]
+
+
+async def test_moving_a_fact_keeps_its_date_and_overrules_its_new_place(memory):
+    paris = await save_one(memory, "I live in Paris")
+    await memory.save(SAM, "I live in Rome", place=OTHER_GUILD)
+    (wide,) = (await memory.edit(SAM, paris.id, place="everywhere")).added
+    assert wide.said_at == paris.said_at
+    assert await held(memory, place=OTHER_GUILD) == ["I live in Paris"]
+
+
+async def test_a_refused_edit_loses_nothing(memory):
+    fact = await save_one(memory, "I love tea")
+    assert await refusal(memory.edit(SAM, fact.id, "my password is Tr0ub4dor&3")) == "secret-password"
+    assert await refusal(memory.edit(SAM, fact.id)) == "error-nothing-to-edit"
+    assert (await memory.show(SAM)).facts == [fact]
+
+
+async def test_a_sensitive_fact_is_widened_only_by_confirming(memory):
+    fact = await save_one(memory, "I have diabetes")
+    assert await refusal(memory.edit(SAM, fact.id, place="everywhere")) == "error-sensitive-place"
+    (reworded,) = (await memory.edit(SAM, fact.id, "I count my carbs")).added
+    assert await refusal(memory.edit(SAM, reworded.id, place=GUILD)) == "error-sensitive-place"
+    await memory.edit(SAM, reworded.id, place=GUILD, confirm_sensitive=True)
+    assert await held(memory, place=GUILD) == ["I count my carbs"]
+
+
+async def test_editing_a_fact_into_a_sensitive_one_takes_it_out_of_the_server(memory):
+    fact = await save_one(memory, "I love tea")
+    assert (await memory.edit(SAM, fact.id, "I have diabetes")).confined
+    assert await held(memory, place=GUILD) == []
+
+
+async def test_undo_steps_back_one_change_at_a_time(memory):
+    await moved(memory)
+    change = await memory.undo(SAM)
+    assert (texts(change.added), texts(change.removed)) == (["I live in Paris"], ["I moved to Berlin"])
+    assert await stored_texts(memory) == ["I live in Paris"]
+    await memory.undo(SAM)
+    assert await stored_texts(memory) == []
+    assert await refusal(memory.undo(SAM)) == "error-nothing-to-undo"
+
+
+async def test_undo_is_refused_once_its_facts_have_changed(memory):
+    change = await moved(memory)
+    await memory.save(SAM, "I moved to Rome", place=GUILD)
+    assert await refusal(memory.undo(SAM, change.id)) == "error-undo-changed"
+    assert await held(memory) == ["I moved to Rome"]
+
+
+async def test_an_earlier_change_can_be_undone_and_its_fact_yields_to_later_ones(memory):
+    change = await moved(memory)
+    await memory.save(SAM, "I moved to Rome", place=OTHER_GUILD)
+    await memory.undo(SAM, change.id)
+    assert await held(memory, place=GUILD) == ["I live in Paris"]
+    assert await held(memory, place="dm") == ["I moved to Rome"]
+
+
+async def test_restoring_swaps_the_replaced_fact_back(memory):
+    await moved(memory)
+    (paris,) = (await memory.show(SAM)).retired
+    await memory.restore(SAM, paris.id)
+    profile = await memory.show(SAM)
+    assert (profile.facts, texts(profile.retired)) == ([paris], ["I moved to Berlin"])
+
+
+async def test_a_retired_fact_is_gone_after_its_days_even_if_no_job_runs(memory, clock):
+    change = await moved(memory)
+    clock.advance(days=7)
+    assert (await memory.show(SAM)).retired == []
+    assert await refusal(memory.restore(SAM, change.removed[0].id)) == "error-unknown-fact"
+    assert await refusal(memory.undo(SAM)) == "error-undo-changed"

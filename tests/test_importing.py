@@ -1,0 +1,103 @@
+from datetime import UTC, datetime, timedelta
+
+import pytest
+from msgspec import structs
+
+from privmem.transfer.statements import Batch, Statement
+from tests.looking import GUILD, KIM, OTHER_GUILD, SAM, held, refusal, save_one, stored_texts, texts
+
+pytestmark = pytest.mark.both_backends
+
+
+def said(year):
+    return datetime(year, 3, 1, tzinfo=UTC)
+
+
+def without_ids(facts):
+    return [structs.replace(fact, id="") for fact in facts]
+
+
+async def test_an_export_round_trips_into_whoever_imports_it(memory):
+    await memory.save(SAM, "I live in Paris", place=GUILD)
+    await memory.save(SAM, "I moved to Berlin", place=GUILD)
+    await memory.save(SAM, "I live in Rome", place=OTHER_GUILD, expires=timedelta(days=3))
+    await memory.save(SAM, "I moved to Berlin", place=GUILD)
+    await memory.save(SAM, "I love tea", place=GUILD)
+    await memory.save(SAM, "I love tea", place="dm")
+    widened = await save_one(memory, "I have diabetes")
+    await memory.edit(SAM, widened.id, place="everywhere", confirm_sensitive=True)
+
+    await memory.import_(KIM, await memory.export(SAM))
+    original, copy = await memory.show(SAM), await memory.show(KIM)
+    assert without_ids(copy.facts) == without_ids(original.facts)
+    assert without_ids(copy.retired) == without_ids(original.retired)
+    for place in ("dm", GUILD, OTHER_GUILD):
+        assert await held(memory, KIM, place) == await held(memory, SAM, place)
+
+    await memory.forget(KIM, copy.facts[0].id)
+    assert "I live in Paris" not in await stored_texts(memory, KIM)
+
+
+async def test_importing_ones_own_export_adds_nothing(memory):
+    await memory.save(SAM, "I live in Paris", place=GUILD)
+    await memory.save(SAM, "I moved to Berlin", place=GUILD)
+    before = await memory.show(SAM)
+    change = await memory.import_(SAM, await memory.export(SAM))
+    assert change.added == change.outdated == change.removed == []
+    assert await memory.show(SAM) == before
+
+
+async def test_an_old_fact_does_not_replace_a_newer_one(memory):
+    await memory.save(SAM, "I moved to Berlin", place="dm")
+    await memory.save(SAM, "I hate coffee", place="dm")
+    change = await memory.import_(SAM, "[2024-03-01] - Lives in Porto.\n[2024-03-01] - I like tea and coffee")
+    assert texts(change.outdated) == ["Lives in Porto.", "I like tea and coffee"]
+    assert (await memory.show(SAM)).facts[0].said_at == said(2024)
+    assert await held(memory) == ["I like tea", "I moved to Berlin", "I hate coffee"]
+
+
+@pytest.mark.parametrize("years", [(2025, 2024), (None, None), (2025, 2025)])
+async def test_importing_twice_adds_nothing(memory, years):
+    dates = [year and said(year) for year in years]
+    batch = Batch([Statement("I live in Porto", dates[0]), Statement("I live in Oslo", dates[1])])
+    first = await memory.import_(SAM, batch)
+    assert texts(first.added) == ["I live in Porto" if years == (2025, 2024) else "I live in Oslo"]
+    before = await memory.show(SAM)
+    again = await memory.import_(SAM, batch)
+    assert again.added == again.removed == again.outdated == []
+    assert await memory.show(SAM) == before
+
+
+async def test_a_date_in_the_future_does_not_outrank_later_saves(memory):
+    await memory.import_(SAM, Batch([Statement("I live in Porto", said(2999))]))
+    await memory.save(SAM, "I moved to Berlin", place="dm")
+    assert await held(memory) == ["I moved to Berlin"]
+
+
+async def test_nicknames_replace_nothing(memory):
+    await memory.save(SAM, "Call me Sam", place="dm")
+    await memory.import_(SAM, Batch([Statement(f"Call me {n}", replaces_nothing=True) for n in ("Zed", "Ash")]))
+    assert await held(memory, place="dm") == ["Call me Zed", "Call me Ash", "Call me Sam"]
+
+
+async def test_imports_are_screened_and_say_what_they_skipped(memory):
+    lines = ["I love tea", "My password is Tr0ub4dor&3", "I have diabetes", "x" * 2001]
+    change = await memory.import_(SAM, Batch([Statement(line) for line in lines]), place=GUILD)
+    assert change.skipped == {"skip-secret": 1, "skip-too-long": 1}
+    assert [(fact.text, fact.place) for fact in change.added] == [("I love tea", GUILD), ("I have diabetes", "dm")]
+
+
+async def test_an_import_is_all_or_nothing_and_a_preview_stores_nothing(open_memory):
+    memory = await open_memory("[limits]\nfacts = 3")
+    await memory.save(SAM, "I love tea", place="dm")
+    too_many = "- I love jazz\n- I love chess\n- I love rain"
+    assert await refusal(memory.import_(SAM, too_many)) == "error-too-many-facts"
+    assert texts((await memory.import_(SAM, "- I love jazz", dry_run=True)).added) == ["I love jazz"]
+    assert await stored_texts(memory) == ["I love tea"]
+
+
+async def test_an_import_can_be_undone(memory):
+    await memory.save(SAM, "I love tea", place="dm")
+    await memory.import_(SAM, "- I live in Porto\n- I live in Oslo\n- I hate tea")
+    await memory.undo(SAM)
+    assert await stored_texts(memory) == ["I love tea"]
