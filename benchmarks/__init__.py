@@ -1,0 +1,1 @@
+"""What privmem is measured with. README.md here gives the method."""

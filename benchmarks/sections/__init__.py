@@ -1,0 +1,1 @@
+"""One module for each part of the report. Its `run(bench)` prints that part."""

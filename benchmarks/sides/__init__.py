@@ -1,0 +1,1 @@
+"""The contenders. Each runs in a process of its own, and offers the same calls."""
