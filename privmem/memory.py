@@ -9,11 +9,11 @@ from typing import Any, Self, get_args
 from privmem import screen
 from privmem.errors import Refused
 from privmem.facts import DM, Fact, Kind, Place, as_place, as_reading_place
-from privmem.jobs import Jobs
+from privmem.jobs import Jobs, backups
 from privmem.jobs.retention import note_departure
 from privmem.merge import rules
 from privmem.policy import Policy
-from privmem.results import Change, LogEntry, PersonSettings, Profile, Receipt, Stats, Verification
+from privmem.results import BackupReport, Change, LogEntry, PersonSettings, Profile, Receipt, Stats, Verification
 from privmem.service import correcting, importing, oversight, recalling, rights
 from privmem.service.assembly import assemble
 from privmem.service.core import Core
@@ -262,6 +262,18 @@ class Memory:
     async def joined_server(self, server_id: int) -> None:
         """The bot is in this server, so any countdown for its facts ends."""
         await note_departure(self._core, _server(server_id), gone=False)
+
+    async def backup(self, folder: str | Path) -> BackupReport:
+        """Write an archive and its ledger there, while other calls go on. The store keeps that ledger up to date."""
+        return await backups.back_up(self._core, folder)
+
+    async def update_ledgers(self) -> list[Path]:
+        """Make erasures and other changes hold for every backup now. Returns the folders that could not be told."""
+        return await backups.update_ledgers(self._core, wait=True)
+
+    async def forget_backup_folder(self, folder: str | Path) -> bool:
+        """Stop keeping the ledger of a folder that has been destroyed. False if the store did not know it."""
+        return await backups.forget_folder(self._core, folder)
 
     async def stats(self) -> Stats:
         return await oversight.stats(self._core)

@@ -31,10 +31,6 @@ def clock():
     return Clock()
 
 
-def pytest_configure(config):
-    config.addinivalue_line("markers", "both_backends: run on SQLCipher, and again on PostgreSQL")
-
-
 def pytest_generate_tests(metafunc):
     if metafunc.definition.get_closest_marker("both_backends") and "backend" in metafunc.fixturenames:
         metafunc.parametrize("backend", ["sqlcipher", "postgres"], indirect=True)

@@ -5,10 +5,12 @@ import logging
 from collections.abc import Awaitable, Callable
 from contextlib import suppress
 from datetime import UTC, datetime
+from functools import partial
 from typing import TYPE_CHECKING
 
 from privmem.errors import PrivmemError
 from privmem.jobs.access_log import seal_access_log
+from privmem.jobs.backups import keep_backups, keep_ledgers, update_ledgers
 from privmem.jobs.retention import enforce_retention
 from privmem.jobs.run import Outcome, Run
 from privmem.results import JobReport
@@ -23,7 +25,13 @@ logger = logging.getLogger("privmem.jobs")
 Job = Callable[[Run], Awaitable[Outcome]]
 
 EVERY_MINUTES = 60
-JOBS: dict[str, Job] = {"retention": enforce_retention, "access-log": seal_access_log}
+LEDGERS_EVERY_SECONDS = 60
+JOBS: dict[str, Job] = {
+    "retention": enforce_retention,
+    "access-log": seal_access_log,
+    "ledgers": keep_ledgers,
+    "backups": keep_backups,
+}
 
 
 class Jobs:
@@ -37,12 +45,14 @@ class Jobs:
         return self._scheduler is not None
 
     def start(self) -> None:
-        """Run the jobs now, to catch up, and then every hour. Needs a running event loop."""
+        """Run the jobs now, to catch up, and then every hour; update the ledgers each minute. Needs a running loop."""
         from apscheduler.schedulers.asyncio import AsyncIOScheduler  # Slow to import, and cron users never need it.
 
         if self._scheduler is None:
             self._scheduler = AsyncIOScheduler(timezone=UTC, job_defaults={"misfire_grace_time": None})
-            self._scheduler.add_job(self._tick, "interval", minutes=EVERY_MINUTES, next_run_time=datetime.now(UTC))
+            every = partial(self._scheduler.add_job, self._tick, "interval")
+            every([self.run], minutes=EVERY_MINUTES, next_run_time=datetime.now(UTC))
+            every([self._tell_ledgers], seconds=LEDGERS_EVERY_SECONDS)
             self._scheduler.start()
 
     async def stop(self) -> None:
@@ -62,7 +72,11 @@ class Jobs:
                 return [JobReport(name, "busy", self._core.vault.now()) for name in JOBS]
             return [await self._report(name, job, run) for name, job in JOBS.items()]
 
-    async def _tick(self) -> None:
+    async def _tell_ledgers(self) -> None:
+        if len(self._running) == 1:  # Otherwise the hourly run is under way, and tells them itself.
+            await update_ledgers(self._core, wait=False)
+
+    async def _tick(self, work: Callable[[], Awaitable[object]]) -> None:
         task = asyncio.current_task()
         assert task
         self._running.add(task)
@@ -70,7 +84,7 @@ class Jobs:
             # APScheduler would log a cancellation as a failure, with a traceback.
             with suppress(asyncio.CancelledError):
                 if self.started:
-                    await self.run()
+                    await work()
         except PrivmemError as error:
             logger.error("The jobs could not run: %s", error)
         finally:

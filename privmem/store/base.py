@@ -122,6 +122,9 @@ class Store(ABC):
         found = self.run("SELECT value FROM meta WHERE name = ?", (name,))
         return found[0][0] if found else None
 
+    def meta_names(self) -> list[str]:
+        return [name for (name,) in self.run("SELECT name FROM meta")]
+
     def set_meta(self, name: str, value: bytes) -> None:
         self.run(
             "INSERT INTO meta VALUES (?, ?) ON CONFLICT (name) DO UPDATE SET value = excluded.value", (name, value)

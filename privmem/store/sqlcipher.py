@@ -94,7 +94,9 @@ class SqlCipherStore(Store):
         with self._path.open("rb") as file:
             if file.read(16) == b"SQLite format 3\0":
                 return SetupError(f"{self._path} is a plaintext database, which privmem never uses. Move it away.")
-        return SetupError(f"The root key does not open {self._path}. Give the key that this store was made with.")
+        return SetupError(
+            f"The root key does not open {self._path}. Give this store's key: after a rotation, the new one."
+        )
 
     def run(self, sql: str, values: Sequence[object] = ()) -> list[Any]:
         deadline = None

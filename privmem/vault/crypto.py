@@ -19,6 +19,7 @@ _VERSION = b"\x01"
 _HEADER_END = 5
 _NONCE_END = 17
 _LENGTH_BYTES = 4
+_TAG_BYTES = 16
 _SMALLEST_PADDING_STEP = 64
 
 
@@ -39,6 +40,16 @@ def same(first: bytes, second: bytes) -> bool:
     return hmac.compare_digest(first, second)
 
 
+def envelope_bytes(content_bytes: int) -> int:
+    size = _LENGTH_BYTES + content_bytes
+    return _NONCE_END + size + _padding(size) + _TAG_BYTES
+
+
+def _padding(size: int) -> int:
+    # The step grows with the size, so a length shows only its first few bits and costs an eighth at most.
+    return -size % max(_SMALLEST_PADDING_STEP, 1 << size.bit_length() >> 4)
+
+
 class Key:
     """Seals and opens envelopes. `context` says where an envelope belongs, and it opens nowhere else."""
 
@@ -49,10 +60,7 @@ class Key:
         self._header = _VERSION + (key_id or mac(secret, b"key id")[: _HEADER_END - 1])
 
     def seal(self, content: bytes, context: bytes) -> bytes:
-        size = _LENGTH_BYTES + len(content)
-        # The step grows with the size, so a length shows only its first few bits and costs an eighth at most.
-        step = max(_SMALLEST_PADDING_STEP, 1 << size.bit_length() >> 4)
-        padded = len(content).to_bytes(_LENGTH_BYTES) + content + bytes(-size % step)
+        padded = len(content).to_bytes(_LENGTH_BYTES) + content + bytes(_padding(_LENGTH_BYTES + len(content)))
         nonce = os.urandom(_NONCE_END - _HEADER_END)
         return self._header + nonce + self._cipher.encrypt(nonce, padded, self._header + context)
 

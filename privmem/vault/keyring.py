@@ -21,7 +21,8 @@ class Keyring:
     def __init__(self, root_key: bytes, store_id: bytes) -> None:
         self.store_id = store_id
         self.wrapping = crypto.Key(crypto.derive(root_key, "wrapping"))
-        self.ledger = crypto.Key(crypto.derive(root_key, "ledger"))
+        self.ledger_secret = crypto.derive(root_key, "ledger")
+        self.archive_secret = crypto.derive(root_key, "archive")
         self.meta = crypto.Key(crypto.derive(root_key, "meta"))
         self._lookup = crypto.derive(root_key, "lookup")
         self._log = crypto.derive(root_key, "log")

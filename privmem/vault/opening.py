@@ -1,7 +1,7 @@
 """Finding or making the store that the settings describe, and checking the root key against it."""
 
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from functools import partial
 from importlib.util import find_spec
 
@@ -12,7 +12,7 @@ from privmem.store.site import Site
 from privmem.store.sqlcipher_site import FolderSite
 from privmem.vault import crypto
 from privmem.vault.keyring import Keyring, database_key
-from privmem.vault.root_key import key_file_of, make_key_file, read_root_key
+from privmem.vault.root_key import key_file_of, make_key_file, next_key_file, promote, read_key_file, read_root_key
 
 STORE_ID_BYTES = 16
 
@@ -22,7 +22,7 @@ def open_store(settings: Settings, *, create: bool) -> tuple[Store, Keyring]:
     with explaining_files(settings.data_dir):
         if not create:
             require_store(site)
-            return unlock(site, read_root_key(settings))
+            return unlock_as_set(site, settings)
         if not (settings.key_file or settings.key or settings.key_command):
             # A key that lands unnoticed inside a container is lost with it.
             raise SetupError("Making a store needs the key's location: pass key_file, or set PRIVMEM_KEY_FILE.")
@@ -30,7 +30,7 @@ def open_store(settings: Settings, *, create: bool) -> tuple[Store, Keyring]:
         with site.creating():
             if settings.key_file and not settings.key_file.exists() and not site.exists():
                 make_key_file(settings.key_file)
-            return unlock(site, read_root_key(settings), create=True)
+            return unlock_as_set(site, settings, create=True)
 
 
 def site_of(settings: Settings) -> Site:
@@ -49,6 +49,20 @@ def require_store(site: Site) -> None:
         raise SetupError(f"There is no store {site.name}. {hint}")
 
 
+def unlock_as_set(site: Site, settings: Settings, *, create: bool = False) -> tuple[Store, Keyring]:
+    """Open with the configured key, and finish a rotation that was killed between swapping the store and the key."""
+    key_file, root_key = key_file_of(settings), read_root_key(settings)
+    try:
+        return unlock(site, root_key, create=create)
+    except SetupError:
+        if key_file is None or not next_key_file(key_file).exists():
+            raise
+    opened = unlock(site, read_key_file(next_key_file(key_file)))
+    with suppress(OSError):  # Another process was faster, or the next to open the store will do it.
+        promote(key_file, root_key)
+    return opened
+
+
 def unlock(site: Site, root_key: bytes, *, create: bool = False) -> tuple[Store, Keyring]:
     meta = partial(first_meta, root_key, crypto.random_bytes(STORE_ID_BYTES)) if create else None
     store = site.open(database_key(root_key), meta)
@@ -56,7 +70,9 @@ def unlock(site: Site, root_key: bytes, *, create: bool = False) -> tuple[Store,
         keyring = Keyring(root_key, store.meta("store_id") or b"")
         keyring.open_meta("key_check", store.meta("key_check") or b"", bool)
     except DamagedRecord:
-        problem: Exception = SetupError("The root key is not this store's. Give the key that the store was made with.")
+        problem: Exception = SetupError(
+            "The root key is not this store's. Give its key: after a rotation, the new one."
+        )
     except store.driver_errors as error:
         problem = store.explain(error)
     else:

@@ -9,7 +9,7 @@ from pathlib import Path
 from privmem.errors import SetupError
 from privmem.settings import Settings, default_key_file
 from privmem.vault import crypto
-from privmem.vault.files import write_whole
+from privmem.vault.files import sync_folder, write_whole
 
 COMMAND_WAIT_SECONDS = 60
 _LONGEST_KEY_FILE = 1024
@@ -42,6 +42,21 @@ def make_key_file(path: Path) -> None:
     path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
     with suppress(FileExistsError):
         write_whole(path, f"{crypto.random_bytes().hex()}\n".encode(), overwrite=False)
+
+
+def next_key_file(key_file: Path) -> Path:
+    """Where a rotation keeps the new key until the store is under it."""
+    return Path(f"{key_file.resolve()}.next")
+
+
+def promote(key_file: Path, old_key: bytes) -> Path:
+    """Put the next key in the old one's place. Returns where the old one is kept: other files may still need it."""
+    real = key_file.resolve()
+    former = Path(f"{real}.former-{crypto.derive(old_key, 'file name')[:4].hex()}")
+    write_whole(former, f"{old_key.hex()}\n".encode())
+    next_key_file(key_file).replace(real)
+    sync_folder(real.parent)
+    return former
 
 
 def read_key_file(path: Path) -> bytes:

@@ -1,0 +1,101 @@
+"""Telling the ledgers of erasures and changes, making scheduled archives, and pruning the old ones."""
+
+from collections.abc import Callable
+from datetime import timedelta
+from functools import partial
+from pathlib import Path
+from typing import TypeVar
+
+from privmem.errors import SetupError
+from privmem.jobs.run import Outcome, Run
+from privmem.results import BackupReport
+from privmem.service.core import Core
+from privmem.vault.access import Access, in_thread
+from privmem.vault.backup.archive import Archive, archives_in, make_archive
+from privmem.vault.backup.book import Book
+from privmem.vault.backup.keeper import Keeper
+from privmem.vault.opening import explaining_files
+from privmem.vault.root_key import key_file_of
+from privmem.vault.session import BACKUPS
+
+T = TypeVar("T")
+
+EARLY = timedelta(minutes=10)
+"""The jobs run hourly, so a backup that is due a moment after one run would otherwise slip by an hour each time."""
+
+
+async def back_up(core: Core, folder: str | Path) -> BackupReport:
+    path = _resolved(folder)
+    key_file_of(core.settings.model_copy(update={"backup_dir": path}))
+    async with core.vault.jobs_lock(wait=True):
+        return await in_thread(core.vault, partial(_make, core, path))
+
+
+async def forget_folder(core: Core, folder: str | Path) -> bool:
+    async with core.vault.jobs_lock(wait=True):
+        return await _keeping(core, lambda keeper: keeper.forget(_resolved(folder)))
+
+
+async def update_ledgers(core: Core, *, wait: bool) -> list[Path]:
+    """The folders that are still behind. Without `wait`, a process that is running the jobs is left to it."""
+    if not await _has_news(core):
+        return []
+    async with core.vault.jobs_lock(wait=wait) as ours:
+        return list(await _keeping(core, Keeper.update_all)) if ours else []
+
+
+async def keep_ledgers(run: Run) -> Outcome:
+    if run.dry_run:
+        return Outcome({"waiting": int(await _has_news(run.core))})
+    waiting = await _keeping(run.core, Keeper.update_all)
+    return Outcome({"waiting": len(waiting)}, "failed" if waiting else "ok", " ".join(waiting.values()) or None)
+
+
+async def keep_backups(run: Run) -> Outcome:
+    folder = run.core.settings.backup_dir
+    return await in_thread(run.core.vault, partial(_keep, run, _resolved(folder))) if folder else Outcome()
+
+
+def _keep(run: Run, folder: Path, access: Access) -> Outcome:
+    policy, now = run.core.policy.backup, run.core.vault.now()
+    archives = archives_in(folder, access.keyring, access.read_meta(BACKUPS, Book))
+    every = timedelta(hours=policy.every_hours) - EARLY
+    made = not any(timedelta() <= now - archive.head.made_at < every for archive in archives)
+    damaged, problem = 0, None
+    if made and not run.dry_run:
+        try:
+            damaged = _make(run.core, folder, access).damaged_records
+        except SetupError as error:
+            made, problem = False, str(error)
+    # Also after a failure, which may be a full disk. The newest archive stays, however old it is.
+    spare = (archives if made else archives[:-1]) if run.may_destroy else []
+    expired = [archive for archive in spare if now - archive.head.made_at > timedelta(days=policy.keep_days)]
+    if not run.dry_run:
+        _remove(expired)
+    counts = {"made": int(made), "pruned": len(expired), "damaged": damaged}
+    return Outcome(counts, "failed" if problem else "ok", problem)
+
+
+def _remove(archives: list[Archive]) -> None:
+    for archive in archives:
+        with explaining_files(archive.path):
+            archive.path.unlink(missing_ok=True)
+
+
+def _make(core: Core, folder: Path, access: Access) -> BackupReport:
+    return make_archive(access, core.vault.folder, folder, core.vault.now())
+
+
+async def _has_news(core: Core) -> bool:
+    # In this order, because a notice moves into the book.
+    if await core.vault.call(lambda store: store.notices()):
+        return True
+    return any(folder.behind for folder in (await core.vault.read_meta(BACKUPS, Book)).folders)
+
+
+async def _keeping(core: Core, work: Callable[[Keeper], T]) -> T:
+    return await in_thread(core.vault, lambda access: work(Keeper(access, core.vault.now())))
+
+
+def _resolved(folder: str | Path) -> Path:
+    return Path(folder).expanduser().resolve()
