@@ -16,7 +16,7 @@ _SHAPES = {
     """),
     "secret-key": lazy(r"""
         (?<![A-Za-z0-9]) (?:
-            sk-(?:proj|ant|svcacct|admin|or)-[\w-]{16} | sk-[A-Za-z0-9]{20}     # OpenAI, Anthropic, OpenRouter
+            sk-(?:proj|ant|svcacct|admin|or)-[\w-]{16} | sk-[A-Za-z0-9]{17}     # OpenAI, Anthropic, OpenRouter
             | (?:gsk_|xai-|pplx-|hf_|r8_|npm_|whsec_|shp(?:at|ss|ca)_|do[por]_v1_|lin_api_|ntn_)[A-Za-z0-9]{24}
             | [sr]k_(?:live|test)_[A-Za-z0-9]{16}                               # Stripe
             | gh[pousr]_[A-Za-z0-9]{20} | github_pat_\w{22} | glpat-[\w-]{18}

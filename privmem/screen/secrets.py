@@ -18,9 +18,16 @@ _LINK_OR_MENTION = lazy(r"""
 
 def refuse_secrets(text: str) -> None:
     """Raise `Refused`, naming the kind of secret and none of the text."""
-    text = plain(text)
-    if reason := find_key(text) or find_stated(text) or _find_number(text):
+    seen = plain(text)
+    if reason := find_key(seen) or find_stated(seen) or _find_number(seen) or _find_set_apart(text):
         raise Refused(reason)
+
+
+def _find_set_apart(text: str) -> str | None:
+    """A spoiler or a code span marks a value as quotation marks do: "my password is ||secret||"."""
+    if "||" not in text and "`" not in text:
+        return None
+    return find_stated(plain(text.replace("||", '"').replace("`", '"')))
 
 
 def _find_number(text: str) -> str | None:

@@ -6,7 +6,7 @@ from privmem.screen.patterns import lazy
 
 # Every label below holds one of these, and ordinary text seldom does.
 _HINT = lazy(r"""
-    pass|pw|pin|code|key|token|secret|phrase|seed|mnemonic|cv[vc]|login|credential|otp|contrase|senha|kennwort
+    pass|pw|pin|code|key|token|secret|phrase|seed|mnemonic|cv[vc]|login|credential|otp|answer|contrase|senha|kennwort
     |密|口令|码|碼|钥|鑰|令牌|權杖|助[记記]|パス|ぱす|暗証|コード|キー|トークン|鍵|フレーズ|合言葉
 """)
 
@@ -16,7 +16,7 @@ _OWNER = r"""
     (?:[ ]?\([^()]{1,30}\))?
 """
 _IS = r"""(?:
-    (?:[ ](?:is|was|are|will[ ]be|would[ ]be|remains|ist|es|est|é)\b|'s\b|[?,]?[ ]it(?:'s|[ ]is)\b)[ ,]?[:=]?
+    (?:[ ](?:is|was|are|will[ ]be|would[ ]be|remains|ist|es|est|é)\b|'s\b)[ ,]?[:=]?
     | ["']?[ ]?(?::|=>?|->|→)
     | [ ]?(?:就?是|[改换換设設][置定]?[成为為]了?|[为為]|[はがをも])[ ,、]?:?
 )"""
@@ -24,7 +24,7 @@ _SAID = rf"{_OWNER}(?:{_IS}|[ ]to\b|[ ]?[-,])?\s{{0,3}}"
 _ASIDE = r"(?:(?:now|still|just|simply|literally|actually|currently|always|usually|set[ ]to|changed[ ]to)[ ]){0,2}"
 _LABEL = r"""(?:
     (?<![a-z0-9])(?:pass[ -]?(?:word|phrase)|passwd|passwort|kennwort|contraseña|senha|mot[ ]de[ ]passe)
-    | 密[ ]?[码碼] | 口令 | パスワード | ぱすわーど | パスフレーズ | 合言葉
+    | security[ ]answer | 密[ ]?[码碼] | 口令 | パスワード | ぱすわーど | パスフレーズ | 合言葉
 )"""
 
 _SAID_OUTRIGHT = lazy(rf"(?<!\ba[ ]){_LABEL}{_OWNER}{_IS}\s{{0,3}}+{_ASIDE}(?=(?P<value>\S[^\n]{{0,60}}))")
@@ -32,7 +32,8 @@ _VALUE = r"""(?=(?P<value>["'“「『«][^\n"'”」』»]{3,60}["'”」』»]
 _SAID_LOOSELY = (
     lazy(rf"""
         {_LABEL}s?(?![a-z])
-        (?:(?!\band\b|\bbut\b|manager|管理)[^.;!?。\n]){{0,40}}? {_IS} \s{{0,3}}+ {_ASIDE} {_VALUE}
+        (?:(?!\band\b|\bbut\b|manager|管理)[^.;!?。\n]){{0,40}}? (?:{_IS}|\??[ ]it's\b)
+        \s{{0,3}}+ {_ASIDE} {_VALUE}
     """),
     lazy(rf"{_LABEL} (?:{_OWNER}[ ]to[ ]|[ ]?[-,]?[ ]|(?<![a-z])) {_VALUE}"),
     lazy(rf"""
@@ -69,13 +70,14 @@ _DESCRIPTION = lazy(r"""
       | okay|easy|easier|hard|harder|difficult|simple|complex|safe|safer|secure|insecure|unique|different|random|old
       | new|wrong|incorrect|invalid|private|personal|secret|top|mine|important|impossible|dumb|stupid|silly|funny|due
       | lost|gone|kept|written|forgotten|hidden|stolen|known|unknown|made|built|set|reset|similar|obvious|necessary
-      | overrated|useless|gibberish|nonsense|yes|still|always|now|\w{2,}(?:ly|ed)|\w{3,}(?:able|ible)|\w{2,}ing(?=[ ]\w)
-      | annoying|embarrassing|boring|missing|eight|ten|twelve|sixteen|twenty|thirty
+      | overrated|useless|gibberish|nonsense|yes|still|always|now|\w{3,}(?:able|ible)|\w{2,}(?:ly|ed|ing)(?=[ ]\w)
+      | annoying|embarrassing|boring|missing|eight|ten|twelve|sixteen|twenty|thirty|case-\w+|(?:lower|upper)case
+      | alphanumeric|(?:hack|leak|expir|chang|encrypt|sav|stor|compromis|complicat|generat|protect|requir|updat)ed
     )(?![\w@#$%^&+])
 """)
 _CJK_WORD = lazy(r"""
     (?! 我|你|他|她|什[么麼]|啥|多少|一|很|不|最|用|由|在|[随隨]|生日|秘密|[机機]密|保密|[这這那]|[个個]|自|同|[错錯]
-      |[手电電]
+      |[手电電]|.{1,3}位
       | ひみつ|ないしょ|ランダム|バラバラ|ばらばら|おなじ|シンプル|むずかし|ながい|だいじ|たいせつ )
     (?: (?:(?<=是)|(?<=:))[\u4e00-\u9fff]{3,8}(?<![的了吗嗎呢])(?:$|[,.!。]) | [ぁ-ヶー]{3,12}(?<!い)(?:です|だよ) )
 """)
@@ -84,7 +86,8 @@ _CODE = r"(?<![\w$])\d(?:[ -]?\d){3,11}+(?![\d%]|[ ]?(?:年|円|元|years?|times
 _OTHER_SECRETS = {
     "secret-card": lazy(rf"(?:\bcv[vc]2?|card[ ]security[ ]code|安全[码碼]|セキュリティー?コード){_SAID}\d{{3,4}}\b"),
     "secret-password": lazy(rf"""
-        (?: \b(?: my[ ]pin | pin(?=[ ]?[:=\#]|[ ](?:is|was|for|to)\b|[^ -~]) | pin[ ]?(?:code|number|[码碼]|コード|番号)
+        (?: \b(?: my[ ]pin | pin(?=[ ]?[:=\#]|[ ](?:is|was|for|to)\b|[ ]\d{{4,6}}\W*$|[^ -~])
+                | pin[ ]?(?:code|number|[码碼]|コード|番号)
                 | (?:2fa|mfa|backup|recovery|verification|security|unlock|login)[ ]codes? | pass[ ]?code | otp
                 | (?:door|alarm|gate|garage|safe|lock)[ ]codes? )
           | 暗証番号 | パスコード | (?:認証|確認|リカバリー|バックアップ)コード
@@ -101,8 +104,8 @@ _OTHER_SECRETS = {
     "secret-key": lazy(rf"""
         (?: (?:api|access|secret|auth|license|licence|product|stream|ssh|my)[ _-]?key | [ _]key(?=[ ]?[:=]|[ ]is\b)
           | token | secret | 密[钥鑰] | 金鑰 | 令牌 | 權杖 | api[ ]?キー | アクセスキー | トークン | シークレット )
-        {_SAID} ["'“「]? (?!0x[0-9a-f]{{40}}\b|\w{{1,20}}\.\w{{2,6}}/)(?=[\w.+/-]{{0,30}}\d)
-        (?=[\d.+/_-]{{0,30}}[a-z])[\w.+/=-]{{16}}
+        {_SAID} ["'“「]? (?!0x[0-9a-f]{{40}}\b|\w{{1,20}}\.\w{{2,6}}/)
+        (?: (?=[\w.+/-]{{0,30}}\d)(?=[\d.+/_-]{{0,30}}[a-z])(?:[\w.+/=-]{{16}}|[a-z\d]{{12}}) | [a-z]{{24}} )
     """),
 }
 
@@ -130,7 +133,7 @@ def _is_no_description(found: re.Match[str]) -> bool:
     if word is None:
         return bool(_CJK_WORD().match(found.string, found.start("value")))
     bare = word[0].strip(_PUNCTUATION)
-    return len(bare) > 3 and not (_DESCRIPTION().match(value) or _NOT_A_CREDENTIAL().match(bare))
+    return len(bare) > 2 and not (_DESCRIPTION().match(value) or _NOT_A_CREDENTIAL().match(bare))
 
 
 def _is_credential(value: str) -> bool:
