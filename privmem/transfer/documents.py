@@ -9,10 +9,13 @@ import sys
 from contextlib import suppress
 
 from privmem.errors import Refused
+from privmem.transfer.pieces import CONTROL, without_controls
 
 MAX_DEPTH = 32
 
-_CONTROL = r"[\x00-\x08\x0e-\x19\x1b-\x1f]"
+# Text may have a stray control character. Binary data is full of them.
+_SAMPLE_CHARS = 4096
+_BINARY_SHARE = 0.05
 # JSON may follow a title or open a code fence. `[2025-11-03]` and `[unknown]` open a line of a list, not an array.
 _JSON_START = r"""\s*+(?:[^\n]{1,200}+\n\s*+){0,4}?(?=\{\s*+(?:["'}]|\Z)|\[\s*+(?:["'{\[]|\]\s*+\Z|\Z))"""
 _BETWEEN_DOCUMENTS = r"\s*+"
@@ -22,9 +25,10 @@ def as_text(data: bytes | str) -> str:
     """Unicode text with plain line ends. Any other encoding is refused, since a wrong guess would store nonsense."""
     if not isinstance(data, str):
         data = _decoded(data)
-    if re.search(_CONTROL, data):
+    sample = data[:_SAMPLE_CHARS]
+    if len(re.findall(CONTROL, sample)) > len(sample) * _BINARY_SHARE:
         raise Refused("import-not-text")
-    return data.lstrip("\ufeff").rstrip("\x1a").replace("\r\n", "\n").replace("\r", "\n")
+    return without_controls(data).lstrip("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
 
 
 def _decoded(data: bytes) -> str:
