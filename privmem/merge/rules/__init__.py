@@ -1,74 +1,45 @@
-"""Merging with no model: read statements into claims, and compare the claims."""
+"""Merging with no model: read each fact into claims, and compare the claims. docs/merging.md tells how."""
 
-import re
 from typing import Final
-from zlib import crc32
 
-from msgspec import Struct
+from privmem.merge.rules.claims import Reading
+from privmem.merge.rules.comparison import is_covered, is_exact_repeat, outdated
+from privmem.merge.rules.language import LANGUAGES, language
+from privmem.merge.rules.relatedness import surely_unrelated
+from privmem.merge.rules.remainders import remainder
+from privmem.merge.rules.splitting import read, split
+from privmem.merge.verdict import COMPATIBLE, CONTRADICTS, REPEATS, Relation, Verdict
 
-from privmem.facts import Kind
-from privmem.folding import fold, stem
-from privmem.merge.verdict import COMPATIBLE, CONTRADICTS, REPEATS, Verdict
+__all__ = ["VERSION", "Reading", "compare", "read", "split", "surely_unrelated", "warm_up"]
 
 VERSION: Final = 1
 """Raised whenever cues change, so that stored ones are made again."""
 
-_PATTERNS: Final[tuple[tuple[str, Kind, str], ...]] = (
-    ("name", "name", r"(?:my name is|call me) (\w+)"),
-    ("home", "background", r"i (?:live in|moved to) (\w+)"),
-    ("age", "background", r"i(?: a)?m (\d+)(?: years old)?"),
-    ("tone", "preference", r"(?:i prefer|i like|be) (formal|casual)\b.*"),
-    ("like", "background", r"i (?:like|love) (\w+)"),
-    ("dislike", "background", r"i (?:hate|dislike|dont like) (\w+)"),
-)
-
-
-class Reading(Struct, frozen=True):
-    """One fact, and what the rules understand of it."""
-
-    text: str
-    kind: Kind
-    cues: str
-    plain: str
-    attribute: str = ""
-    value: str = ""
-
-    def __repr__(self) -> str:
-        return f"<Reading {self.kind}>"
-
-
-def read(text: str) -> Reading:
-    """Read one fact as it is."""
-    plain = " ".join(re.findall(r"\w+", fold(text).replace("'", ""))) or text
-    cue = f"={crc32(plain.encode(errors='replace')):x}"
-    for attribute, kind, pattern in _PATTERNS:
-        if found := re.fullmatch(pattern, plain):
-            value = found[1]
-            if attribute.endswith("like"):
-                attribute, value = f"like:{stem([value])[0]}", attribute
-            return Reading(text, kind, f"{cue} {attribute}", plain, attribute, value)
-    return Reading(text, "background", cue, plain)
-
-
-def split(statement: str) -> list[Reading]:
-    """The facts in a statement, in the member's own words."""
-    return [read(statement)]
-
 
 def compare(old: Reading, new: Reading) -> Verdict:
-    """What the new fact means for the old one."""
-    if old.plain == new.plain:
+    """What the new fact means for the old one. In doubt, they are compatible."""
+    if is_exact_repeat(old, new):
         return REPEATS
-    if old.attribute and old.attribute == new.attribute:
-        return REPEATS if old.value == new.value else CONTRADICTS
-    return COMPATIBLE
-
-
-def surely_unrelated(old: Reading, new: Reading) -> bool:
-    """Whether the rules understand both facts well enough to know that they cannot conflict."""
-    return bool(old.attribute and new.attribute and old.attribute != new.attribute)
+    untrue = outdated(old, new)
+    if not untrue:
+        return REPEATS if is_covered(old, new) else COMPATIBLE
+    rest = remainder(old, untrue)
+    if rest == "":
+        return CONTRADICTS
+    if rest is None or not _is_sound(read(rest), old, new):
+        return COMPATIBLE
+    return Verdict(Relation.CONTRADICTS, rest)
 
 
 def warm_up() -> None:
-    """Load every language now, so that no save waits for it."""
-    fold("體")
+    """Load and compile every language now, so that no save waits for it."""
+    for name in LANGUAGES:
+        language(name).compile_all()
+    split("I like tea, and I'm 30. 我住在台北。")
+
+
+def _is_sound(rest: Reading, old: Reading, new: Reading) -> bool:
+    """A remainder must be rid of what was untrue, and must not have come to be about someone else."""
+    subjects = {claim.subject for claim in old.claims}
+    is_about_same = all(claim.subject in subjects or claim.attribute == "said" for claim in rest.claims)
+    return is_about_same and not outdated(rest, new)

@@ -1,0 +1,141 @@
+"""What the rules understand of a fact, in terms that no language owns."""
+
+from enum import IntEnum
+from typing import Final
+from zlib import crc32
+
+from msgspec import Struct
+
+from privmem.facts import Kind
+
+Terms = tuple[str, ...]
+"""Words reduced to what they mean: a stem, a number, or the name that all languages share for a known word."""
+
+MEMBER: Final = ""
+UNKNOWN: Final = "?"
+"""The subject of a quotation, a condition, or a clause that may be about someone else."""
+
+SAID: Final = "said"
+ASKED: Final = "asked"
+OPAQUE: Final = frozenset({SAID, ASKED})
+"""A statement or a request that no rule reads, such as the past or a wish. It can be repeated, never contradicted."""
+
+MANY_VALUED: Final = OPAQUE | {"like", "prefer", "do", "have", "is", "can", "allergy", "allowed", "manner"}
+"""A new value for one of these joins the old ones. For any other attribute it takes their place."""
+
+NAMES: Final = frozenset({"name", "called"})
+STYLES: Final = frozenset({"tone", "length", "language", "emoji", "units", "temperature", "clock", "manner"})
+PREFERENCES: Final = STYLES | {"pronouns", ASKED}
+
+
+class Firmness(IntEnum):
+    """How surely a value rules out the other values of its attribute."""
+
+    BESIDE = 0
+    """Held beside any other: "I'm also a DJ"."""
+    LOOSE = 1
+    """Replaces, or is replaced, only when the newer fact speaks of a change: "I'm a student"."""
+    VAGUE = 2
+    """May describe a firm value, so does not replace one: "I work at a bank"."""
+    FIRM = 3
+
+
+class Claim(Struct, gc=False):
+    """One thing that a clause says: whose, which attribute, which value, affirmed or denied."""
+
+    subject: str
+    attribute: str
+    value: Terms
+    """Empty in a denial of every value: "I have no job"."""
+    denied: bool = False
+    of: Terms = ()
+    """What completes the attribute: favourite of "colour", count of "cat"."""
+    limit: Terms = ()
+    """What narrows the claim: "on Sundays"."""
+    note: Terms = ()
+    """Detail that narrows nothing: "since May"."""
+    within: Terms = ()
+    """The broader things that the value is part of: Japan for Osaka, doctor for surgeon."""
+    is_region: bool = False
+    """The value is a country, state or province, and so holds places that the rules have never heard of."""
+    firmness: Firmness = Firmness.FIRM
+    changed: bool = False
+    """The clause speaks of a change: "now", "moved", "no longer"."""
+    implied: bool = False
+    """It follows from another claim, and is not kept once that one goes."""
+    wording: str = ""
+    """The folded words to cut if only this claim turns out untrue."""
+    item: str = ""
+    """The folded list item that it was read from."""
+
+    def __repr__(self) -> str:
+        return f"<Claim {self.attribute}>"
+
+    @property
+    def topic(self) -> str:
+        """Equal for any two claims of which one can repeat or contradict the other."""
+        if self.attribute in MANY_VALUED:
+            return f"{self.subject}|{' '.join(self.of + self.value)}"
+        return f"{self.subject}:{self.attribute}:{' '.join(self.of)}"
+
+
+class Clause(Struct, gc=False):
+    """A stretch of a fact's text, and its claims."""
+
+    start: int
+    end: int
+    claims: list[Claim]
+    language: str
+    subject_wording: str = ""
+    """The folded words that name its subject. Empty if it leaves the subject out."""
+    stands_alone: bool = False
+    """Whether a new fact can begin here."""
+    is_comment: bool = False
+    """It only remarks on the clause before: "and I love it there"."""
+    refers_back: bool = False
+    """It needs the clause before to say who is meant: "They are called Miso and Tofu"."""
+
+    def __repr__(self) -> str:
+        return "<Clause>"
+
+
+class Reading(Struct, frozen=True, gc=False):
+    """One fact, and what the rules understand of it."""
+
+    text: str
+    kind: Kind
+    cues: str
+    """Space-separated keys. Two facts that share none are compatible."""
+    plain: str
+    """The text with all that an exact repeat may vary taken out."""
+    emoji: str
+    """Those at either end of the text, which may be decoration or may be the point."""
+    clauses: list[Clause]
+    topics: dict[str, list[Claim]]
+
+    def __repr__(self) -> str:
+        return f"<Reading {self.kind}>"
+
+    @property
+    def claims(self) -> list[Claim]:
+        return [claim for clause in self.clauses for claim in clause.claims]
+
+
+def make_reading(text: str, plain: str, emoji: str, clauses: list[Clause]) -> Reading:
+    topics: dict[str, list[Claim]] = {}
+    for clause in clauses:
+        for claim in clause.claims:
+            topics.setdefault(claim.topic, []).append(claim)
+    cues = " ".join([f"{crc32(key.encode(errors='replace')) >> 8:x}" for key in (plain, *topics)])
+    return Reading(text, _kind(clauses), cues, plain, emoji, clauses, topics)
+
+
+def _kind(clauses: list[Clause]) -> Kind:
+    kind: Kind = "background"
+    for clause in clauses:
+        for claim in clause.claims:
+            if claim.attribute in PREFERENCES and claim.subject in (MEMBER, UNKNOWN):
+                kind = "preference"
+            elif claim.attribute in NAMES and claim.subject == MEMBER and not claim.implied:
+                return "name"
+    return kind

@@ -1,0 +1,110 @@
+"""A language's vocabulary, and reading a phrase into words by it."""
+
+import re
+from collections.abc import Iterable, Mapping
+
+from msgspec import Struct
+
+from privmem.folding import stem
+from privmem.merge.rules.claims import Terms
+from privmem.merge.rules.spelling import HAN, KANA
+
+_NO_CLASSES: frozenset[str] = frozenset()
+_UNCOUNTABLE = frozenset({"skip", "place", "region", "link", "when", "not", "ask", "former", "month"})
+
+
+class Word(Struct, frozen=True, gc=False):
+    spelling: str
+    term: str
+    classes: frozenset[str] = _NO_CLASSES
+
+    def __repr__(self) -> str:
+        return "<Word>"
+
+
+def terms(words: Iterable[Word]) -> Terms:
+    return tuple([word.term for word in words])
+
+
+class Lexicon:
+    """Known words and phrases, each with its classes and the term that it shares with its synonyms."""
+
+    def __init__(self, classes: Iterable[tuple[str, str]], *, spaced: bool) -> None:
+        """Take classes with their entries, such as `("job", "doctor/physician, surgeon < doctor")`."""
+        self._gap = " " if spaced else ""
+        self._units = re.compile(rf"\d+(?:[.:/'-]\d+)*|[{HAN}{KANA}]|[^\s,{HAN}{KANA}]+")
+        self._words: dict[str, Word] = {}
+        self._longest: dict[str, int] = {}
+        self._broader: dict[str, str] = {}
+        for name, entries in classes:
+            self._add_class(name, entries)
+
+    def words(self, phrase: str) -> list[Word]:
+        """The longest known phrases from left to right, and the unknown words between. Articles are left out."""
+        units = self._split(phrase)
+        found, position = [], 0
+        while position < len(units):
+            unit = units[position]
+            word, size = self._words.get(unit), 1
+            if unit in self._longest:
+                for length in range(min(self._longest[unit], len(units) - position), 1, -1):
+                    if longer := self._words.get(self._gap.join(units[position : position + length])):
+                        word, size = longer, length
+                        break
+            if word is None:
+                found.append(Word(unit, stem([unit])[0] if unit.isascii() else unit))
+            elif "skip" not in word.classes:
+                found.append(word)
+            position += size
+        return found
+
+    def broader(self, term: str) -> Terms:
+        """All that a term is a part or a kind of, nearest first."""
+        chain: Terms = ()
+        while (term := self._broader.get(term, "")) and term not in chain:
+            chain += (term,)
+        return chain
+
+    def _split(self, phrase: str) -> list[str]:
+        if self._gap and phrase.isascii():
+            return phrase.replace(", ", " ").split()
+        return self._units.findall(phrase)
+
+    def _add_class(self, name: str, entries: str) -> None:
+        classes = frozenset(name.split("+"))
+        has_plurals = bool(self._gap) and classes.isdisjoint(_UNCOUNTABLE)
+        for entry in entries.split(","):
+            synonyms, _, broader = entry.partition("<")
+            spellings = synonyms.strip().split("/")
+            term = _term(spellings[0])
+            if broader:
+                self._broader[term] = _term(broader)
+            for spelling in spellings:
+                self._add(spelling, term, classes)
+                if has_plurals and spelling:
+                    self._add(_plural(spelling), term, classes)
+
+    def _add(self, spelling: str, term: str, classes: frozenset[str]) -> None:
+        units = self._split(spelling)
+        if len(units) > 1:
+            self._longest[units[0]] = max(len(units), self._longest.get(units[0], 0))
+        key = self._gap.join(units)
+        known = self._words.get(key)
+        self._words[key] = Word(key, known.term, known.classes | classes) if known else Word(key, term, classes)
+
+
+def _term(name: str) -> str:
+    return " ".join(stem(name.split()))
+
+
+def _plural(noun: str) -> str:
+    if noun.endswith("y") and not noun.endswith(("ay", "ey", "oy", "uy")):
+        return f"{noun[:-1]}ies"
+    return f"{noun}es" if noun.endswith(("s", "x", "ch", "sh")) else f"{noun}s"
+
+
+def place_classes(places: Mapping[str, Mapping[str, str]]) -> Iterable[tuple[str, str]]:
+    """The gazetteer, which lists places under the place that holds them, as classes of words."""
+    for name, holders in places.items():
+        for holder, entries in holders.items():
+            yield name, ",".join(f"{entry}<{holder}" for entry in entries.split(","))

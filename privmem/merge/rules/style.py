@@ -1,0 +1,58 @@
+"""Reading how the bot should talk. People word this too freely for patterns, so it goes by the words' classes."""
+
+from typing import Final
+
+from msgspec.structs import replace
+
+from privmem.merge.rules.claims import MEMBER, STYLES, Claim
+from privmem.merge.rules.language import Language
+from privmem.merge.rules.lexicon import Word, terms
+
+_NEUTRAL: Final = STYLES | {"talk", "ask", "not", "link", "degree"}
+_ONLY_OF_TALK: Final = frozenset({"talk", "emoji", "units", "temperature", "clock"})
+
+
+def read_request(claim: Claim, words: list[Word], language: Language) -> list[Claim]:
+    """An order to the bot: "keep it short". Words that are not about talking narrow it: "for code reviews"."""
+    chosen = [position for position, word in enumerate(words) if not word.classes.isdisjoint(STYLES)]
+    if not chosen or claim.subject != MEMBER:
+        return []
+    limit = terms(word for word in words if word.classes.isdisjoint(_NEUTRAL))
+    if limit and not (_is_about_talk(words) and any("ask" in word.classes for word in words)):
+        return []
+    denied = _denied_positions(words, chosen, negation_follows=language.negation_follows)
+    if claim.denied:
+        denied ^= {chosen[-1] if language.negation_follows else chosen[0]}
+    return [
+        replace(
+            claim,
+            attribute=min(words[position].classes & STYLES),
+            value=(words[position].term,),
+            within=language.lexicon.broader(words[position].term),
+            denied=position in denied,
+            limit=limit,
+            item=words[position].spelling,
+        )
+        for position in chosen
+    ]
+
+
+def read_taste(claim: Claim, words: list[Word], language: Language) -> list[Claim]:
+    """A liking is a request only if it is all about talking: short answers, but not short stories."""
+    if _is_about_talk(words) and all(word.classes & _NEUTRAL for word in words):
+        return read_request(claim, words, language)
+    return []
+
+
+def _is_about_talk(words: list[Word]) -> bool:
+    return any(word.classes & _ONLY_OF_TALK for word in words)
+
+
+def _denied_positions(words: list[Word], chosen: list[int], *, negation_follows: bool) -> set[int]:
+    """Each negation belongs to the nearest choice on the side where its language puts it, or else on the other."""
+    denied = set()
+    for position, word in enumerate(words):
+        if "not" in word.classes:
+            before, after = [p for p in chosen if p < position][-1:], [p for p in chosen if p > position][:1]
+            denied.update((before or after) if negation_follows else (after or before))
+    return denied

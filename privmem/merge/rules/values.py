@@ -1,0 +1,231 @@
+"""Reading the words in a pattern's slot as a value. Words of the wrong sort give no claim."""
+
+from collections.abc import Callable
+from typing import Final
+
+from msgspec.structs import replace
+
+from privmem.merge.rules import style
+from privmem.merge.rules.claims import MEMBER, SAID, Claim, Firmness, Terms
+from privmem.merge.rules.language import Language
+from privmem.merge.rules.lexicon import Word, terms
+
+Reader = Callable[[Claim, list[Word], Language], list[Claim]]
+
+_IDENTITIES: Final = ("diet", "status", "sign", "gender", "personality")
+_TRAITS: Final = ("weekday", "month", "colour", "place")
+_PLACE_DETAIL: Final = frozenset({"place", "link", "area", "month"})
+_LONGEST_UNKNOWN_PLACE: Final = 12
+
+
+def read(claim: Claim, text: str, language: Language, as_typed: str) -> list[Claim]:
+    """Complete `claim` from the text of its slot, adding any claims that follow from it."""
+    attribute = claim.attribute
+    if attribute in ("name", "called", "proper_name"):
+        return _name(claim, text, language, as_typed)
+    if attribute == "have":
+        return _possession(claim, text, language)
+    words = language.words(text)
+    if not words:
+        return []
+    claim.value = terms(words)
+    reader = _READERS.get(attribute)
+    return reader(claim, words, language) if reader else [claim]
+
+
+def tells_when(words: list[Word]) -> bool:
+    """Whether the words tie a claim to some times or cases only: "in 2009", "on Sundays", but not "since 2009"."""
+    is_dated = any(len(word.term) == 4 and word.term.isdigit() for word in words)
+    return (is_dated and words[0].spelling != "since") or any("when" in word.classes for word in words)
+
+
+def _name(claim: Claim, text: str, language: Language, as_typed: str) -> list[Claim]:
+    if claim.attribute == "proper_name":  # "I'm Sam" differs from "I'm sad" only by its capital.
+        if text.title() not in as_typed or any(word.classes for word in language.words(text)):
+            return []
+        claim.attribute = "name"
+    claim.value = tuple(text.split() if text.isascii() else text.replace(" ", ""))
+    return [claim]
+
+
+def _place(claim: Claim, words: list[Word], language: Language) -> list[Claim]:
+    """A known place, a name that may be one, or else a sort of dwelling."""
+    classes = {name for word in words for name in word.classes}
+    names = [word for word in words if word.classes.isdisjoint(_PLACE_DETAIL)]
+    is_named = 0 < len(names) <= _LONGEST_UNKNOWN_PLACE and not any(w.classes & {"dwelling", "no_place"} for w in names)
+    if classes & {"kin", "person"} or tells_when(words):
+        return []
+    if "place" in classes:
+        return [_in_known_place(claim, words, terms(names), language, is_named=is_named)]
+    if is_named:
+        claim.value = terms(names)
+        return [claim]
+    is_dwelling = claim.attribute == "home" and "dwelling" in classes
+    return [replace(claim, attribute="dwelling", firmness=Firmness.LOOSE)] if is_dwelling else []
+
+
+def _in_known_place(claim: Claim, words: list[Word], names: Terms, language: Language, *, is_named: bool) -> Claim:
+    """The narrowest place that the words name. An unknown name beside a known place is taken to lie in it."""
+    chains = [(word.term, *language.lexicon.broader(word.term)) for word in words if "place" in word.classes]
+    chain = max(chains, key=len)
+    if is_named:
+        return replace(claim, value=names, within=chain)
+    is_region = any(word.term == chain[0] and "region" in word.classes for word in words)
+    note = claim.note + names + tuple([other[0] for other in chains if other[0] not in chain])
+    return replace(claim, value=chain[:1], within=chain[1:], note=note, is_region=is_region)
+
+
+def _known_place(claim: Claim, words: list[Word], language: Language) -> list[Claim]:
+    claim.attribute = claim.attribute.removeprefix("known_")
+    is_place = all(word.classes & _PLACE_DETAIL for word in words) and any("place" in w.classes for w in words)
+    return _place(claim, words, language) if is_place else []
+
+
+def _job(claim: Claim, words: list[Word], language: Language) -> list[Claim]:
+    if any("former" in word.classes for word in words):
+        return []
+    if words[-1].classes & {"job", "pursuit", "student"}:
+        claim.value, claim.within = (words[-1].term,), language.lexicon.broader(words[-1].term)
+        claim.note += terms(words[:-1])
+        if claim.denied:  # "I'm not a maths teacher" denies no other teaching.
+            claim.limit += terms(words[:-1])
+    if any(word.classes & {"sideline", "when"} for word in words):
+        claim.firmness = Firmness.BESIDE
+    return [claim]
+
+
+def _employer(claim: Claim, words: list[Word], _: Language) -> list[Claim]:
+    if all(word.classes & {"when", "no_employer", "link"} or word.term.isdigit() for word in words):
+        return []
+    if all("workplace" in word.classes for word in words):
+        claim.firmness = min(claim.firmness, Firmness.VAGUE)
+    return [claim]
+
+
+def _identity(claim: Claim, words: list[Word], language: Language) -> list[Claim]:
+    """What follows "I am": its last word says whether that is a job, a diet, or just one more thing that they are."""
+    head, modifiers = words[-1], words[:-1]
+    if any("link" in word.classes for word in modifiers):  # "Afraid of the dentist" is no job.
+        return [claim]
+    is_professional = any(word.classes & {"professional", "workplace"} for word in modifiers)
+    is_job = "job" in head.classes or head.spelling.endswith(("ologist", "iatrist"))
+    if is_job or ("pursuit" in head.classes and (is_professional or claim.changed)):
+        return _job(replace(claim, attribute="job"), words, language) or [claim]
+    if "student" in head.classes:
+        return _job(replace(claim, attribute="job", firmness=Firmness.LOOSE), words, language) or [claim]
+    if "pursuit" in head.classes:
+        return [claim, *_job(replace(claim, attribute="job", firmness=Firmness.BESIDE, implied=True), words, language)]
+    if all("degree" in word.classes for word in modifiers):
+        for attribute in _IDENTITIES:
+            if attribute in head.classes:
+                within = language.lexicon.broader(head.term)
+                note = claim.note + terms(modifiers)
+                return [replace(claim, attribute=attribute, value=(head.term,), within=within, note=note)]
+    return [claim]
+
+
+def _known_identity(claim: Claim, words: list[Word], language: Language) -> list[Claim]:
+    claim.attribute = "is"
+    claims = _identity(claim, words, language)
+    return [] if claims[-1].attribute == "is" else claims
+
+
+def _possession(claim: Claim, text: str, language: Language) -> list[Claim]:
+    text = language.with_digits(text)
+    counted = language.count.search(text)
+    words = language.words(text.replace(counted[0], " ", 1) if counted else text)
+    if not words:
+        return []
+    claim.value = terms(words)
+    claims = [claim]
+    if counted and counted["number"].strip("0") == "":
+        claim.denied = True
+    elif counted and not (counted["number"] == "1" and claim.note):
+        count = replace(claim, attribute="count", of=claim.value, value=(counted["number"],), note=())
+        count.wording = counted[0]
+        claim.implied = not claim.note
+        claims.insert(0, count)
+        if claim.denied:
+            return [count]
+    return claims + _implied_by_having(claim, words, language)
+
+
+def _implied_by_having(claim: Claim, words: list[Word], language: Language) -> list[Claim]:
+    """To have a black cat is to have a cat, and a pet. To have a wife is to be married."""
+    head = words[-1]
+    if any(word.classes & {"link", "former"} for word in words) or not head.classes & {"pet", "kin", "vehicle"}:
+        return []
+    broader = language.lexicon.broader(head.term)
+    implied = replace(claim, implied=True, note=(), wording="")
+    if "partner" in head.classes:
+        return [] if claim.denied else [replace(implied, attribute="status", value=broader[-1:])]
+    if claim.denied:
+        return []
+    wider = broader if len(words) == 1 else (head.term, *broader)
+    return [replace(implied, value=(term,)) for term in wider]
+
+
+def _favourite(claim: Claim, _: list[Word], __: Language) -> list[Claim]:
+    if claim.denied or not claim.of:
+        return [claim] if claim.of else []
+    return [claim, replace(claim, attribute="like", of=(), implied=True)]
+
+
+def _preference(claim: Claim, _: list[Word], __: Language) -> list[Claim]:
+    """The slot holds the thing preferred, and `of` the thing that it is preferred to."""
+    reverse = replace(claim, of=claim.value, value=claim.of, denied=True, implied=True)
+    return [claim] if claim.denied else [claim, reverse]
+
+
+def _date(claim: Claim, words: list[Word], _: Language) -> list[Claim]:
+    parts = [word.term if "month" in word.classes else word.term.rstrip("stndrh") for word in words]
+    known = [part for word, part in zip(words, parts, strict=True) if "month" in word.classes or part[:1].isdigit()]
+    claim.value = tuple(sorted(known))
+    is_date = len(known) > 1 or any("month" in word.classes or not word.term.isalnum() for word in words)
+    return [claim] if known and is_date else []
+
+
+def _trait(claim: Claim, words: list[Word], language: Language) -> list[Claim]:
+    """Of a thing, a day replaces only a day and a colour a colour: "Movie night is on Friday"."""
+    kept = [word for word in words if not word.classes & {"link", "often"}]
+    if claim.subject == MEMBER or not kept:
+        return []
+    for trait in _TRAITS:
+        if all(trait in word.classes for word in kept):
+            claim.attribute, claim.value = trait, terms(kept)
+            return _place(claim, kept, language) if trait == "place" else [claim]
+    return []
+
+
+def _setting(claim: Claim, words: list[Word], _: Language) -> list[Claim]:
+    """Something that there is one of at a time, named by `of`: an email address, a rank, the server's prefix."""
+    claim.value = tuple([word.spelling for word in words])
+    return [claim]
+
+
+def _more(claim: Claim, _: list[Word], __: Language) -> list[Claim]:
+    """Words that stay true when the rest of their clause does not: "with my wife"."""
+    claim.attribute = SAID
+    return [claim]
+
+
+_READERS: Final[dict[str, Reader]] = {
+    "home": _place,
+    "origin": _place,
+    "birthplace": _place,
+    "known_home": _known_place,
+    "known_origin": _known_place,
+    "known_workplace": _known_place,
+    "job": _job,
+    "employer": _employer,
+    "is": _identity,
+    "known_identity": _known_identity,
+    "favourite": _favourite,
+    "prefer": _preference,
+    "birthday": _date,
+    "trait": _trait,
+    "setting": _setting,
+    "more": _more,
+    "style": style.read_request,
+    "taste_in_style": style.read_taste,
+}
