@@ -1,0 +1,71 @@
+"""The arguments that several commands share, and how their values are read."""
+
+import re
+import sys
+from contextlib import nullcontext
+from datetime import timedelta
+from pathlib import Path
+from typing import Annotated, Literal
+
+import typer
+
+from privmem.cli.faults import Fault, Status
+from privmem.errors import Refused
+from privmem.facts import DM, EVERYWHERE, Place, as_place
+from privmem.subjects import Channel, Server, User
+
+STREAM = "-"
+MAX_PIPED_TEXT_BYTES = 64_000
+PLACES = "a server's id, dm or everywhere"
+
+Scope = Literal["person", "server", "channel"]
+
+UserId = Annotated[str, typer.Argument(metavar="USER", help="The member's id.")]
+FactId = Annotated[str, typer.Argument(metavar="FACT", help="A fact's id, from `privmem show`.")]
+AsJson = Annotated[bool, typer.Option("--json", help="Print JSON.")]
+Yes = Annotated[bool, typer.Option("--yes", "-y", help="Do not ask for confirmation.")]
+DryRun = Annotated[bool, typer.Option("--dry-run", help="Say what would happen, and change nothing.")]
+InScope = Annotated[Scope, typer.Option(help="Whose id USER is: server and channel reach shared memory.")]
+Locale = Annotated[Literal["en-US", "zh-TW", "zh-CN", "ja"], typer.Option(help="The language that members read.")]
+
+_UNITS = {"m": "minutes", "h": "hours", "d": "days", "w": "weeks"}
+
+
+def owner(scope: str, given: str) -> User:
+    return Server(given) if scope == "server" else Channel(given) if scope == "channel" else given
+
+
+def place_for(whose: User, asked: Place | None) -> Place:
+    """Shared memory has one place. A person's facts go to the narrowest, unless another is asked for."""
+    if isinstance(whose, Server):
+        return as_place(whose.id)
+    if isinstance(whose, Channel):
+        return EVERYWHERE
+    return DM if asked is None else asked
+
+
+def duration(given: str, option: str) -> timedelta:
+    if found := re.fullmatch(r"([0-9]{1,7}) ?([mhdw])", given.strip()):
+        return timedelta(**{_UNITS[found[2]]: int(found[1])})
+    raise Fault(Status.USAGE, f"{option} takes a length of time; write it like 90m, 12h, 7d or 4w.")
+
+
+def text_of(given: str) -> str:
+    """`-` reads standard input, which keeps the text out of the shell's history and the list of processes."""
+    if given != STREAM:
+        return given
+    try:
+        return read_input(Path(STREAM), MAX_PIPED_TEXT_BYTES).decode("utf-8-sig")
+    except UnicodeDecodeError:
+        raise Refused("error-not-text") from None
+
+
+def read_input(path: Path, limit_bytes: int) -> bytes:
+    try:
+        with nullcontext(sys.stdin.buffer) if str(path) == STREAM else path.open("rb") as file:
+            content = file.read(limit_bytes + 1)
+    except OSError as error:
+        raise Fault(Status.SETUP, f"The file cannot be read ({error.strerror}); check its path.") from None
+    if len(content) > limit_bytes:
+        raise Fault(Status.REFUSED, f"The input is over {limit_bytes:,} bytes; give it in smaller parts.")
+    return content

@@ -1,0 +1,172 @@
+"""`privmem doctor`: each part of the set-up, and how to mend it."""
+
+import asyncio
+import difflib
+import os
+import shutil
+import tempfile
+from collections.abc import Callable, Iterator
+from datetime import UTC, datetime, timedelta
+from functools import partial
+from pathlib import Path
+from typing import Literal
+
+import typer
+from msgspec import Struct
+
+from privmem.cli import terminal
+from privmem.cli.arguments import AsJson
+from privmem.cli.faults import needs_attention
+from privmem.cli.opening import settings_of, with_memory
+from privmem.cli.starting import NO_LOGIN, discord_token
+from privmem.errors import PrivmemError
+from privmem.facts import DM
+from privmem.memory import Memory
+from privmem.policy import load_policy
+from privmem.results import Stats
+from privmem.settings import Settings
+from privmem.vault.root_key import key_file_of, read_root_key
+
+LOW_DISK_BYTES = 100_000_000
+JOBS_OVERDUE = timedelta(days=2)
+
+Level = Literal["ok", "note", "problem"]
+Findings = Iterator[tuple[Level, str]]
+
+
+class Check(Struct, frozen=True):
+    name: str
+    level: Level
+    detail: str
+
+
+def doctor(ctx: typer.Context, as_json: AsJson = False) -> None:
+    """Check the whole set-up, and say how to mend it. A configured model gets one made-up statement."""
+    settings = settings_of(ctx)
+    checks = [*_check("variables", _variables), *_check("policy", lambda: _policy(settings))]
+    can_open = all(check.level != "problem" for check in checks if check.name == "policy")
+    key = _check("key", lambda: _key(settings))
+    checks += key
+    if can_open:
+        checks += _check("store", lambda: _store(ctx, settings)) if key[0].level == "ok" else []
+        checks += _check("model", lambda: _model(settings))
+    for name, examine in (("embeddings", _embeddings), ("backups", _backups), ("discord", _discord)):
+        checks += _check(name, partial(examine, settings))
+    problems = sum(check.level == "problem" for check in checks)
+    lines = terminal.columns([(check.level, check.name, check.detail) for check in checks])
+    terminal.report({"ok": not problems, "checks": checks}, lines, as_json=as_json)
+    if problems:
+        raise needs_attention(f"Found {terminal.counted(problems, 'problem')}; mend what the report lists.")
+
+
+def _check(name: str, examine: Callable[[], Findings]) -> list[Check]:
+    checks: list[Check] = []
+    try:
+        checks.extend(Check(name, *finding) for finding in examine())
+    except PrivmemError as error:
+        checks.append(Check(name, "problem", str(error)))
+    except OSError as error:
+        checks.append(Check(name, "problem", f"{error.filename} cannot be used ({error.strerror}). Check its owner."))
+    return checks
+
+
+def _variables() -> Findings:
+    known = [f"PRIVMEM_{name.upper()}" for name in Settings.model_fields]
+    for name in sorted(os.environ):
+        if name.startswith("PRIVMEM_") and name not in known:
+            nearest = difflib.get_close_matches(name, known, n=1, cutoff=0)[0]
+            yield "problem", f"{name} is not a setting, and is ignored. The nearest is {nearest}."
+
+
+def _policy(settings: Settings) -> Findings:
+    notice = load_policy(settings.policy).notice
+    yield "ok", str(settings.policy or "default")
+    if not notice.contact:
+        yield "note", "The privacy notice does not say how to reach you. Set notice.contact in a policy file."
+    if not notice.chat_model:
+        yield "note", "If your bot chats with a model, name it for the privacy notice in notice.chat_model."
+
+
+def _key(settings: Settings) -> Findings:
+    path = key_file_of(settings)
+    if path and not path.exists() and not settings.data_dir.exists():
+        yield "problem", f"There is no root key at {path}, and no store. Run `privmem init`."
+        return
+    read_root_key(settings)
+    yield "ok", str(path or "from the environment")
+
+
+def _store(ctx: typer.Context, settings: Settings) -> Findings:
+    stats = with_memory(ctx, Memory.stats)
+    where = "PostgreSQL" if settings.database_url else settings.data_dir
+    yield "ok", f"{where}, with {terminal.counted(stats.people, 'person', 'people')}"
+    if stats.damaged_records:
+        yield "problem", f"Damaged records: {stats.damaged_records:,}. Restore a backup, or have their owners erase."
+    if os.name == "posix" and settings.data_dir.exists() and settings.data_dir.stat().st_mode & 0o022:
+        yield "problem", f"Other users can change the data folder. Run: chmod 700 {settings.data_dir}"
+    yield from _room(settings.data_dir)
+    yield from _jobs(stats)
+
+
+def _jobs(stats: Stats) -> Findings:
+    remedy = "The bot runs them by itself; without one, put `privmem jobs run` in cron."
+    if not stats.jobs:
+        yield "note", f"The jobs have never run. {remedy}"
+    elif (idle := datetime.now(UTC) - max(job.finished_at for job in stats.jobs)) > JOBS_OVERDUE:
+        yield "problem", f"The jobs last ran {idle.days} days ago. {remedy}"
+    yield from (("problem", f"The {job.name} job {job.outcome}: {job.problem}") for job in stats.jobs if job.problem)
+
+
+def _room(folder: Path) -> Findings:
+    existing = next(path for path in (folder, *folder.parents) if path.exists())
+    if not existing.is_dir() or not os.access(existing, os.W_OK):
+        yield "problem", f"{existing} is not a folder that you can write to. Check its owner."
+    elif (free := shutil.disk_usage(existing).free) < LOW_DISK_BYTES:
+        yield "problem", f"The disk of {folder} has only {free // 1_000_000} MB left. Free some space."
+
+
+def _model(settings: Settings) -> Findings:
+    if not settings.model and not settings.model_url:
+        yield "ok", "none, so the rules merge alone"
+        return
+    with tempfile.TemporaryDirectory() as folder:
+        models, merged_by = asyncio.run(_trial_save(settings, Path(folder)))
+    if merged_by == "model":
+        yield "ok", f"{', '.join(models)}: merged a made-up statement"
+    else:
+        yield "problem", f"{', '.join(models)}: no usable plan, so the rules merge alone. Standard error says why."
+
+
+async def _trial_save(settings: Settings, folder: Path) -> tuple[tuple[str, ...], str]:
+    """On a store of its own, so that the model is sent nothing about any member."""
+    async with Memory.open(
+        data_dir=folder / "store", key_file=folder / "key", policy=settings.policy, embeddings=False, create=True
+    ) as memory:
+        await memory.configure(0, model_consent=False)
+        await memory.save(0, "I live in Paris", place=DM)
+        await memory.configure(0, model_consent=True)
+        return memory.merge_models, (await memory.save(0, "I moved to Berlin", place=DM)).merged_by
+
+
+def _embeddings(settings: Settings) -> Findings:
+    if settings.embeddings:
+        from privmem.recall.embeddings import Embedder
+
+        Embedder(settings.embeddings).close()
+    yield "ok", "the model loads" if settings.embeddings else "off, so search goes by words"
+
+
+def _backups(settings: Settings) -> Findings:
+    if settings.backup_dir is None:
+        yield "note", "None are scheduled. Set PRIVMEM_BACKUP_DIR to a folder on another disk."
+    else:
+        yield from list(_room(settings.backup_dir)) or [("ok", str(settings.backup_dir))]
+
+
+def _discord(_: Settings) -> Findings:
+    if not (token := discord_token()):
+        yield "note", f"For `privmem run` only: {NO_LOGIN}"
+    elif token.count(".") != 2 or any(mark in token for mark in " \"'"):
+        yield "problem", "DISCORD_TOKEN is not a bot's token, which has three parts joined by dots. Copy it again."
+    else:
+        yield "ok", "DISCORD_TOKEN has a token's shape; Discord was not asked"

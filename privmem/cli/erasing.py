@@ -1,0 +1,108 @@
+"""`privmem erase`, for one member or for a file of ids."""
+
+import asyncio
+import csv
+import re
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Annotated
+
+import typer
+from msgspec import structs
+
+from privmem.cli import terminal
+from privmem.cli.arguments import AsJson, InScope, Locale, Yes, owner, read_input
+from privmem.cli.faults import Fault, Status
+from privmem.cli.opening import with_memory
+from privmem.errors import Refused
+from privmem.memory import Memory
+from privmem.results import Receipt
+from privmem.subjects import subject_of
+from privmem.vault.worker import MAX_SHARING_A_COMMIT
+
+MAX_FILE_BYTES = 25_000_000
+
+
+def erase(
+    ctx: typer.Context,
+    user: Annotated[str | None, typer.Argument(metavar="USER", help="The member's id.")] = None,
+    file: Annotated[
+        Path | None, typer.Option(help="Erase everyone in this file: one id a line.", readable=False)
+    ] = None,
+    scope: InScope = "person",
+    locale: Locale = "en-US",
+    yes: Yes = False,
+    as_json: AsJson = False,
+) -> None:
+    """Destroy everything that is held about a member, and print the receipt."""
+    if (user is None) == (file is None):
+        raise Fault(Status.USAGE, "Say whom to erase in one way: a member's id, or --file.")
+    ids = _read_ids(file) if file else [user or ""]
+    terminal.confirm(f"Erase everything held under {terminal.counted(len(ids), 'id')}? It cannot be undone.", yes=yes)
+    receipts, waiting = with_memory(ctx, lambda memory: _erase_all(memory, scope, ids))
+    if file:
+        document = {"receipts": [{"user": given} | structs.asdict(receipt) for given, receipt in receipts.items()]}
+    else:
+        document = structs.asdict(receipts[ids[0]])
+    lines = [*(_summary(receipts) if file else ()), *_in_full(list(receipts.values()), waiting, locale)]
+    terminal.report(document | {"ledgers_waiting": waiting}, lines, as_json=as_json)
+
+
+async def _erase_all(memory: Memory, scope: str, ids: list[str]) -> tuple[dict[str, Receipt], list[Path]]:
+    """The receipts, and the backup folders that could not be told. No bot may be running to tell them later."""
+    receipts: list[Receipt] = []
+    for start in range(0, len(ids), MAX_SHARING_A_COMMIT):
+        together = ids[start : start + MAX_SHARING_A_COMMIT]
+        receipts += await asyncio.gather(*(memory.erase(owner(scope, given)) for given in together))
+    return dict(zip(ids, receipts, strict=True)), await memory.update_ledgers()
+
+
+def _summary(receipts: dict[str, Receipt]) -> Iterator[str]:
+    rows = [(receipt.id, "erased" if receipt.existed else "no record", given) for given, receipt in receipts.items()]
+    yield from terminal.columns([("Receipt", "Result", "Id"), *rows])
+    erased = sum(receipt.existed for receipt in receipts.values())
+    yield from (f"Erased: {erased:,}. Without a record: {len(receipts) - erased:,}.", "", "One receipt in full:")
+
+
+def _in_full(receipts: list[Receipt], waiting: list[Path], locale: str) -> Iterator[str]:
+    from privmem.notice import receipt_text
+
+    # The one that promises least.
+    receipt = max(receipts, key=lambda receipt: (receipt.existed, receipt.scrub == "pending"))
+    yield from receipt_text(receipt, locale).splitlines()
+    if receipt.backups == "pending" and not waiting:
+        yield "The backups' ledgers have now been updated. Replace any copies of them that you keep elsewhere."
+    for folder in waiting:
+        yield f"The ledger in {folder} could not be updated: bring it back, and run `privmem jobs run`."
+
+
+def _read_ids(path: Path) -> list[str]:
+    """The whole file is checked before anyone is erased."""
+    try:
+        lines = read_input(path, MAX_FILE_BYTES).decode("utf-8-sig").splitlines()
+    except UnicodeDecodeError:
+        raise Fault(Status.REFUSED, "The file of ids is not UTF-8 text; save it as UTF-8.") from None
+    entries = [(number, line.strip()) for number, line in enumerate(lines, 1) if not line.lstrip().startswith("#")]
+    ids = [given for number, line in entries if (given := _id_on(number, line))]
+    if not ids:
+        raise Fault(Status.REFUSED, "The file holds no ids; put one on each line.")
+    return list(dict.fromkeys(ids))
+
+
+def _id_on(number: int, line: str) -> str | None:
+    """A line that is misread would leave someone unerased, so anything doubtful is refused."""
+    try:
+        cells = [cell.strip() for cell in next(csv.reader([line])) if cell.strip()]
+        if not cells:
+            return None
+        subject_of(cells[0])
+    except (csv.Error, Refused):
+        problem = "is not an id; put one id on each line"
+    else:
+        if re.fullmatch(r"[0-9]([.,][0-9]+)?E\+[0-9]+", ",".join(cells), re.IGNORECASE):
+            problem = "is a number that a spreadsheet has rounded; format the column as text, and enter the ids again"
+        elif len(cells) > 1 or (re.search(r"[0-9]{15}", cells[0]) and re.search(r"[\s;<>@]", cells[0])):
+            problem = "holds more than an id; put one id, and nothing else, on each line"
+        else:
+            return cells[0]
+    raise Fault(Status.REFUSED, f"Nobody was erased, because line {number} {problem}.")

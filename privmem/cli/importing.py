@@ -1,0 +1,128 @@
+"""`privmem import`: another bot's whole database, or one member's own file."""
+
+import asyncio
+from collections import Counter
+from collections.abc import Iterator
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+from msgspec import Struct, field, structs
+
+from privmem.cli import terminal, views
+from privmem.cli.arguments import PLACES, STREAM, AsJson, DryRun, owner, place_for, read_input
+from privmem.cli.faults import Fault, Status, needs_attention
+from privmem.cli.opening import with_memory
+from privmem.cli.progress import Advance, progress_bar
+from privmem.errors import DamagedRecord, Refused, StoreUnavailable
+from privmem.facts import Place, as_place
+from privmem.memory import Memory
+from privmem.results import Change
+from privmem.vault.worker import MAX_SHARING_A_COMMIT
+
+if TYPE_CHECKING:
+    from privmem.transfer.source import Source
+
+_STILL_THERE = "The source file still exists, unencrypted. Delete it and its copies once you have checked the import."
+_DRY_RUN = "This was a dry run: nothing was imported."
+
+
+class _Tally(Struct):
+    people: int = 0
+    shared_records: int = 0
+    added: int = 0
+    known: int = 0
+    replaced: int = 0
+    skipped: Counter[str] = field(default_factory=Counter)
+    refused: Counter[str] = field(default_factory=Counter)
+    """Whole records that were turned down, by the sentence that says why."""
+
+    def count(self, scope: str, change: Change) -> None:
+        self.people += scope == "person"
+        self.shared_records += scope != "person"
+        self.added += len(change.added)
+        self.known += len(change.known)
+        self.replaced += len(change.removed) + len(change.outdated)
+        self.skipped.update(change.skipped)
+
+
+def import_(
+    ctx: typer.Context,
+    file: Annotated[Path, typer.Argument(metavar="FILE", help="A PigPig database or a mem0 dump.", readable=False)],
+    place: Annotated[str | None, typer.Option(help=f"Where the bot may use people's facts: {PLACES}.")] = None,
+    user: Annotated[str | None, typer.Option(help="FILE is this member's own export or list of memories.")] = None,
+    dry_run: DryRun = False,
+    as_json: AsJson = False,
+) -> None:
+    """Import another bot's memories, or with --user one member's file."""
+    if user is not None:
+        _import_member(ctx, user, file, place, dry_run=dry_run, as_json=as_json)
+    elif place is not None:
+        _import_everyone(ctx, file, as_place(place), dry_run=dry_run, as_json=as_json)
+    else:
+        raise Fault(Status.USAGE, f"The source does not say who may see its facts; give --place, as {PLACES}.")
+
+
+def _import_member(
+    ctx: typer.Context, user: str, file: Path, place: str | None, *, dry_run: bool, as_json: bool
+) -> None:
+    from privmem.transfer.member import MAX_BYTES
+
+    content = read_input(file, MAX_BYTES)
+    change = with_memory(ctx, lambda memory: memory.import_(user, content, place=place, dry_run=dry_run))
+    ending = [_DRY_RUN] if dry_run else [] if str(file) == STREAM else [_STILL_THERE]
+    document = views.change_json(change) | {"dry_run": dry_run}
+    terminal.report(document, [*views.change_lines(change), *ending], as_json=as_json)
+
+
+def _import_everyone(ctx: typer.Context, file: Path, place: Place, *, dry_run: bool, as_json: bool) -> None:
+    from privmem.transfer.operator import open_source
+
+    with open_source(file) as source, progress_bar("Importing") as advance:
+        tally = with_memory(ctx, lambda memory: _merge(memory, source, place, advance, dry_run=dry_run))
+        tally.skipped.update(source.skipped)
+    warnings = [*source.warnings, _DRY_RUN if dry_run else _STILL_THERE]
+    document = structs.asdict(tally) | {"skipped": dict(tally.skipped), "refused": dict(tally.refused)}
+    terminal.report(document | {"dry_run": dry_run, "warnings": warnings}, [*_lines(tally), *warnings], as_json=as_json)
+    if refused := tally.refused.total():
+        raise needs_attention(
+            f"Records left out: {refused:,}; mend the causes and import again, which adds nothing twice."
+        )
+
+
+async def _merge(memory: Memory, source: "Source", place: Place, advance: Advance, *, dry_run: bool) -> _Tally:
+    tally, waiting = _Tally(), iter(source)
+
+    async def caller() -> None:
+        for scope, given, batch in waiting:
+            whose = owner(scope, given)
+            try:
+                tally.count(scope, await memory.import_(whose, batch, place=place_for(whose, place), dry_run=dry_run))
+            except (Refused, DamagedRecord) as error:
+                tally.refused[str(error)] += 1
+            advance(tally.people + tally.shared_records + tally.refused.total(), source.total)
+
+    try:
+        async with asyncio.TaskGroup() as callers:
+            for _ in range(MAX_SHARING_A_COMMIT):
+                callers.create_task(caller())
+    except* StoreUnavailable as errors:
+        cause = f"The import stopped part way, and running it again adds nothing twice. {errors.exceptions[0]}"
+        raise Fault(Status.UNAVAILABLE, cause) from None
+    return tally
+
+
+def _lines(tally: _Tally) -> Iterator[str]:
+    yield from terminal.columns(
+        [
+            ("People", f"{tally.people:,}"),
+            ("Servers and channels", f"{tally.shared_records:,}"),
+            ("Facts added", f"{tally.added:,}"),
+            ("Already known", f"{tally.known:,}"),
+            ("Replaced by newer ones", f"{tally.replaced:,}"),
+        ]
+    )
+    yield from views.reason_lines("Skipped", tally.skipped)
+    if tally.refused:
+        yield "Whole records left out"
+        yield from (f"{count:>9,}  {sentence}" for sentence, count in tally.refused.items())

@@ -1,0 +1,49 @@
+"""Opening the memory for the length of one command."""
+
+import asyncio
+from collections.abc import Awaitable, Callable
+from pathlib import Path
+from typing import TypedDict, TypeVar
+
+import typer
+
+from privmem.memory import Memory
+from privmem.settings import Settings
+
+T = TypeVar("T")
+
+
+class Location(TypedDict):
+    """The options that come before any command."""
+
+    data_dir: Path | None
+    key_file: Path | None
+    policy: str | None
+
+
+def location(ctx: typer.Context) -> Location:
+    given: Location = ctx.obj
+    return given
+
+
+def settings_of(ctx: typer.Context) -> Settings:
+    return Settings.resolve(**location(ctx))
+
+
+def with_memory(
+    ctx: typer.Context,
+    work: Callable[[Memory], Awaitable[T]],
+    *,
+    model: bool = False,
+    embeddings: bool = False,
+    create: bool = False,
+) -> T:
+    """Run `work` as the operator. The configured model and embeddings are slow to load, so each must be asked for."""
+
+    async def opened() -> T:
+        async with Memory.open(
+            **location(ctx), model=None if model else [], embeddings=None if embeddings else False, create=create
+        ) as memory:
+            return await work(memory.acting_as("operator"))
+
+    return asyncio.run(opened())

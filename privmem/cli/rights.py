@@ -1,0 +1,119 @@
+"""Commands for a member's record as a whole: its export, its log and its settings."""
+
+from pathlib import Path
+from typing import Annotated, Literal
+
+import typer
+from msgspec import structs
+
+from privmem.cli import terminal, views
+from privmem.cli.arguments import PLACES, STREAM, AsJson, Locale, UserId, duration
+from privmem.cli.faults import Fault, Status
+from privmem.cli.opening import with_memory
+from privmem.memory import Memory
+from privmem.results import LogEntry, PersonSettings
+from privmem.service.rights import UNCHANGED
+from privmem.vault.files import write_whole
+
+DEFAULT = "default"
+
+_CONSENT = {"yes": True, "no": False, DEFAULT: None}
+
+
+def export(
+    ctx: typer.Context,
+    user: UserId,
+    output: Annotated[
+        Path | None, typer.Option("--output", "-o", help="A new file, which only you can read.", readable=False)
+    ] = None,
+    readable: Annotated[bool, typer.Option("--readable", help="Plain text for the member, in place of JSON.")] = False,
+    locale: Locale = "en-US",
+    as_json: AsJson = False,
+) -> None:
+    """Give everything that is held about a member."""
+    if readable and as_json and not output:
+        raise Fault(Status.USAGE, "--readable and --json are two formats; choose one.")
+    content = with_memory(ctx, lambda memory: memory.export(user), model=True)
+    if readable:
+        from privmem.readable import readable_export
+
+        content = readable_export(content, locale).encode()
+    if output is None or str(output) == STREAM:
+        terminal.show(content.decode().removesuffix("\n").split("\n"), encoding="utf-8")
+    else:
+        _write_new(output, content)
+        lines = [f"Wrote {output}. It is not encrypted: delete it once the member has it."]
+        terminal.report({"file": str(output)}, lines, as_json=as_json)
+
+
+def _write_new(path: Path, content: bytes) -> None:
+    try:
+        write_whole(path, content, overwrite=False)
+    except FileExistsError:
+        raise Fault(Status.REFUSED, "That file exists, and is left as it is; give --output a new name.") from None
+    except OSError as error:
+        raise Fault(Status.SETUP, f"The export cannot be written ({error.strerror}); check --output.") from None
+
+
+def log(ctx: typer.Context, user: UserId, as_json: AsJson = False) -> None:
+    """List who read or changed a member's memory, newest first."""
+    entries = with_memory(ctx, lambda memory: memory.access_log(user))
+    document = {"entries": [structs.asdict(entry) | {"place": views.place_json(entry.place)} for entry in entries]}
+    lines = terminal.columns(list(map(_entry_row, entries))) or ["The log has no entry for them."]
+    terminal.report(document, lines, as_json=as_json)
+
+
+def _entry_row(entry: LogEntry) -> tuple[str, ...]:
+    action = entry.action if entry.count == 1 else f"{entry.action} x{entry.count}"
+    return views.moment(entry.at), action, views.place_json(entry.place) or "-", entry.model or entry.role
+
+
+def pause(ctx: typer.Context, user: UserId, as_json: AsJson = False) -> None:
+    """Keep a member's facts, but stop recalling them and adding to them."""
+    with_memory(ctx, lambda memory: memory.pause(user))
+    terminal.report({"paused": True}, ["Paused: their facts are kept, but not recalled or added to."], as_json=as_json)
+
+
+def resume(ctx: typer.Context, user: UserId, as_json: AsJson = False) -> None:
+    """End a member's pause."""
+    with_memory(ctx, lambda memory: memory.resume(user))
+    terminal.report({"paused": False}, ["Their memory is no longer paused."], as_json=as_json)
+
+
+def settings(
+    ctx: typer.Context,
+    user: UserId,
+    model_consent: Annotated[
+        Literal["yes", "no", "default"] | None, typer.Option(help="The member's answer about the merge model.")
+    ] = None,
+    default_place: Annotated[
+        str | None, typer.Option(help=f"For their saves in Discord: {PLACES}; or default.")
+    ] = None,
+    retention: Annotated[str | None, typer.Option(help="Erase after this long idle, such as 90d; or default.")] = None,
+    as_json: AsJson = False,
+) -> None:
+    """Show a member's settings, changing those that are given."""
+    consent = UNCHANGED if model_consent is None else _CONSENT[model_consent]
+    place = UNCHANGED if default_place is None else None if default_place == DEFAULT else default_place
+    keep = UNCHANGED if retention is None else None if retention == DEFAULT else duration(retention, "--retention")
+
+    async def work(memory: Memory) -> PersonSettings:
+        if consent is place is keep is UNCHANGED:
+            return await memory.settings(user)
+        return await memory.configure(user, model_consent=consent, default_place=place, retention=keep)
+
+    # Consent is given to the models that are configured, so they have to be known.
+    _report_settings(with_memory(ctx, work, model=True), as_json=as_json)
+
+
+def _report_settings(held: PersonSettings, *, as_json: bool) -> None:
+    days, place = held.retention.days if held.retention else None, views.place_json(held.default_place)
+    document = {"has_record": held.has_record, "paused": held.paused, "model_consent": held.model_consent}
+    rows = [
+        ("Paused", "yes" if held.paused else "no"),
+        ("Model consent", {True: "yes", False: "no", None: "not answered"}[held.model_consent]),
+        ("Default place", place or "wherever they say it"),
+        ("Retention", terminal.counted(days, "day") if days else "the policy's"),
+    ]
+    lines = terminal.columns(rows) if held.has_record else ["Nothing is held about them."]
+    terminal.report(document | {"default_place": place, "retention_days": days}, lines, as_json=as_json)

@@ -1,0 +1,95 @@
+"""Facts and changes, as lines and as JSON. Ids are strings in JSON, since many readers round large numbers."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from datetime import datetime
+
+from msgspec import structs
+
+from privmem.cli import terminal
+from privmem.facts import DM, EVERYWHERE, Fact, Place
+from privmem.records import UNDATED
+from privmem.results import Change, Profile
+from privmem.wording import ENGLISH, say
+
+_HEADINGS = {"name": "Names", "preference": "Preferences", "background": "Background"}
+_FACT_LISTS = ("added", "removed", "known", "kept", "hidden", "outdated")
+
+
+def place_json(place: Place | None) -> str | None:
+    return None if place is None else str(place)
+
+
+def fact_json(fact: Fact) -> dict[str, object]:
+    return structs.asdict(fact) | {"place": str(fact.place)}
+
+
+def change_json(change: Change) -> dict[str, object]:
+    fields = structs.asdict(change)
+    plain = {name: fields[name] for name in ("id", "merged_by", "undoable", "confined", "skipped")}
+    return plain | {name: [fact_json(fact) for fact in fields[name]] for name in _FACT_LISTS}
+
+
+def profile_json(profile: Profile) -> dict[str, object]:
+    facts = {"facts": list(map(fact_json, profile.facts)), "retired": list(map(fact_json, profile.retired))}
+    return structs.asdict(profile) | facts | {"summary": profile.summary}
+
+
+def moment(at: datetime) -> str:
+    return f"{at:%Y-%m-%d %H:%M} UTC"
+
+
+def where(place: Place) -> str:
+    return {DM: "in DMs only", EVERYWHERE: "everywhere"}.get(str(place), f"in {place} and in DMs")
+
+
+def fact_lines(facts: Sequence[Fact]) -> list[str]:
+    return terminal.columns([(f"  {fact.id}", _day(fact), str(fact.place), _text(fact)) for fact in facts])
+
+
+def profile_lines(profile: Profile) -> Iterator[str]:
+    if profile.paused:
+        yield "Paused: the bot neither recalls these facts nor adds to them."
+    if profile.display_name:
+        yield f"Discord name: {profile.display_name}"
+    for kind, heading in _HEADINGS.items():
+        yield from _section(heading, [fact for fact in profile.facts if fact.kind == kind])
+    if not profile.facts:
+        yield "No facts are held."
+    yield from _section("Recently replaced (`privmem bring-back` restores one)", profile.retired)
+
+
+def change_lines(change: Change, *, added: str = "Added", removed: str = "Replaced") -> Iterator[str]:
+    sections = {
+        added: [fact for fact in change.added if fact not in change.kept],
+        removed: change.removed,
+        "Kept, as still true": change.kept,
+        "Already known": change.known,
+        "Hidden wherever the newer fact is used": change.hidden,
+        "Already replaced by something said later": change.outdated,
+    }
+    for heading, facts in sections.items():
+        yield from _section(heading, facts)
+    if not any(sections.values()):
+        yield "No fact changed."
+    if change.confined:
+        yield "A sensitive topic was kept for DMs only."
+    yield from reason_lines("Skipped", change.skipped)
+
+
+def reason_lines(heading: str, counts: Mapping[str, int]) -> Iterator[str]:
+    if counts:
+        yield heading
+        yield from (f"{count:>9,}  {say(ENGLISH, reason)}" for reason, count in counts.items())
+
+
+def _section(heading: str, facts: Sequence[Fact]) -> list[str]:
+    return [heading, *fact_lines(facts)] if facts else []
+
+
+def _day(fact: Fact) -> str:
+    return "undated" if fact.said_at == UNDATED else f"{fact.said_at:%Y-%m-%d}"
+
+
+def _text(fact: Fact) -> str:
+    marks = ["sensitive"] * fact.sensitive + ([f"until {moment(fact.expires_at)}"] if fact.expires_at else [])
+    return f"{fact.text}  ({', '.join(marks)})" if marks else fact.text
