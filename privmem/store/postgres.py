@@ -13,7 +13,8 @@ from privmem.errors import PrivmemError, SetupError, StoreUnavailable
 from privmem.store.base import SCHEMA, Row, Store, check_format
 from privmem.store.site import IN_MAINTENANCE, IN_USE, FirstMeta, Site
 
-LIVE_SCHEMA, STAGED_SCHEMA = "privmem", "privmem_staged"
+# Not plain "privmem": a role of that name would put its own tables there by default.
+LIVE_SCHEMA, STAGED_SCHEMA = "privmem_store", "privmem_staged"
 LOCK_WAIT_SECONDS = 5
 RECORD_LOCKS = 2048
 """Records share this many locks, so that no batch can overflow the server's lock table."""
@@ -271,9 +272,11 @@ class DatabaseSite(Site):
     def swap(self) -> None:
         # On the connection that holds the lock: if that was ever lost, a bot may have written, and this must fail.
         assert self._alone
-        self._alone.execute(
-            f"DROP SCHEMA IF EXISTS {LIVE_SCHEMA} CASCADE; ALTER SCHEMA {STAGED_SCHEMA} RENAME TO {LIVE_SCHEMA}"
-        )
+        ours = self._alone.execute(f"SELECT tablename FROM pg_tables WHERE schemaname = '{STAGED_SCHEMA}'")
+        # Without CASCADE, so that it fails rather than take anything of the host's along.
+        drops = [f"DROP TABLE IF EXISTS {LIVE_SCHEMA}.{table};" for (table,) in ours]
+        rename = f"DROP SCHEMA IF EXISTS {LIVE_SCHEMA}; ALTER SCHEMA {STAGED_SCHEMA} RENAME TO {LIVE_SCHEMA}"
+        self._alone.execute("".join(drops) + rename)
 
     @contextmanager
     def _connected(self) -> Iterator[Connection]:

@@ -66,6 +66,11 @@ class Book(Private):
     def find(self, path: Path, ledger_id: bytes) -> Folder | None:
         return next((folder for folder in self.folders if (folder.path, folder.ledger_id) == (path, ledger_id)), None)
 
+    def is_outrun_by(self, path: Path, ledger_id: bytes, generation: int) -> bool:
+        """Whether that ledger was written by a later state of the store than this one."""
+        folder = self.find(path, ledger_id)
+        return generation > (folder.generation if folder else self.generation)
+
     def adopt(self, path: Path, ledger_id: bytes, generation: int, is_there: Callable[[Folder], bool]) -> Folder:
         """Remember a ledger that is new, copied or moved. It has missed at least what its original has."""
         folder = Folder(os.fsencode(path), ledger_id, generation, rescan=generation > 0)

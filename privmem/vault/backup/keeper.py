@@ -46,9 +46,8 @@ class Keeper:
             head = Head(crypto.random_bytes(LEDGER_ID_BYTES), 0, self._now, self.book)
             ledgers.write(path, self._keyring, head, (), set())
         ledger = self._open(path)
-        folder = self.book.find(path, ledger.head.id)
-        _refuse_newer(ledger, folder.generation if folder else self.book.generation)
-        folder = folder or self.book.adopt(path, ledger.head.id, ledger.head.generation, self._is_there)
+        self._refuse_newer(ledger)
+        folder = self.book.find(path, ledger.head.id) or self.book.adopt(*ledger.mark, self._is_there)
         self.book.advance()
         self._access.write_meta({BACKUPS: self.book})
         return folder
@@ -81,7 +80,7 @@ class Keeper:
                 f"The ledger that was in {folder.path} is away, so its archives can still restore what has been"
                 " erased since. Bring it back, or if it is destroyed run `privmem backup --forget` on that folder."
             )
-        _refuse_newer(old, folder.generation)
+        self._refuse_newer(old)
         folder.rescan |= old.head.generation < folder.generation
         if not folder.behind and scanned is None:
             return
@@ -131,10 +130,9 @@ class Keeper:
     def _is_there(self, folder: Folder) -> bool:
         return Ledger.of(folder, self.book, self._keyring) is not None
 
-
-def _refuse_newer(ledger: Ledger, expected: int) -> None:
-    if ledger.head.generation > expected:
-        raise SetupError(
-            f"The ledger {ledger.path} is newer than this store, which was rolled back or has a copy that is also in"
-            " use. Restore from that folder, or back up to another."
-        )
+    def _refuse_newer(self, ledger: Ledger) -> None:
+        if self.book.is_outrun_by(*ledger.mark):
+            raise SetupError(
+                f"The ledger {ledger.path} is newer than this store, which was rolled back or has a copy that is also"
+                " in use. Restore from that folder, or back up to another."
+            )

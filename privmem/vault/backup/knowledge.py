@@ -1,6 +1,5 @@
 """What a restore must respect, gathered from the archive's ledger, the store's other ledgers and the store itself."""
 
-from collections.abc import Iterable
 from contextlib import suppress
 from datetime import UTC, datetime
 
@@ -22,16 +21,18 @@ class Knowledge:
         told = self._hear_from(live) if live else None
         if told:
             ledger = Ledger(ledger.path.parent, keyring.store_id, [keyring.ledger_secret])
-        others = self._other_ledgers(ledger, [ledger.head.book, *([told] if told else ())])
-        sources = sorted([ledger, *others], key=lambda source: source.head.generation)
-        rolled_back = told is None or sources[-1].head.generation > told.generation
-        self.book = sources[-1].head.book if told is None or rolled_back else told
+        sources = self._ledgers_beside(ledger, [ledger.head.book, told or Book()])
+        rolled_back = told is not None and any(told.is_outrun_by(*source.mark) for source in sources)
+        self.book = told if told and not rolled_back else sources[-1].head.book
+        if told and rolled_back:
+            self.book.folders += [f for f in told.folders if not self.book.find(f.path, f.ledger_id)]
         for source in sources:
-            self._read(source, [self.book, *([told] if told else ())], needed=source is ledger)
-        if live and not rolled_back:
-            with suppress(PrivmemError):
-                self._absorb(filter(None, scan(live, Entry.of)))
-        self._take_over(ledger, sources)
+            self._read(source, [self.book, told] if told and rolled_back else [self.book], needed=source is ledger)
+        if live:
+            self._read_live(live, trusted=not rolled_back)
+        self.entries = {subject: entry for subject, entry in self.entries.items() if entry.without(self.erased)}
+        self.ledgers_lag = rolled_back or any(folder.changed or folder.rescan for folder in self.book.folders)
+        self._take_over(ledger, sources, rescan=rolled_back)
 
     def _hear_from(self, live: Access) -> Book | None:
         """Its latest erasures and changes go to the ledgers first, since the restore drops the records they are in."""
@@ -43,13 +44,11 @@ class Knowledge:
             self.erased |= live.read_meta(ERASED, set[bytes])
         return keeper.book if keeper else None
 
-    def _other_ledgers(self, ledger: Ledger, books: list[Book]) -> list[Ledger]:
-        found = {}
-        for book in books:
-            for folder in book.folders:
-                if other := Ledger.of(folder, book, self._keyring):
-                    found[other.path] = other
-        return [other for path, other in found.items() if path != ledger.path]
+    def _ledgers_beside(self, ledger: Ledger, books: list[Book]) -> list[Ledger]:
+        """That ledger and every other one of the store's that is in reach, oldest first."""
+        others = (Ledger.of(folder, book, self._keyring) for book in books for folder in book.folders)
+        by_path = {found.path: found for found in (*others, ledger) if found}
+        return sorted(by_path.values(), key=lambda found: found.head.generation)
 
     def _read(self, source: Ledger, books: list[Book], *, needed: bool) -> None:
         folders = [folder for book in books for folder in book.folders if folder.behind]
@@ -59,28 +58,32 @@ class Knowledge:
                 if any(was_erased(entry.subject) for was_erased in tests):
                     self.erased.update(entry.keys)
                 else:
-                    self._absorb([entry])
+                    self.entries[entry.subject] = entry.absorb(self.entries.get(entry.subject))
         except (OSError, PrivmemError):
             if needed:
                 raise
 
-    def _absorb(self, entries: Iterable[Entry]) -> None:
-        for entry in entries:
-            earlier = self.entries.get(entry.subject)
-            self.entries[entry.subject] = entry.absorb(earlier)
+    def _read_live(self, live: Access, *, trusted: bool) -> None:
+        with suppress(PrivmemError):
+            for entry in filter(None, scan(live, Entry.of)):
+                known = self.entries.get(entry.subject)
+                if known and not trusted:
+                    entry.keep_refusals_of(known)
+                self.entries[entry.subject] = entry.absorb(known)
 
-    def _take_over(self, ledger: Ledger, sources: list[Ledger]) -> None:
+    def _take_over(self, ledger: Ledger, sources: list[Ledger], *, rescan: bool) -> None:
         """Make the book that of the restored store, which goes on keeping every ledger that the lost one kept."""
-        self.entries = {subject: entry for subject, entry in self.entries.items() if entry.without(self.erased)}
-        book, path, head = self.book, ledger.path.parent, ledger.head
-        found = {(source.path.parent, source.head.id): source.head.generation for source in sources}
+        book = self.book
+        found = {(path, ledger_id): generation for path, ledger_id, generation in (s.mark for s in sources)}
 
         def is_there(folder: Folder) -> bool:
             return (folder.path, folder.ledger_id) in found
 
-        if book.find(path, head.id) is None:
-            book.adopt(path, head.id, head.generation, is_there)
+        if book.find(ledger.path.parent, ledger.head.id) is None:
+            book.adopt(*ledger.mark, is_there)
         book.advance()
         for folder in book.folders:
             # The lost store may have written to a folder that is away, later than any ledger here knows.
-            folder.generation = max(folder.generation, found.get((folder.path, folder.ledger_id), book.generation))
+            generation = found.get((folder.path, folder.ledger_id), book.generation)
+            folder.rescan |= rescan or generation < folder.generation
+            folder.generation = generation

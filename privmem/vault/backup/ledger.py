@@ -49,6 +49,12 @@ class Entry(Private, tag="entry", gc=False):
             self.destroyed = list(dict.fromkeys(earlier.destroyed + self.destroyed))
         return self
 
+    def keep_refusals_of(self, other: "Entry") -> None:
+        """For when it is unknown which of the two is the later."""
+        self.paused |= other.paused
+        if other.consent is False:
+            self.consent = False
+
     def without(self, erased: set[bytes]) -> Self | None:
         if not erased.isdisjoint(self.keys):
             self.keys = {token: key for token, key in self.keys.items() if token not in erased}
@@ -76,13 +82,14 @@ class Ledger:
             raise SetupError(f"The ledger {self.path} belongs to another store. Give each store a folder of its own.")
         if not self._stream.unlock(secrets):
             raise SetupError(
-                f"The root key does not open the ledger {self.path}. Give the key that it was written under,"
-                " which for a copy from before a rotation is the former one."
+                f"The root key does not open the ledger {self.path}. If a rotation has not reached it, run"
+                " `privmem jobs run` on the store, or give the former key."
             )
         head = next(iter(self._stream), None)
         if not isinstance(head, Head):
             raise self._stream.damaged()
         self.head = head
+        self.mark = folder, head.id, head.generation
 
     @classmethod
     def of(cls, folder: Folder, book: Book, keyring: Keyring) -> Self | None:

@@ -20,8 +20,8 @@ from privmem.vault.backup.knowledge import Knowledge
 from privmem.vault.backup.ledger import Entry, Ledger
 from privmem.vault.copying import ERASED, Bookkeeping, Item, Logged, Progress, Replacement, Tally, Whole, reporting
 from privmem.vault.keyring import Keyring
-from privmem.vault.opening import site_of, unlock
-from privmem.vault.root_key import read_root_key
+from privmem.vault.opening import site_of, unlock, unlock_as_set
+from privmem.vault.root_key import key_file_of, next_key_file, read_root_key
 from privmem.vault.sealed import new_state
 from privmem.vault.session import BACKUPS
 
@@ -65,9 +65,8 @@ class Reading:
     def _placeholders(self, known: Knowledge) -> Iterator[Whole]:
         """Empty records, for people who are not in the archive but whose no must hold, or has yet to reach a ledger."""
         today = max(datetime.now(UTC), self.ledger.head.written_at).toordinal()
-        untold = any(folder.changed or folder.rescan for folder in known.book.folders if folder.path != self._folder)
         for entry in known.entries.values():
-            if entry.paused or entry.consent is False or (entry.destroyed and untold):
+            if entry.paused or entry.consent is False or (entry.destroyed and known.ledgers_lag):
                 yield self._respecting(entry, Whole(new_state(entry.subject, today), Held(), History(), Index(), today))
 
     def _respecting(self, entry: Entry, whole: Whole) -> Whole:
@@ -76,16 +75,12 @@ class Reading:
             record = Record(state, whole.held)
             record.history, record.index = whole.history, whole.index
             record.destroy(newly_destroyed)
-        # An older ledger may add to what the archive forbids, but never take from it.
-        state.paused = entry.paused or (self._is_older and state.paused)
-        if not self._is_older or entry.consent is False:
-            state.consent, state.asked_about = entry.consent, entry.asked_about
+        if self._is_older:
+            entry, older = Entry.of(whole), entry
+            entry.keep_refusals_of(older)
+        state.paused, state.consent, state.asked_about = entry.paused, entry.consent, entry.asked_about
         self.tally.count(whole)
         return whole
-
-    @property
-    def _folder(self) -> Path:
-        return self.ledger.path.parent
 
     @property
     def _is_older(self) -> bool:
@@ -131,7 +126,9 @@ def restore(
         if reading.warning and not accept_older_ledger:
             raise SetupError(f"{reading.warning} Find the latest ledger, or pass --accept-older-ledger.")
 
-    site, root_key = site_of(settings), read_root_key(settings)
+    site = site_of(settings)
+    _finish_rotation(site, settings)
+    root_key = read_root_key(settings)
     reading = Reading(path, root_key)
     refuse_older_ledger()
     with site.alone():
@@ -147,6 +144,13 @@ def restore(
         new.swap()
         new.open().close()
     return RestoreReport(**structs.asdict(reading.info()), replaced_a_store=replacing)
+
+
+def _finish_rotation(site: Site, settings: Settings) -> None:
+    """Otherwise the store would pass for a stranger, and its latest erasures would go unheard."""
+    if (key_file := key_file_of(settings)) and next_key_file(key_file).exists() and site.exists():
+        with suppress(PrivmemError):
+            unlock_as_set(site, settings)[0].close()
 
 
 def _same_store(stack: ExitStack, site: Site, root_key: bytes, keyring: Keyring) -> Access | None:
