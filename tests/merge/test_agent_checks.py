@@ -130,6 +130,7 @@ def test_a_kind_needs_support_in_the_text(statement, claimed, kind):
         ("I collect stamps", "I collect rare stamps"),
         ("I lived in Lyon", "I live in Lyon"),
         ("Ann owes Bea a favour", "Bea owes Ann a favour"),
+        ("I tinker with C", "I tinker with C++"),
         ("我會彈鋼琴", "我不會彈鋼琴"),
     ],
 )
@@ -153,6 +154,8 @@ def test_a_true_repeat_is_known_and_cannot_be_retired():
         ("Vivo en Lima", "Ahora vivo en Quito"),
         ("My desk is on the third floor", "My desk is on the fifth floor"),
         ("I am saving for a kayak", "I am not saving for a kayak anymore"),
+        ("I use Vim", "I use Emacs now"),
+        ("I drive a Fiat", "I sold my car"),
         ("Ich fahre einen Fiat", "Ich habe das Auto verkauft"),
         ("我每天早上喝咖啡", "我不再喝咖啡了"),
         ("毎朝コーヒーを飲む", "もうコーヒーは飲まない"),
@@ -167,6 +170,7 @@ def test_a_model_can_correct_a_fact(old, new):
     [
         ("I collect stamps", "I moved to Berlin"),
         ("I collect stamps", "I bake bread on Sundays"),
+        ("I collect stamps", "I don't drink coffee anymore"),
         ("I was born in Berlin", "I moved to Berlin"),
         ("I drink coffee", "I drink coffee after dinner"),
         ("I drink coffee", "I don't drink coffee after dinner"),

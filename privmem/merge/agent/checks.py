@@ -14,10 +14,14 @@ from privmem.merge.agent import vocabulary as known
 from privmem.merge.agent.evidence import bears_out, says_again
 from privmem.merge.agent.phrase import Phrase
 from privmem.merge.agent.plan import NewFact, Outdated, Plan, Question, Rejected
+from privmem.merge.rules.claims import OPAQUE
 from privmem.merge.verdict import REPEATS, Proposal, Relation, Verdict
 
 MOST_CONTRADICTED: Final = 3
 MOST_FACTS: Final = 50
+
+_UNCLEAR: Final = OPAQUE | {"is", "have"}
+"""Claims whose consequences the rules cannot know: "I sold the car", "I'm retired now"."""
 
 
 class _Piece(NamedTuple):
@@ -44,13 +48,13 @@ def checked(plan: Plan, question: Question) -> list[Proposal]:
 def _check_numbers(plan: Plan, question: Question) -> None:
     if not plan.facts or not all(fact.text.strip() for fact in plan.facts):
         raise Rejected("its plan is empty")
-    if len(plan.facts) > MOST_FACTS or sum(len(fact.replaces) for fact in plan.facts) > MOST_FACTS:
+    if len(plan.facts) > MOST_FACTS:
         raise Rejected("its plan is too long")
     repeated = {question.fact(number).id for fact in plan.facts for number in fact.repeats}
-    replaced = {question.fact(old.number).id for fact in plan.facts for old in fact.replaces}
-    if len(replaced) > MOST_CONTRADICTED:
+    replaced = [question.fact(old.number).id for fact in plan.facts for old in fact.replaces]
+    if len(set(replaced)) > MOST_CONTRADICTED or len(replaced) > 2 * MOST_CONTRADICTED:
         raise Rejected("its plan retires too many facts")
-    if repeated & replaced:
+    if repeated.intersection(replaced):
         raise Rejected("its plan retires a fact that the statement repeats")
 
 
@@ -72,7 +76,7 @@ def _kind(piece: _Piece) -> Kind:
 
 
 def _understood(reading: rules.Reading) -> bool:
-    return any(rules.surely_unrelated(rules.read(plain), reading) for plain in ("My name is Sam", "I am 30 years old"))
+    return any(claim.attribute not in _UNCLEAR for claim in reading.claims)
 
 
 class _Judge:
@@ -103,7 +107,8 @@ class _Judge:
         if rules.surely_unrelated(reading, piece.reading) or (still_true.words and kept is None):
             return None
         new = copying.part_meant(piece.phrase, copy)
-        trusted = held.kind == _kind(piece) and not _understood(piece.reading) and self._is_likeliest(old, new)
+        plausible = not _understood(piece.reading) or old.stems[:1] == new.stems[:1]
+        trusted = plausible and held.kind == _kind(piece) and self._is_likeliest(old, new)
         if bears_out(old, new, Phrase(kept or ""), alone=self._alone, trusted=trusted):
             return Verdict(Relation.CONTRADICTS, kept)
         return None

@@ -19,7 +19,7 @@ PADDING: Final = "really very also lol lmao haha btw fyi please pls"
 """A fact means the same without these."""
 
 LIGHT: Final = f"""{FIRST_PERSON} {JOINERS} {PADDING} a an the just so too ok okay hey hi oh well um
-me mine myself am is are be s m do does have has got to of in on up away
+currently me mine myself am is are be s m do does have has got to of in on up away
 at for with from by as or it its this that you your remember note
 like likes love loves enjoy prefer want
 bin ist habe mag der die das ein eine suis est le la les un une de en soy es el tengo
