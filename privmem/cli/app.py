@@ -48,13 +48,13 @@ def build() -> typer.Typer:
     for panel, commands in panels.items():
         for command in commands:
             app.command(command.__name__.rstrip("_").replace("_", "-"), rich_help_panel=panel)(command)
-    for name, command, summary in (
+    for name, subcommand, summary in (
         ("jobs", oversight.run, "Retention, the access log and scheduled backups."),
         ("keys", maintenance.rotate, "The root key."),
         ("policy", oversight.notice, "The policy in force."),
     ):
         group = typer.Typer(help=summary)
-        group.command()(command)
+        group.command()(subcommand)
         app.add_typer(group, name=name, rich_help_panel=_OPERATE)
     return app
 

@@ -61,7 +61,7 @@ def _shard_range(shards: str, shard_count: int | None) -> list[int]:
 
 
 def demo(
-    port: Annotated[int, typer.Option(min=0, max=65535, help="The port on loopback; 0 takes a free one.")] = 0,
+    port: Annotated[int | None, typer.Option(min=1, max=65535, help="On loopback; by default a free one.")] = None,
     locale: Locale = "en-US",
     browser: Annotated[bool, typer.Option(help="Open the page in your browser.")] = True,
 ) -> None:
