@@ -72,6 +72,10 @@ class Jobs:
                 return [JobReport(name, "busy", self._core.vault.now()) for name in JOBS]
             return [await self._report(name, job, run) for name, job in JOBS.items()]
 
+    async def last_reports(self) -> list[JobReport]:
+        """Each job's last run, by any process. Unlike `Memory.stats`, this opens no record."""
+        return list((await self._core.vault.read_meta(JOB_REPORTS, JobReports)).values())
+
     async def _tell_ledgers(self) -> None:
         if len(self._running) == 1:  # Otherwise the hourly run is under way, and tells them itself.
             await update_ledgers(self._core, wait=False)
