@@ -1,0 +1,248 @@
+## Facts and places.
+
+kind-name = Names
+kind-preference = Preferences
+kind-background = Background
+fact-count = { $count ->
+        [one] 1 fact
+       *[other] { $count } facts
+    }
+day-count = { $days ->
+        [one] 1 day
+       *[other] { $days } days
+    }
+fact-until = until { $at }
+place-dm = DMs only
+place-everywhere = Everywhere
+place-this-server = This server
+place-this-chat = This chat
+place-other = Elsewhere (…{ $digits })
+place-where-said = Wherever I say it
+list-more = …and { $count } more
+page-number = Page { $page } of { $pages }
+
+## Buttons and menus.
+
+button-first = First
+button-previous = Previous
+button-next = Next
+button-last = Last
+button-back = Back
+button-cancel = Cancel
+button-undo = Undo
+button-everywhere = Use everywhere
+button-use-anyway = Yes, use it there
+button-context = What the bot sees here
+button-retired = Recently replaced ({ $count })
+button-forget = Forget
+button-erase = Erase everything
+button-import = Import
+button-pause = Pause
+button-resume = Resume
+button-allow = Allow
+button-decline = No thanks
+button-model-on = Allow the model
+button-model-off = Withdraw consent
+button-clear = Clear
+button-run-jobs = Run now
+menu-restore = Restore a fact…
+menu-forget-now = Forget one for good…
+menu-only-some = Forget only some of these…
+menu-place = Change the default place…
+menu-retention = Change how long it is kept…
+cancelled-title = Cancelled
+cancelled-body = Nothing was changed.
+
+## Saving and editing.
+
+save-saved = Saved
+save-updated = Updated
+save-known = I already knew that
+save-welcome = Your memory is stored encrypted. `/memory privacy` says how it is used, and `/memory erase` deletes it all.
+used-in = I'll use this in **{ $place }** and in our DMs.
+used-dm = I'll use this in our DMs only.
+used-everywhere = I'll use this everywhere we talk.
+used-confined = This looks like a sensitive topic, so I'll use it in our DMs only.
+change-added = New
+change-known = Already known
+change-replaced = Replaces
+change-kept = Still true
+change-hidden = Kept, but set aside where the newer fact applies
+change-outdated = Already replaced by something newer
+brief-heading = What I know about you here
+brief-more = …and { $count } more in `/memory show`
+undo-title = Undone
+undo-removed = Removed
+undo-back = Back again
+edit-now = Now
+sensitive-title = Use a sensitive fact outside DMs?
+sensitive-body = This is about a sensitive topic. If you set it to **{ $place }**, I may repeat it there in front of other people.
+
+## Showing and searching.
+
+show-title = Your memory
+show-empty = I don't remember anything about you yet. Tell me something with `/memory save`.
+show-paused = **Paused.** I keep all this, but use none of it. Resume in `/memory settings`.
+show-discord-name = Your Discord name
+context-intro = This is the text that the bot is given when it talks with you here.
+context-empty = Nothing. The bot is told nothing about you here.
+retired-title = Recently replaced
+retired-intro = I no longer use these. You can restore each for { $days ->
+        [one] 1 day
+       *[other] { $days } days
+    }, and then it is destroyed.
+restored-title = Restored
+search-title = { $count ->
+        [one] 1 match
+       *[other] { $count } matches
+    }
+search-none-title = No matches
+search-none = Try other words, or look through `/memory show`.
+
+## Forgetting and erasing.
+
+forgot-title = Forgotten
+forgot-body = { $count ->
+        [one] That fact is gone.
+       *[other] Those { $count } facts are gone.
+    }
+forget-these = { $count ->
+        [one] Forget this fact?
+       *[other] Forget these { $count } facts?
+    }
+forget-place = This is everything kept for **{ $place }**.
+forget-final = This cannot be undone.
+forget-more = There are further matches ({ $count }), which stay for now. Run the command again to see them.
+erase-title = Erase your whole memory?
+erase-body = This destroys all your facts and settings, in every server and DM, and cannot be undone. For a copy, run `/memory export` first.
+erased-title = Erased
+erased-nothing-title = Nothing to erase
+
+## Settings and consent.
+
+settings-title = Settings
+settings-active = Your memory is **on**.
+settings-paused = Your memory is **paused**: kept, but not used or added to.
+settings-place = Default place for new facts: **{ $place }**
+settings-retention = Erased after **{ $days ->
+        [one] 1 day
+       *[other] { $days } days
+    }** without use.
+settings-retention-default = { $days ->
+        [one] 1 day
+       *[other] { $days } days
+    } (this bot's default)
+settings-model-on = Merging with an AI model is **allowed**.
+settings-model-off = Merging with an AI model is **off**.
+settings-model-which = Model:
+settings-no-record = Nothing is stored about you. Changing a setting stores it with your ID.
+consent-title = May an AI model help keep your memory tidy?
+consent-body = If you allow it, what you save is sent with your related facts to this model, to spot what is out of date:
+consent-scope = This covers merging only; `/memory privacy` says what the bot chats with. Contact details are masked, and saving still works if you say no. You can change your mind in `/memory settings`.
+consent-noted = Noted
+consent-change = You can change this in `/memory settings`.
+
+## The access log. A line reads: time, role, action, place.
+
+log-title = Access log
+log-empty = Nobody has read or changed anything about you.
+role-person = You
+role-bot = The bot
+role-owner = The bot's owner
+role-operator = The operator
+role-job = A scheduled job
+role-model = A model
+action-save = saved a fact
+action-edit = edited a fact
+action-forget = forgot facts
+action-undo = undid a change
+action-restore = restored a fact
+action-retire = set a fact aside
+action-import = imported facts
+action-pause = paused the memory
+action-resume = resumed the memory
+action-configure = changed a setting
+action-expire = destroyed expired facts
+action-erase = erased the memory
+action-show = viewed the memory
+action-search = searched the memory
+action-recall = recalled facts
+action-preview = previewed an import
+action-log = viewed this log
+action-export = exported the memory
+action-send = was sent facts to merge
+privacy-title = Privacy notice
+
+## Export and import.
+
+export-title = Your export
+export-body = This is everything I hold about you. The `.txt` file is for reading, and the `.json` file works with `/memory import`.
+export-link = Anyone with a file's link can open it, so don't share the links.
+paste-title = Import memories
+paste-label = Paste your list
+paste-hint = One fact on each line, as ChatGPT or Claude lists them. You get a preview first.
+import-question = Import { $count ->
+        [one] 1 fact
+       *[other] { $count } facts
+    }?
+import-preview = This is a preview, and nothing has been saved yet.
+import-done = Imported { $count ->
+        [one] 1 fact
+       *[other] { $count } facts
+    }
+import-nothing-title = Nothing new to import
+import-skipped = Left out
+import-confined = Sensitive topics are kept for our DMs only.
+
+## Shared memory.
+
+knowledge-title = Shared memory
+knowledge-empty = Nothing yet. Anyone with Manage Server can add to it with `/knowledge save`.
+knowledge-used-server = I'll use this with everyone in this server.
+knowledge-used-channel = I'll use this with everyone in this channel.
+knowledge-clear-server = Clear this server's shared memory?
+knowledge-clear-channel = Clear this channel's shared memory?
+knowledge-clear-body = This cannot be undone. Members' own memories stay as they are.
+knowledge-cleared = Cleared
+knowledge-cleared-server = This server's shared memory is empty. Each channel's own is untouched.
+knowledge-cleared-channel = This channel's shared memory is empty.
+
+## For the bot's owner.
+
+stats-title = Memory statistics
+stats-people = People: **{ $people }** · Servers and channels: **{ $shared }**
+stats-facts = Names: **{ $name }** · Preferences: **{ $preference }** · Background: **{ $background }**
+stats-model = Saves merged by a model in the last 30 days: **{ $percent }%**
+stats-damaged = Damaged records: **{ $count }**
+stats-days = Latest days
+stats-day = { $day } · saves: { $saves } · reads: { $reads }
+jobs-title = Jobs
+jobs-none = No job has run yet.
+job-ok = OK
+job-halted = halted, waiting for you
+job-failed = failed
+job-busy = already running
+verify-ok = All is intact
+verify-failed = Problems found
+verify-checked = Records checked: **{ $records }** · Log entries checked: **{ $entries }**
+admin-erase-title = Erase this member's memory?
+admin-erase-body = This destroys everything held about user `{ $id }`, and cannot be undone.
+
+## Why a command or a button was turned down.
+
+refusal-too-fast = That is more than I can take in one minute; try again in { $seconds ->
+        [one] 1 second
+       *[other] { $seconds } seconds
+    }.
+refusal-expired = That button has expired, so nothing was changed; run the command again.
+refusal-erased-since = Your memory has been erased since this was sent, so nothing was changed; start again with `/memory save`.
+refusal-unexpected = Something went wrong on my side; try again, and tell the bot's operator if it keeps happening.
+refusal-unknown-place = You have no facts kept for such a place; choose one from the list.
+refusal-forget-what = I need to know what to forget; give either one `fact`, or a `topic` or a `place`.
+refusal-export-too-big = Your export is larger than Discord lets me send; ask the bot's operator for it.
+refusal-import-both = I can import a file or text, but not both at once; send one, and then the other.
+refusal-download = I could not fetch that file from Discord; upload it again.
+refusal-not-owner = Only the bot's owner can use this; for your own memory, use `/memory`.
+refusal-not-a-user = That is not a user ID; copy it from their profile, or mention them.
+refusal-not-manager = Changing the shared memory needs the Manage Server permission; ask someone who has it.
+refusal-not-in-server = Shared memory belongs to a server; use this in one of its channels.

@@ -1,0 +1,217 @@
+### Model-written translation.
+
+## Facts and places.
+
+kind-name = 呼び名
+kind-preference = 好み
+kind-background = プロフィール
+fact-count = { $count } 件の記憶
+day-count = { $days } 日
+fact-until = { $at } まで
+place-dm = DM のみ
+place-everywhere = どこでも
+place-this-server = このサーバー
+place-this-chat = このチャット
+place-other = 別の場所（…{ $digits }）
+place-where-said = 伝えた場所
+list-more = …ほか { $count } 件
+page-number = { $page } / { $pages } ページ
+
+## Buttons and menus.
+
+button-first = 最初
+button-previous = 前へ
+button-next = 次へ
+button-last = 最後
+button-back = 戻る
+button-cancel = キャンセル
+button-undo = 元に戻す
+button-everywhere = どこでも使う
+button-use-anyway = それでも使う
+button-context = ここでボットに見える内容
+button-retired = 最近置き換えた記憶（{ $count }）
+button-forget = 忘れる
+button-erase = すべて消去
+button-import = 取り込む
+button-pause = 一時停止
+button-resume = 再開
+button-allow = 許可する
+button-decline = 許可しない
+button-model-on = モデルの利用を許可
+button-model-off = 同意を取り消す
+button-clear = 消去する
+button-run-jobs = 今すぐ実行
+menu-restore = 記憶を復元…
+menu-forget-now = 今すぐ完全に忘れる…
+menu-only-some = 一部だけ選ぶ…
+menu-place = 既定の場所を変更…
+menu-retention = 保存期間を変更…
+cancelled-title = キャンセルしました
+cancelled-body = 何も変更していません。
+
+## Saving and editing.
+
+save-saved = 覚えました
+save-updated = 更新しました
+save-known = すでに覚えています
+save-welcome = 記憶は暗号化して保存されます。使い方は `/memory privacy` で確認でき、`/memory erase` ですべて消去できます。
+used-in = **{ $place }** とあなたとの DM で使います。
+used-dm = あなたとの DM でのみ使います。
+used-everywhere = どこで話すときも使います。
+used-confined = センシティブな話題のようなので、あなたとの DM でのみ使います。
+change-added = 追加
+change-known = 記憶済み
+change-replaced = 置き換えた記憶
+change-kept = 引き続き有効
+change-hidden = 残しますが、新しい記憶が使われる場所では使いません
+change-outdated = より新しい記憶に置き換え済み
+brief-heading = ここで覚えていること
+brief-more = …ほか { $count } 件は `/memory show` へ
+undo-title = 元に戻しました
+undo-removed = 取り消した記憶
+undo-back = 戻した記憶
+edit-now = 変更後
+sensitive-title = センシティブな記憶を DM 以外で使いますか？
+sensitive-body = センシティブな話題を含みます。使う場所を **{ $place }** にすると、他の人の前で口にすることがあります。
+
+## Showing and searching.
+
+show-title = あなたの記憶
+show-empty = まだ何も覚えていません。`/memory save` で教えてください。
+show-paused = **一時停止中**: 記憶は残りますが使いません。`/memory settings` で再開できます。
+show-discord-name = Discord の表示名
+context-intro = ここであなたと話すとき、ボットには次のテキストが渡されます。
+context-empty = ありません。ここではあなたについて何もボットに渡されません。
+retired-title = 最近置き換えた記憶
+retired-intro = これらはもう使っていません。{ $days } 日間は復元でき、その後は破棄されます。
+restored-title = 復元しました
+search-title = { $count } 件見つかりました
+search-none-title = 見つかりませんでした
+search-none = 別の言葉で試すか、`/memory show` をご覧ください。
+
+## Forgetting and erasing.
+
+forgot-title = 忘れました
+forgot-body = { $count } 件の記憶を削除しました。
+forget-these = この { $count } 件を忘れますか？
+forget-place = **{ $place }** の記憶はこれですべてです。
+forget-final = この操作は元に戻せません。
+forget-more = ほかに { $count } 件が該当しますが、今回は残します。もう一度実行すると表示されます。
+erase-title = 記憶をすべて消去しますか？
+erase-body = すべてのサーバーと DM の記憶と設定を破棄します。元には戻せません。控えが必要なら先に `/memory export` を実行してください。
+erased-title = 消去しました
+erased-nothing-title = 消去するものはありません
+
+## Settings and consent.
+
+settings-title = 設定
+settings-active = 記憶: **オン**
+settings-paused = 記憶: **一時停止中**（残しますが、使用も追加もしません）
+settings-place = 新しい記憶の既定の場所: **{ $place }**
+settings-retention = **{ $days } 日間** 使われないと消去されます
+settings-retention-default = { $days } 日（このボットの既定値）
+settings-model-on = AI モデルによる統合: **許可**
+settings-model-off = AI モデルによる統合: **オフ**
+settings-model-which = モデル:
+settings-no-record = あなたのデータは保存されていません。設定を変えると、ID とともに保存されます。
+consent-title = 記憶の整理に AI モデルを使ってもよいですか？
+consent-body = 許可すると、古くなった記憶を見つけるため、保存する内容と関連する記憶を次のモデルに送ります:
+consent-scope = この同意は統合だけが対象です。会話に使うモデルは `/memory privacy` をご覧ください。連絡先は伏せて送り、許可しなくても保存はできます。`/memory settings` でいつでも変更できます。
+consent-noted = 承知しました
+consent-change = `/memory settings` で変更できます。
+
+## The access log. A line reads: time, role, action, place.
+
+log-title = アクセス履歴
+log-empty = あなたのデータの読み取りや変更はありません。
+role-person = あなた
+role-bot = ボット
+role-owner = ボットのオーナー
+role-operator = 運営者
+role-job = 定期ジョブ
+role-model = モデル
+action-save = 記憶を保存
+action-edit = 記憶を編集
+action-forget = 記憶を削除
+action-undo = 変更を取り消し
+action-restore = 記憶を復元
+action-retire = 記憶の使用を停止
+action-import = 記憶を取り込み
+action-pause = 一時停止
+action-resume = 再開
+action-configure = 設定を変更
+action-expire = 期限切れの記憶を破棄
+action-erase = すべて消去
+action-show = 記憶を表示
+action-search = 記憶を検索
+action-recall = 記憶を参照
+action-preview = 取り込みをプレビュー
+action-log = 履歴を表示
+action-export = エクスポート
+action-send = 統合のため記憶を受信
+privacy-title = プライバシーに関するお知らせ
+
+## Export and import.
+
+export-title = エクスポート
+export-body = あなたに関するデータのすべてです。`.txt` は閲覧用、`.json` は `/memory import` で使えます。
+export-link = ファイルのリンクを知っていれば誰でも開けるので、共有しないでください。
+paste-title = 記憶を取り込む
+paste-label = リストを貼り付け
+paste-hint = 1 行 1 件。ChatGPT や Claude の一覧をそのまま貼れます。先にプレビューを表示します。
+import-question = { $count } 件を取り込みますか？
+import-preview = これはプレビューで、まだ何も保存していません。
+import-done = { $count } 件を取り込みました
+import-nothing-title = 新しく取り込むものはありません
+import-skipped = 除外
+import-confined = センシティブな話題はあなたとの DM でのみ使います。
+
+## Shared memory.
+
+knowledge-title = 共有の記憶
+knowledge-empty = まだありません。「サーバー管理」権限があれば `/knowledge save` で追加できます。
+knowledge-used-server = このサーバーの全員との会話で使います。
+knowledge-used-channel = このチャンネルの全員との会話で使います。
+knowledge-clear-server = このサーバーの共有の記憶を消去しますか？
+knowledge-clear-channel = このチャンネルの共有の記憶を消去しますか？
+knowledge-clear-body = 元には戻せません。メンバー個人の記憶はそのまま残ります。
+knowledge-cleared = 消去しました
+knowledge-cleared-server = このサーバーの共有の記憶は空になりました。各チャンネルの記憶はそのままです。
+knowledge-cleared-channel = このチャンネルの共有の記憶は空になりました。
+
+## For the bot's owner.
+
+stats-title = 記憶の統計
+stats-people = ユーザー: **{ $people }** · サーバーとチャンネル: **{ $shared }**
+stats-facts = 呼び名: **{ $name }** · 好み: **{ $preference }** · プロフィール: **{ $background }**
+stats-model = 過去 30 日にモデルが統合した割合: **{ $percent }%**
+stats-damaged = 破損したレコード: **{ $count }**
+stats-days = 直近の日別
+stats-day = { $day } · 保存: { $saves } · 読み取り: { $reads }
+jobs-title = ジョブ
+jobs-none = まだ実行されていません。
+job-ok = 正常
+job-halted = 停止中（対応待ち）
+job-failed = 失敗
+job-busy = 実行中
+verify-ok = 問題ありません
+verify-failed = 問題が見つかりました
+verify-checked = 検査したレコード: **{ $records }** · 検査した履歴: **{ $entries }**
+admin-erase-title = このメンバーの記憶を消去しますか？
+admin-erase-body = ユーザー `{ $id }` のデータをすべて破棄します。元には戻せません。
+
+## Why a command or a button was turned down.
+
+refusal-too-fast = 操作が多すぎます。{ $seconds } 秒後にもう一度お試しください。
+refusal-expired = このボタンは期限切れのため何も変更していません。コマンドをもう一度実行してください。
+refusal-erased-since = このメッセージの後に記憶が消去されたため何も変更していません。`/memory save` から始めてください。
+refusal-unexpected = こちらで問題が起きました。もう一度試し、続く場合はボットの運営者にお知らせください。
+refusal-unknown-place = その場所の記憶はありません。一覧から選んでください。
+refusal-forget-what = 何を忘れるか指定してください。項目を 1 件選ぶか、話題または場所を入力します。
+refusal-export-too-big = エクスポートが Discord で送れるサイズを超えています。ボットの運営者に依頼してください。
+refusal-import-both = ファイルとテキストは同時に取り込めません。1 つずつ送ってください。
+refusal-download = Discord からファイルを取得できませんでした。もう一度アップロードしてください。
+refusal-not-owner = ボットのオーナー専用です。自分の記憶には `/memory` を使ってください。
+refusal-not-a-user = ユーザー ID ではありません。プロフィールからコピーするか、メンションしてください。
+refusal-not-manager = 共有の記憶の変更には「サーバー管理」権限が必要です。権限のある人に依頼してください。
+refusal-not-in-server = 共有の記憶はサーバーのものです。サーバーのチャンネルで使ってください。

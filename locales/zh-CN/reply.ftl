@@ -1,0 +1,217 @@
+### Model-written translation.
+
+## Facts and places.
+
+kind-name = 称呼
+kind-preference = 偏好
+kind-background = 背景
+fact-count = { $count } 条记忆
+day-count = { $days } 天
+fact-until = 到 { $at } 为止
+place-dm = 仅限私信
+place-everywhere = 所有地方
+place-this-server = 这个服务器
+place-this-chat = 这个聊天
+place-other = 其他地方（…{ $digits }）
+place-where-said = 在哪里说就用在哪里
+list-more = ……还有 { $count } 条
+page-number = 第 { $page } 页，共 { $pages } 页
+
+## Buttons and menus.
+
+button-first = 第一页
+button-previous = 上一页
+button-next = 下一页
+button-last = 最后一页
+button-back = 返回
+button-cancel = 取消
+button-undo = 撤销
+button-everywhere = 在所有地方使用
+button-use-anyway = 仍要使用
+button-context = 机器人在这里看到的内容
+button-retired = 最近被取代（{ $count }）
+button-forget = 忘记
+button-erase = 全部清除
+button-import = 导入
+button-pause = 暂停
+button-resume = 恢复
+button-allow = 同意
+button-decline = 不用了
+button-model-on = 同意使用模型
+button-model-off = 撤回同意
+button-clear = 清空
+button-run-jobs = 立即运行
+menu-restore = 还原一条记忆……
+menu-forget-now = 立即永久忘记一条……
+menu-only-some = 只忘记其中几条……
+menu-place = 更改默认使用范围……
+menu-retention = 更改保留期限……
+cancelled-title = 已取消
+cancelled-body = 没有任何更改。
+
+## Saving and editing.
+
+save-saved = 记住了
+save-updated = 已更新
+save-known = 这件事我已经记得了
+save-welcome = 你的记忆会加密保存。`/memory privacy` 说明使用方式，`/memory erase` 可以全部清除。
+used-in = 我会在 **{ $place }** 和我们的私信中使用。
+used-dm = 我只会在我们的私信中使用。
+used-everywhere = 我会在所有地方使用。
+used-confined = 这看起来是敏感话题，所以我只会在我们的私信中使用。
+change-added = 新增
+change-known = 已经记得
+change-replaced = 取代了
+change-kept = 仍然成立
+change-hidden = 仍然保留，但在新记忆适用的地方不使用
+change-outdated = 已被较新的记忆取代
+brief-heading = 我在这里记得的事
+brief-more = ……还有 { $count } 条，请见 `/memory show`
+undo-title = 已撤销
+undo-removed = 已移除
+undo-back = 已恢复
+edit-now = 现在是
+sensitive-title = 要在私信以外使用敏感记忆吗？
+sensitive-body = 这涉及敏感话题。如果把使用范围改为 **{ $place }**，我可能会当着别人的面提起。
+
+## Showing and searching.
+
+show-title = 你的记忆
+show-empty = 我还没有关于你的记忆。用 `/memory save` 告诉我吧。
+show-paused = **已暂停**：内容都会保留，但不会使用。可在 `/memory settings` 恢复。
+show-discord-name = 你的 Discord 名称
+context-intro = 机器人在这里和你对话时，会拿到以下文字。
+context-empty = 没有内容。机器人在这里不会得知任何关于你的事。
+retired-title = 最近被取代的记忆
+retired-intro = 我已不再使用这些记忆。每条在 { $days } 天内可以还原，之后就会销毁。
+restored-title = 已还原
+search-title = 找到 { $count } 条
+search-none-title = 没有匹配的记忆
+search-none = 请换个说法，或用 `/memory show` 浏览。
+
+## Forgetting and erasing.
+
+forgot-title = 已忘记
+forgot-body = 已删除 { $count } 条记忆。
+forget-these = 要忘记这 { $count } 条记忆吗？
+forget-place = 以下是属于 **{ $place }** 的全部记忆。
+forget-final = 这个动作无法撤销。
+forget-more = 另有 { $count } 条也匹配，这次不会删除；再运行一次命令即可查看。
+erase-title = 要清除你的全部记忆吗？
+erase-body = 这会销毁你在所有服务器与私信中的记忆和设置，而且无法撤销。想留一份的话，请先运行 `/memory export`。
+erased-title = 已清除
+erased-nothing-title = 没有可清除的数据
+
+## Settings and consent.
+
+settings-title = 设置
+settings-active = 记忆：**使用中**
+settings-paused = 记忆：**已暂停**（会保留，但不使用也不新增）
+settings-place = 新记忆的默认使用范围：**{ $place }**
+settings-retention = 连续 **{ $days } 天** 未使用就会清除
+settings-retention-default = { $days } 天（这个机器人的默认值）
+settings-model-on = 由 AI 模型协助合并：**已同意**
+settings-model-off = 由 AI 模型协助合并：**关闭**
+settings-model-which = 模型：
+settings-no-record = 目前没有保存你的任何数据。更改设置后，会连同你的 ID 一起保存。
+consent-title = 可以让 AI 模型协助整理你的记忆吗？
+consent-body = 如果你同意，你保存的内容和相关记忆会发送给以下模型，用来找出过时的记忆：
+consent-scope = 这项同意只涵盖合并；机器人聊天所用的模型请见 `/memory privacy`。联系方式会先隐去，不同意也能照常保存。你随时可以在 `/memory settings` 更改。
+consent-noted = 知道了
+consent-change = 你可以在 `/memory settings` 更改。
+
+## The access log. A line reads: time, role, action, place.
+
+log-title = 访问记录
+log-empty = 没有人读取或更改过你的数据。
+role-person = 你
+role-bot = 机器人
+role-owner = 机器人所有者
+role-operator = 管理者
+role-job = 定时任务
+role-model = 模型
+action-save = 保存了记忆
+action-edit = 编辑了记忆
+action-forget = 删除了记忆
+action-undo = 撤销了更改
+action-restore = 还原了记忆
+action-retire = 停用了一条记忆
+action-import = 导入了记忆
+action-pause = 暂停了记忆
+action-resume = 恢复了记忆
+action-configure = 更改了设置
+action-expire = 销毁了过期的记忆
+action-erase = 清除了全部记忆
+action-show = 查看了记忆
+action-search = 搜索了记忆
+action-recall = 调用了记忆
+action-preview = 预览了导入
+action-log = 查看了访问记录
+action-export = 导出了记忆
+action-send = 收到了要合并的记忆
+privacy-title = 隐私说明
+
+## Export and import.
+
+export-title = 你的导出文件
+export-body = 这是我持有的所有关于你的数据。`.txt` 文件方便阅读，`.json` 文件可用于 `/memory import`。
+export-link = 拿到文件链接的人都能打开，请勿分享链接。
+paste-title = 导入记忆
+paste-label = 粘贴你的列表
+paste-hint = 每行一条，可直接粘贴 ChatGPT 或 Claude 列出的内容。会先显示预览。
+import-question = 要导入 { $count } 条记忆吗？
+import-preview = 这只是预览，还没有保存任何内容。
+import-done = 已导入 { $count } 条记忆
+import-nothing-title = 没有可导入的新内容
+import-skipped = 已跳过
+import-confined = 敏感话题只会在我们的私信中使用。
+
+## Shared memory.
+
+knowledge-title = 共享记忆
+knowledge-empty = 目前没有内容。有“管理服务器”权限的人可以用 `/knowledge save` 新增。
+knowledge-used-server = 我会在这个服务器中对所有人使用。
+knowledge-used-channel = 我会在这个频道中对所有人使用。
+knowledge-clear-server = 要清空这个服务器的共享记忆吗？
+knowledge-clear-channel = 要清空这个频道的共享记忆吗？
+knowledge-clear-body = 这个动作无法撤销。成员各自的记忆不受影响。
+knowledge-cleared = 已清空
+knowledge-cleared-server = 这个服务器的共享记忆已清空，各频道的不受影响。
+knowledge-cleared-channel = 这个频道的共享记忆已清空。
+
+## For the bot's owner.
+
+stats-title = 记忆统计
+stats-people = 人数：**{ $people }** · 服务器与频道：**{ $shared }**
+stats-facts = 称呼：**{ $name }** · 偏好：**{ $preference }** · 背景：**{ $background }**
+stats-model = 近 30 天由模型合并的比例：**{ $percent }%**
+stats-damaged = 损坏的数据：**{ $count }**
+stats-days = 最近几天
+stats-day = { $day } · 保存：{ $saves } · 读取：{ $reads }
+jobs-title = 定时任务
+jobs-none = 尚未运行过任何任务。
+job-ok = 正常
+job-halted = 已中止，等待处理
+job-failed = 失败
+job-busy = 正在运行
+verify-ok = 一切完好
+verify-failed = 发现问题
+verify-checked = 已检查数据：**{ $records }** · 已检查记录：**{ $entries }**
+admin-erase-title = 要清除这位成员的记忆吗？
+admin-erase-body = 这会销毁用户 `{ $id }` 的所有数据，而且无法撤销。
+
+## Why a command or a button was turned down.
+
+refusal-too-fast = 操作太频繁了，请在 { $seconds } 秒后再试。
+refusal-expired = 这个按钮已失效，因此没有任何更改；请重新运行命令。
+refusal-erased-since = 你的记忆在这之后已被清除，因此没有任何更改；请用 `/memory save` 重新开始。
+refusal-unexpected = 我这边出了问题；请再试一次，若持续发生请通知机器人的管理者。
+refusal-unknown-place = 你没有属于这个地点的记忆，请从列表中选择。
+refusal-forget-what = 我需要知道要忘记什么；请指定一个项目，或改填主题或地点。
+refusal-export-too-big = 导出文件超过 Discord 允许的大小，请向机器人的管理者索取。
+refusal-import-both = 文件和文字无法同时导入，请分两次发送。
+refusal-download = 我无法从 Discord 获取这个文件，请重新上传。
+refusal-not-owner = 只有机器人的所有者可以使用；你自己的记忆请用 `/memory`。
+refusal-not-a-user = 这不是用户 ID；请从对方的个人资料复制，或直接提及对方。
+refusal-not-manager = 更改共享记忆需要“管理服务器”权限，请找有权限的人协助。
+refusal-not-in-server = 共享记忆属于服务器，请在服务器的频道中使用。

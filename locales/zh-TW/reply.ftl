@@ -1,0 +1,217 @@
+### Model-written translation.
+
+## Facts and places.
+
+kind-name = 稱呼
+kind-preference = 偏好
+kind-background = 背景
+fact-count = { $count } 則記憶
+day-count = { $days } 天
+fact-until = 到 { $at } 為止
+place-dm = 僅限私訊
+place-everywhere = 所有地方
+place-this-server = 這個伺服器
+place-this-chat = 這個聊天室
+place-other = 其他地方（…{ $digits }）
+place-where-said = 在哪裡說就用在哪裡
+list-more = ……還有 { $count } 則
+page-number = 第 { $page } 頁，共 { $pages } 頁
+
+## Buttons and menus.
+
+button-first = 第一頁
+button-previous = 上一頁
+button-next = 下一頁
+button-last = 最後一頁
+button-back = 返回
+button-cancel = 取消
+button-undo = 復原
+button-everywhere = 在所有地方使用
+button-use-anyway = 仍要使用
+button-context = 機器人在這裡看到的內容
+button-retired = 最近被取代（{ $count }）
+button-forget = 忘記
+button-erase = 全部清除
+button-import = 匯入
+button-pause = 暫停
+button-resume = 恢復
+button-allow = 同意
+button-decline = 不用了
+button-model-on = 同意使用模型
+button-model-off = 撤回同意
+button-clear = 清空
+button-run-jobs = 立即執行
+menu-restore = 還原一則記憶……
+menu-forget-now = 立即永久忘記一則……
+menu-only-some = 只忘記其中幾則……
+menu-place = 變更預設使用範圍……
+menu-retention = 變更保留期限……
+cancelled-title = 已取消
+cancelled-body = 沒有任何變更。
+
+## Saving and editing.
+
+save-saved = 記住了
+save-updated = 已更新
+save-known = 這件事我已經記得了
+save-welcome = 你的記憶會加密儲存。`/memory privacy` 說明使用方式，`/memory erase` 可以全部清除。
+used-in = 我會在 **{ $place }** 和我們的私訊中使用。
+used-dm = 我只會在我們的私訊中使用。
+used-everywhere = 我會在所有地方使用。
+used-confined = 這看起來是敏感話題，所以我只會在我們的私訊中使用。
+change-added = 新增
+change-known = 已經記得
+change-replaced = 取代了
+change-kept = 仍然成立
+change-hidden = 仍然保留，但在新記憶適用的地方不使用
+change-outdated = 已被較新的記憶取代
+brief-heading = 我在這裡記得的事
+brief-more = ……還有 { $count } 則，請見 `/memory show`
+undo-title = 已復原
+undo-removed = 已移除
+undo-back = 已恢復
+edit-now = 現在是
+sensitive-title = 要在私訊以外使用敏感記憶嗎？
+sensitive-body = 這涉及敏感話題。如果把使用範圍改為 **{ $place }**，我可能會當著別人的面提起。
+
+## Showing and searching.
+
+show-title = 你的記憶
+show-empty = 我還沒有關於你的記憶。用 `/memory save` 告訴我吧。
+show-paused = **已暫停**：內容都會保留，但不會使用。可在 `/memory settings` 恢復。
+show-discord-name = 你的 Discord 名稱
+context-intro = 機器人在這裡和你對話時，會拿到以下文字。
+context-empty = 沒有內容。機器人在這裡不會得知任何關於你的事。
+retired-title = 最近被取代的記憶
+retired-intro = 我已不再使用這些記憶。每則在 { $days } 天內可以還原，之後就會銷毀。
+restored-title = 已還原
+search-title = 找到 { $count } 則
+search-none-title = 沒有符合的記憶
+search-none = 請換個說法，或用 `/memory show` 瀏覽。
+
+## Forgetting and erasing.
+
+forgot-title = 已忘記
+forgot-body = 已刪除 { $count } 則記憶。
+forget-these = 要忘記這 { $count } 則記憶嗎？
+forget-place = 以下是屬於 **{ $place }** 的全部記憶。
+forget-final = 這個動作無法復原。
+forget-more = 另有 { $count } 則也符合，這次不會刪除；再執行一次指令即可查看。
+erase-title = 要清除你的全部記憶嗎？
+erase-body = 這會銷毀你在所有伺服器與私訊中的記憶和設定，而且無法復原。想留一份的話，請先執行 `/memory export`。
+erased-title = 已清除
+erased-nothing-title = 沒有可清除的資料
+
+## Settings and consent.
+
+settings-title = 設定
+settings-active = 記憶：**使用中**
+settings-paused = 記憶：**已暫停**（會保留，但不使用也不新增）
+settings-place = 新記憶的預設使用範圍：**{ $place }**
+settings-retention = 連續 **{ $days } 天** 未使用就會清除
+settings-retention-default = { $days } 天（這個機器人的預設值）
+settings-model-on = 由 AI 模型協助合併：**已同意**
+settings-model-off = 由 AI 模型協助合併：**關閉**
+settings-model-which = 模型：
+settings-no-record = 目前沒有儲存你的任何資料。變更設定後，會連同你的 ID 一起儲存。
+consent-title = 可以讓 AI 模型協助整理你的記憶嗎？
+consent-body = 如果你同意，你儲存的內容和相關記憶會傳送給以下模型，用來找出過時的記憶：
+consent-scope = 這項同意只涵蓋合併；機器人聊天所用的模型請見 `/memory privacy`。聯絡資訊會先遮蔽，不同意也能照常儲存。你隨時可以在 `/memory settings` 更改。
+consent-noted = 知道了
+consent-change = 你可以在 `/memory settings` 更改。
+
+## The access log. A line reads: time, role, action, place.
+
+log-title = 存取紀錄
+log-empty = 沒有人讀取或變更過你的資料。
+role-person = 你
+role-bot = 機器人
+role-owner = 機器人擁有者
+role-operator = 管理者
+role-job = 排程工作
+role-model = 模型
+action-save = 儲存了記憶
+action-edit = 編輯了記憶
+action-forget = 刪除了記憶
+action-undo = 復原了變更
+action-restore = 還原了記憶
+action-retire = 停用了一則記憶
+action-import = 匯入了記憶
+action-pause = 暫停了記憶
+action-resume = 恢復了記憶
+action-configure = 變更了設定
+action-expire = 銷毀了過期的記憶
+action-erase = 清除了全部記憶
+action-show = 查看了記憶
+action-search = 搜尋了記憶
+action-recall = 取用了記憶
+action-preview = 預覽了匯入
+action-log = 查看了存取紀錄
+action-export = 匯出了記憶
+action-send = 收到了要合併的記憶
+privacy-title = 隱私權說明
+
+## Export and import.
+
+export-title = 你的匯出檔
+export-body = 這是我持有的所有關於你的資料。`.txt` 檔方便閱讀，`.json` 檔可用於 `/memory import`。
+export-link = 拿到檔案連結的人都能開啟，請勿分享連結。
+paste-title = 匯入記憶
+paste-label = 貼上你的清單
+paste-hint = 每行一則，可直接貼上 ChatGPT 或 Claude 列出的內容。會先顯示預覽。
+import-question = 要匯入 { $count } 則記憶嗎？
+import-preview = 這只是預覽，還沒有儲存任何內容。
+import-done = 已匯入 { $count } 則記憶
+import-nothing-title = 沒有可匯入的新內容
+import-skipped = 已略過
+import-confined = 敏感話題只會在我們的私訊中使用。
+
+## Shared memory.
+
+knowledge-title = 共用記憶
+knowledge-empty = 目前沒有內容。有「管理伺服器」權限的人可以用 `/knowledge save` 新增。
+knowledge-used-server = 我會在這個伺服器中對所有人使用。
+knowledge-used-channel = 我會在這個頻道中對所有人使用。
+knowledge-clear-server = 要清空這個伺服器的共用記憶嗎？
+knowledge-clear-channel = 要清空這個頻道的共用記憶嗎？
+knowledge-clear-body = 這個動作無法復原。成員各自的記憶不受影響。
+knowledge-cleared = 已清空
+knowledge-cleared-server = 這個伺服器的共用記憶已清空，各頻道的不受影響。
+knowledge-cleared-channel = 這個頻道的共用記憶已清空。
+
+## For the bot's owner.
+
+stats-title = 記憶統計
+stats-people = 人數：**{ $people }** · 伺服器與頻道：**{ $shared }**
+stats-facts = 稱呼：**{ $name }** · 偏好：**{ $preference }** · 背景：**{ $background }**
+stats-model = 近 30 天由模型合併的比例：**{ $percent }%**
+stats-damaged = 損毀的資料：**{ $count }**
+stats-days = 最近幾天
+stats-day = { $day } · 儲存：{ $saves } · 讀取：{ $reads }
+jobs-title = 排程工作
+jobs-none = 尚未執行過任何工作。
+job-ok = 正常
+job-halted = 已中止，等待處理
+job-failed = 失敗
+job-busy = 正在執行
+verify-ok = 一切完好
+verify-failed = 發現問題
+verify-checked = 已檢查資料：**{ $records }** · 已檢查紀錄：**{ $entries }**
+admin-erase-title = 要清除這位成員的記憶嗎？
+admin-erase-body = 這會銷毀使用者 `{ $id }` 的所有資料，而且無法復原。
+
+## Why a command or a button was turned down.
+
+refusal-too-fast = 操作太頻繁了，請在 { $seconds } 秒後再試。
+refusal-expired = 這個按鈕已失效，因此沒有任何變更；請重新執行指令。
+refusal-erased-since = 你的記憶在這之後已被清除，因此沒有任何變更；請用 `/memory save` 重新開始。
+refusal-unexpected = 我這邊出了問題；請再試一次，若持續發生請通知機器人的管理者。
+refusal-unknown-place = 你沒有屬於這個地點的記憶，請從清單中選擇。
+refusal-forget-what = 我需要知道要忘記什麼；請指定一個項目，或改填主題或地點。
+refusal-export-too-big = 匯出檔超過 Discord 允許的大小，請向機器人的管理者索取。
+refusal-import-both = 檔案和文字無法同時匯入，請分兩次傳送。
+refusal-download = 我無法從 Discord 取得這個檔案，請重新上傳。
+refusal-not-owner = 只有機器人的擁有者可以使用；你自己的記憶請用 `/memory`。
+refusal-not-a-user = 這不是使用者 ID；請從對方的個人檔案複製，或直接提及對方。
+refusal-not-manager = 變更共用記憶需要「管理伺服器」權限，請找有權限的人協助。
+refusal-not-in-server = 共用記憶屬於伺服器，請在伺服器的頻道中使用。

@@ -1,0 +1,66 @@
+"""What both cogs do besides their commands: start up, route button presses, and follow the bot's servers."""
+
+import asyncio
+
+import discord
+from discord.ext import commands
+
+from privmem.bot.desk import Desk, contained
+from privmem.bot.localised import LocalisedGroup
+from privmem.bot.turn import Interaction
+from privmem.memory import Memory
+from privmem.wording import LOCALES, say
+
+
+class MemoryCog(commands.Cog):
+    """Never syncs, and leaves the host's translator, error handler and logging alone."""
+
+    def __init__(
+        self, bot: commands.Bot | commands.AutoShardedBot, memory: Memory, *, close_memory: bool = False
+    ) -> None:
+        """With `close_memory`, unloading the cog closes `memory`."""
+        self.bot = bot
+        self.memory = memory
+        self._desk = Desk(self.qualified_name, memory)
+        self._close_memory = close_memory
+        self._started_jobs = False
+
+    async def cog_load(self) -> None:
+        await self.memory.warm_up()
+        await asyncio.to_thread(_load_locales)
+        for group in self.get_app_commands():
+            if isinstance(group, LocalisedGroup):
+                group.describe()
+        # A cog that is loaded late has missed these servers' arrival, and their facts may be counting down.
+        for guild in self.bot.guilds:
+            await self._on_server_present(guild)
+        self._started_jobs = not self.memory.jobs.started
+        self.memory.jobs.start()
+
+    async def cog_unload(self) -> None:
+        self._desk.controls.clear()
+        if self._started_jobs:
+            await self.memory.jobs.stop()
+        if self._close_memory:
+            await self.memory.close()
+
+    @commands.Cog.listener("on_interaction")
+    async def _on_interaction(self, interaction: Interaction) -> None:
+        await self._desk.press(interaction)
+
+    @commands.Cog.listener("on_guild_join")
+    @commands.Cog.listener("on_guild_available")
+    async def _on_server_present(self, guild: discord.Guild) -> None:
+        with contained("Noting a server's return"):
+            await self.memory.joined_server(guild.id)
+
+    @commands.Cog.listener("on_guild_remove")
+    async def _on_server_removed(self, guild: discord.Guild) -> None:
+        """An outage is `on_guild_unavailable`, and starts no countdown."""
+        with contained("Noting a server's removal"):
+            await self.memory.left_server(guild.id)
+
+
+def _load_locales() -> None:
+    for locale in LOCALES:
+        say(locale, "fact-count", count=1000)  # A number makes Fluent load the locale's number formats too.

@@ -1,0 +1,165 @@
+"""The real cogs on a throwaway store, behind simcord's Discord-like page. Needs no token, key or model."""
+
+import asyncio
+import logging
+import os
+import socket
+import tempfile
+import webbrowser
+from collections.abc import Iterator
+from concurrent.futures import Future
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+from datetime import UTC, datetime
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import discord
+
+from privmem.bot.process import log_safely, until_stopped
+from privmem.bot.standalone import MemoryBot
+from privmem.errors import SetupError
+from privmem.memory import Memory
+from privmem.wording import ENGLISH, LOCALES, say
+
+if TYPE_CHECKING:
+    import simcord
+
+SERVERS = ("Tea House", "Chess Club")
+ROOMS = (*SERVERS, "DM")
+
+# simcord's clock stands still, so a minute's allowance of commands would never come back.
+_POLICY = "[limits]\ncommands_per_minute = 1000000\n"
+
+
+@dataclass
+class _Show:
+    """simcord serves one channel for each event loop, so each room has a thread, and all share one store."""
+
+    options: dict[str, Any]
+    locale: str
+    urls: dict[str, Future[str]] = field(default_factory=lambda: {room: Future() for room in ROOMS})
+    ready: dict[str, Future[None]] = field(default_factory=lambda: {room: Future() for room in ROOMS})
+    over: Future[None] = field(default_factory=Future)
+
+
+class _DemoBot(MemoryBot):
+    def __init__(self, memory: Memory, locale: str) -> None:
+        super().__init__(memory, shard_count=1)
+        self._locale = discord.Locale(locale)
+
+    def dispatch(self, event: str, /, *args: Any, **kwargs: Any) -> None:  # noqa: ANN401
+        if event == "interaction":  # simcord's members all speak English. No handler has started yet.
+            args[0].locale = self._locale
+        super().dispatch(event, *args, **kwargs)
+
+
+async def run(*, port: int | None = None, locale: str = ENGLISH, open_browser: bool = True) -> None:
+    """Serve until Ctrl-C or SIGTERM, then delete the store. `port` is the first server's; the others take free ones."""
+    _check(port, locale)
+    log_safely(logging.WARNING)
+    with tempfile.TemporaryDirectory(prefix="privmem-demo-") as folder, _without_settings():
+        await until_stopped(_serve(_Show(_store_in(Path(folder)), locale), port, open_browser=open_browser))
+
+
+def _check(port: int | None, locale: str) -> None:
+    if locale not in LOCALES:
+        raise SetupError(f"The demo does not speak {locale}. Choose one of: {', '.join(LOCALES)}.")
+    try:
+        import markdown_it  # noqa: F401
+        import simcord  # noqa: F401
+    except ImportError:
+        raise SetupError('The demo needs its extra. In the checkout, run: pip install ".[demo]"') from None
+    try:
+        socket.create_server(("127.0.0.1", port or 0)).close()
+    except (OSError, OverflowError):
+        raise SetupError(f"Port {port} cannot be used. Choose another, or leave it out.") from None
+
+
+@contextmanager
+def _without_settings() -> Iterator[None]:
+    """The demo must not touch a real store, model or backup folder that the environment names."""
+    hidden = {name: os.environ.pop(name) for name in list(os.environ) if name.upper().startswith("PRIVMEM_")}
+    try:
+        yield
+    finally:
+        os.environ.update(hidden)
+
+
+def _store_in(folder: Path) -> dict[str, Any]:
+    (folder / "policy.toml").write_text(_POLICY, encoding="utf-8")
+    return {"data_dir": folder / "store", "key_file": folder / "root.key", "policy": folder / "policy.toml"}
+
+
+async def _serve(show: _Show, port: int | None, *, open_browser: bool) -> None:
+    async with Memory.open(**show.options, create=True) as memory:
+        await memory.warm_up()
+    rooms = [
+        asyncio.create_task(asyncio.to_thread(asyncio.run, _room(show, room, port if room == ROOMS[0] else None)))
+        for room in ROOMS
+    ]
+    announcing = asyncio.create_task(_announce(show, open_browser=open_browser))
+    try:
+        await asyncio.wait(rooms, return_when=asyncio.FIRST_COMPLETED)
+    finally:
+        announcing.cancel()
+        show.over.set_result(None)
+        await asyncio.gather(*rooms)
+
+
+async def _announce(show: _Show, *, open_browser: bool) -> None:
+    for ready in show.ready.values():
+        await _result(ready)
+    links = [f"  {room:<11} {url.result()}" for room, url in show.urls.items()]
+    print(say(show.locale, "demo-running"), *links, say(show.locale, "demo-stop"), sep="\n", flush=True)  # noqa: T201
+    if open_browser:
+        await asyncio.to_thread(webbrowser.open, show.urls[ROOMS[0]].result())
+
+
+async def _room(show: _Show, room: str, port: int | None) -> None:
+    import simcord
+
+    async with Memory.open(**show.options) as memory:
+        bot = _DemoBot(memory, show.locale)
+        async with simcord.run(bot, settle_timeout=60) as env:
+            await memory.jobs.stop()  # They have run once, and simcord would make clicks wait for their timers.
+            channel, viewers = await _furnish(env, bot, room)
+            async with env.preview(channel, viewers=viewers, layout="channel", locale=show.locale, port=port) as page:
+                show.urls[room].set_result(page.url)
+                hosting = asyncio.create_task(_host(show, room, bot, channel.id, page))
+                over = asyncio.create_task(_result(show.over))
+                done, _ = await asyncio.wait([hosting, over], return_when=asyncio.FIRST_COMPLETED)
+                hosting.cancel()
+                await done.pop()
+
+
+async def _furnish(env: "simcord.Env", bot: _DemoBot, room: str) -> tuple["simcord.ChannelHandle", list[Any]]:
+    """Every room builds the same world in the same order, which gives its people and servers the same ids."""
+    env.backend.bot_user.name = "privmem"
+    alice, bob = env.create_user("alice", global_name="Alice"), env.create_user("bob", global_name="Bob")
+    bot.owner_id = alice.id
+    rooms: dict[str, tuple[simcord.ChannelHandle, list[Any]]] = {}
+    for name in SERVERS:
+        server = env.create_guild(name, owner=alice)
+        channel = server.create_text_channel(name.lower().replace(" ", "-"))
+        rooms[name] = channel, [server.add_member(alice), server.add_member(bob)]
+    await env.advance_time((datetime.now(UTC) - env.now()).total_seconds())
+    return rooms.get(room) or (alice.dm_channel, [alice])
+
+
+async def _host(show: _Show, room: str, bot: _DemoBot, channel_id: int, page: "simcord.Preview") -> None:
+    urls = {other: await _result(url) for other, url in show.urls.items()}
+    doors = discord.ui.View()
+    for other in ROOMS:
+        if other != room:
+            doors.add_item(discord.ui.Button(label=say(show.locale, "demo-go", room=other), url=urls[other]))
+    welcome = say(show.locale, f"demo-welcome-{ROOMS.index(room) + 1}")
+    await bot.get_partial_messageable(channel_id).send(welcome, view=doors)
+    await page.refresh()
+    show.ready[room].set_result(None)
+    await page.wait_closed()
+
+
+async def _result(future: Future[Any]) -> Any:  # noqa: ANN401
+    """Shielded, since other threads wait for the same future."""
+    return await asyncio.shield(asyncio.wrap_future(future))

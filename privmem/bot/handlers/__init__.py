@@ -1,0 +1,1 @@
+"""What each command and button does: a handler takes a `Turn`, calls the memory, and returns a `Reply`."""

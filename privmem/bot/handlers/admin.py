@@ -1,0 +1,95 @@
+"""`/memory-admin`: totals and upkeep for the bot's owner. Nothing here shows anyone's facts."""
+
+import re
+from collections.abc import Sequence
+from functools import partial
+
+from privmem.bot.handlers import rights
+from privmem.bot.layout import heading, question
+from privmem.bot.reply import CAUTION, DONE, NEUTRAL, Button, Reply
+from privmem.bot.text import clipped, escaped, timestamp
+from privmem.bot.turn import Turn
+from privmem.errors import Refused
+from privmem.memory import Memory
+from privmem.results import JobReport, Stats
+
+DAYS_SHOWN = 7
+PROBLEM_CHARS = 300
+PROBLEMS_SHOWN = 8
+
+
+async def stats(turn: Turn) -> Reply:
+    totals = await (await _as_owner(turn)).stats()
+    lines = [*_totals(turn, totals), *_trend(turn, totals), *heading(turn.say("jobs-title")), *_jobs(turn, totals.jobs)]
+    return Reply(turn.say("stats-title"), lines)
+
+
+async def jobs(turn: Turn) -> Reply:
+    return _job_health(turn, await (await _as_owner(turn)).jobs.last_reports())
+
+
+async def verify(turn: Turn) -> Reply:
+    found = await (await _as_owner(turn)).verify()
+    lines = [turn.say("verify-checked", records=found.records, entries=found.log_entries)]
+    lines += [f"• {escaped(clipped(problem, PROBLEM_CHARS))}" for problem in found.problems[:PROBLEMS_SHOWN]]
+    return Reply(turn.say("verify-ok" if found.ok else "verify-failed"), lines, colour=DONE if found.ok else CAUTION)
+
+
+async def ask_to_erase(turn: Turn, user: str) -> Reply:
+    await _as_owner(turn)
+    named = re.fullmatch(r"([0-9]{1,20})|<@!?([0-9]{1,20})>", user.strip())
+    if not named:
+        raise Refused("refusal-not-a-user")
+    member = int(named[1] or named[2])
+    body = turn.say("admin-erase-body", id=str(member))
+    return question(
+        turn, turn.say("admin-erase-title"), [body], turn.say("button-erase"), partial(_erase, member=member)
+    )
+
+
+async def _as_owner(turn: Turn) -> Memory:
+    """Every handler here gets the memory through this check, the buttons' too."""
+    if not await turn.interaction.client.is_owner(turn.interaction.user):
+        raise Refused("refusal-not-owner")
+    return turn.nameless("owner")
+
+
+async def _erase(turn: Turn, member: int) -> Reply:
+    return await rights.erase(turn, await _as_owner(turn), member)
+
+
+async def _run_jobs(turn: Turn) -> Reply:
+    return _job_health(turn, await (await _as_owner(turn)).jobs.run())
+
+
+def _totals(turn: Turn, totals: Stats) -> list[str]:
+    lines = [
+        turn.say("stats-people", people=totals.people, shared=totals.shared_records),
+        turn.say("stats-facts", **{str(kind): count for kind, count in totals.facts.items()}),
+        turn.say("stats-model", percent=round(100 * totals.share_merged_by_model)),
+    ]
+    if totals.damaged_records:
+        lines.append(turn.say("stats-damaged", count=totals.damaged_records))
+    return [f"• {line}" for line in lines]
+
+
+def _trend(turn: Turn, totals: Stats) -> list[str]:
+    days = reversed(totals.days[-DAYS_SHOWN:])
+    lines = [f"• {turn.say('stats-day', day=str(day.day), saves=day.saves, reads=day.reads)}" for day in days]
+    return [*heading(turn.say("stats-days")), *lines] if lines else []
+
+
+def _job_health(turn: Turn, reports: Sequence[JobReport]) -> Reply:
+    colour = CAUTION if any(report.problem for report in reports) else NEUTRAL
+    return Reply(turn.say("jobs-title"), _jobs(turn, reports), [Button(turn.say("button-run-jobs"), _run_jobs)], colour)
+
+
+def _jobs(turn: Turn, reports: Sequence[JobReport]) -> list[str]:
+    lines = []
+    for report in reports:
+        counts = [f"{escaped(name)} {count}" for name, count in report.counts.items() if count]
+        parts = [f"**{report.name}**", turn.say(f"job-{report.outcome}"), timestamp(report.finished_at), *counts]
+        lines.append(f"• {' · '.join(parts)}")
+        if report.problem:
+            lines.append(escaped(clipped(report.problem, PROBLEM_CHARS)))
+    return lines or [turn.say("jobs-none")]

@@ -1,0 +1,92 @@
+"""`/knowledge`: the shared memory of the server and the channel that the command is used in, and of no other."""
+
+from functools import partial
+from itertools import groupby
+from typing import Literal, get_args
+
+from privmem.bot.handlers.forgetting import forgotten
+from privmem.bot.handlers.saving import saved_title, undone
+from privmem.bot.layout import change_lines, choice_label, fact_chars, fact_lines, heading, page_of, question
+from privmem.bot.reply import DONE, MAX_CHOICES, Button, Reply
+from privmem.bot.turn import Turn
+from privmem.errors import Refused
+from privmem.facts import Fact
+from privmem.memory import Memory
+from privmem.subjects import Channel, Server
+
+Scope = Literal["server", "channel"]
+
+
+async def save(turn: Turn, text: str, scope: Scope) -> Reply:
+    change = await _as_manager(turn).save(_owner(turn, scope), text, place=turn.place)
+    lines = [turn.say(f"knowledge-used-{scope}"), *change_lines(turn, change, placed=False)]
+    undo = Button(turn.say("button-undo"), partial(_undo, scope=scope, change_id=change.id))
+    return Reply(saved_title(turn, change), lines, [undo] if change.undoable else [], DONE)
+
+
+async def show(turn: Turn, scope: Scope | None, *, page: int = 0) -> Reply:
+    notes = await _notes(turn, scope)
+    shown = page_of(turn, notes, page, partial(show, scope=scope), lambda note: fact_chars(note[1]))
+    lines = []
+    for its_scope, same in groupby(shown.items, key=lambda note: note[0]):
+        lines += heading(turn.say(f"choice-{its_scope}"))
+        lines += [line for _, fact in same for line in fact_lines(turn, fact, placed=False)]
+    lines = lines or [turn.say("knowledge-empty")]
+    return Reply(turn.say("knowledge-title"), lines, shown.buttons, footer=shown.footer)
+
+
+async def forget(turn: Turn, fact_id: str, scope: Scope | None) -> Reply:
+    memory = _as_manager(turn)
+    for its_scope, fact in await _notes(turn, scope):
+        if fact.id == fact_id:
+            return forgotten(turn, (await memory.forget(_owner(turn, its_scope), fact_id)).removed)
+    raise Refused("error-unknown-fact")
+
+
+async def ask_to_clear(turn: Turn, scope: Scope) -> Reply:
+    _as_manager(turn)
+    title, go_ahead = turn.say(f"knowledge-clear-{scope}"), partial(_clear, scope=scope)
+    return question(turn, title, [turn.say("knowledge-clear-body")], turn.say("button-clear"), go_ahead)
+
+
+async def suggest(turn: Turn, typed: str) -> dict[str, str]:
+    memory = _as_manager(turn)
+    labels: dict[str, str] = {}
+    chosen = turn.interaction.namespace.scope
+    scopes = _scopes(chosen if chosen in get_args(Scope) else None)
+    for scope in scopes:
+        facts = await memory.search_own(_owner(turn, scope), typed, limit=MAX_CHOICES // len(scopes), match="typing")
+        labels |= {fact.id: choice_label(fact.text, turn.say(f"choice-{scope}")) for fact in facts}
+    return labels
+
+
+def _as_manager(turn: Turn) -> Memory:
+    """Checked on every press as well, since the permission may have been taken away meanwhile."""
+    if not turn.interaction.permissions.manage_guild:
+        raise Refused("refusal-not-manager")
+    return turn.nameless("person")
+
+
+def _owner(turn: Turn, scope: Scope) -> Server | Channel:
+    server, channel = turn.interaction.guild_id, turn.interaction.channel_id
+    if server is None or channel is None:
+        raise Refused("refusal-not-in-server")
+    return Server(server) if scope == "server" else Channel(channel)
+
+
+def _scopes(scope: Scope | None) -> tuple[Scope, ...]:
+    return (scope,) if scope else get_args(Scope)
+
+
+async def _notes(turn: Turn, scope: Scope | None) -> list[tuple[Scope, Fact]]:
+    memory = turn.nameless("person")
+    return [(each, fact) for each in _scopes(scope) for fact in (await memory.show(_owner(turn, each))).facts]
+
+
+async def _undo(turn: Turn, scope: Scope, change_id: str) -> Reply:
+    return undone(turn, await _as_manager(turn).undo(_owner(turn, scope), change_id), placed=False)
+
+
+async def _clear(turn: Turn, scope: Scope) -> Reply:
+    await _as_manager(turn).erase(_owner(turn, scope))
+    return Reply(turn.say("knowledge-cleared"), [turn.say(f"knowledge-cleared-{scope}")], colour=DONE)

@@ -1,0 +1,75 @@
+"""`/memory erase`, `/memory log` and `/memory privacy`."""
+
+import asyncio
+from collections.abc import Iterable
+
+from msgspec import structs
+
+from privmem.bot.layout import page_of, question
+from privmem.bot.reply import DONE, Reply
+from privmem.bot.text import chip, clipped, escaped, timestamp
+from privmem.bot.turn import Turn
+from privmem.memory import Memory
+from privmem.notice import privacy_notice, receipt_text
+from privmem.results import LogEntry
+
+MODEL_NAME_CHARS = 80
+ENTRY_CHARS = 300
+
+_READS = ("show", "search", "recall", "preview", "log")
+
+
+async def ask_to_erase(turn: Turn) -> Reply:
+    """Reads nothing first, so that a damaged record can be erased too."""
+    return question(turn, turn.say("erase-title"), [turn.say("erase-body")], turn.say("button-erase"), _erase_own)
+
+
+async def erase(turn: Turn, memory: Memory, member: int) -> Reply:
+    turn.controls.drop_member(member)  # First, so that no press lands between the erasure and this.
+    receipt = await memory.erase(member)
+    title = turn.say("erased-title" if receipt.existed else "erased-nothing-title")
+    return Reply(title, receipt_text(receipt, turn.locale).splitlines(), colour=DONE)
+
+
+async def access_log(turn: Turn, *, page: int = 0) -> Reply:
+    # A busy bot can have recalled one person many thousands of times today.
+    entries = await asyncio.to_thread(_with_reads_counted, await turn.memory.access_log(turn.user))
+    shown = page_of(turn, entries, page, access_log, lambda _: ENTRY_CHARS)
+    lines = [_entry(turn, entry) for entry in shown.items] or [turn.say("log-empty")]
+    return Reply(turn.say("log-title"), lines, shown.buttons, footer=shown.footer)
+
+
+async def privacy(turn: Turn) -> Reply:
+    memory = turn.memory
+    notice = privacy_notice(
+        memory.policy,
+        merge_models=memory.merge_models,
+        has_backups=await memory.has_backups(),
+        erasure_reaches_storage=memory.erasure_reaches_storage,
+        locale=turn.locale,
+    )
+    return Reply(turn.say("privacy-title"), notice.splitlines())
+
+
+async def _erase_own(turn: Turn) -> Reply:
+    return await erase(turn, turn.memory, turn.user)
+
+
+def _with_reads_counted(newest_first: Iterable[LogEntry]) -> list[LogEntry]:
+    """A day's equal reads become one entry, at the time of the latest."""
+    counted: dict[object, LogEntry] = {}
+    for at, entry in enumerate(newest_first):
+        key = (entry.at.date(), entry.action, entry.role, entry.place) if entry.action in _READS else at
+        latest = counted.get(key)
+        counted[key] = structs.replace(latest, count=latest.count + entry.count) if latest else entry
+    return list(counted.values())
+
+
+def _entry(turn: Turn, entry: LogEntry) -> str:
+    who = escaped(clipped(entry.model, MODEL_NAME_CHARS)) if entry.model else turn.say(f"role-{entry.role}")
+    parts = [timestamp(entry.at), f"**{who}**", turn.say(f"action-{entry.action}")]
+    if entry.count > 1:
+        parts.append(f"×{entry.count}")
+    if entry.place is not None:
+        parts.append(chip(turn.place_name(entry.place)))
+    return " ".join(parts)

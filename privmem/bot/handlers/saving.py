@@ -1,0 +1,122 @@
+"""Saving and editing, with the buttons that follow: Undo and Use everywhere."""
+
+from collections.abc import Sequence
+from contextlib import suppress
+from datetime import timedelta
+from functools import partial
+from typing import Literal
+
+from msgspec import structs
+
+from privmem.bot.handlers.settings import consent_question
+from privmem.bot.layout import change_lines, excerpt, heading, new_facts, question, section
+from privmem.bot.reply import DONE, Button, Control, Handler, Reply
+from privmem.bot.text import escaped
+from privmem.bot.turn import Turn, Where
+from privmem.errors import Refused, WordedError
+from privmem.facts import EVERYWHERE, Fact, Place
+from privmem.results import Change
+
+Expiry = Literal["hour", "day", "week", "month", "year"]
+
+_HOURS: dict[Expiry, int] = {"hour": 1, "day": 24, "week": 7 * 24, "month": 30 * 24, "year": 365 * 24}
+FACTS_IN_BRIEF = 5
+BRIEF_CHARS = 60
+
+
+async def save(turn: Turn, text: str, where: Where | None, expires: Expiry | None) -> Reply:
+    place = turn.resolve(where) if where else await _default_place(turn)
+    lifetime = timedelta(hours=_HOURS[expires]) if expires else None
+    change = await turn.memory.save(turn.user, text, place=place, expires=lifetime)
+    lines = [_where_used(turn, change), *change_lines(turn, change), *await _in_brief(turn)]
+    if change.first_save:
+        lines += ["", turn.say("save-welcome")]
+    controls = undo_button(turn, change)
+    if narrow := [fact.id for fact in new_facts(change) if fact.place != EVERYWHERE]:
+        controls.append(Button(turn.say("button-everywhere"), partial(_use_everywhere, fact_ids=narrow)))
+    then = consent_question(turn) if change.ask_consent else None
+    return Reply(saved_title(turn, change), lines, controls, DONE, then=then)
+
+
+def saved_title(turn: Turn, change: Change) -> str:
+    return turn.say("save-updated" if change.removed else "save-saved" if change.added else "save-known")
+
+
+def undo_button(turn: Turn, change: Change) -> list[Control]:
+    return [Button(turn.say("button-undo"), partial(_undo, change_id=change.id))] if change.undoable else []
+
+
+def undone(turn: Turn, change: Change, *, placed: bool = True) -> Reply:
+    removed = section(turn, "undo-removed", change.removed, placed=placed)
+    back = section(turn, "undo-back", change.added, placed=placed)
+    return Reply(turn.say("undo-title"), removed + back, colour=DONE)
+
+
+async def edit(turn: Turn, fact_id: str, text: str | None, where: Where | None, *, confirmed: bool = False) -> Reply:
+    place = turn.resolve(where) if where else None
+    try:
+        change = await turn.memory.edit(turn.user, fact_id, text, place=place, confirm_sensitive=confirmed)
+    except Refused as refusal:
+        if refusal.code != "error-sensitive-place" or place is None:
+            raise
+        return _warning(turn, place, partial(edit, fact_id=fact_id, text=text, where=where, confirmed=True))
+    # The old wording is destroyed, so the reply does not repeat it.
+    change.removed = [fact for fact in change.removed if fact.id != fact_id]
+    return _edited(turn, change)
+
+
+async def _default_place(turn: Turn) -> Place:
+    chosen = (await turn.memory.settings(turn.user)).default_place
+    return turn.place if chosen is None else chosen
+
+
+async def _undo(turn: Turn, change_id: str) -> Reply:
+    return undone(turn, await turn.memory.undo(turn.user, change_id))
+
+
+async def _use_everywhere(turn: Turn, fact_ids: Sequence[str], *, confirmed: bool = False) -> Reply:
+    held = {fact.id: fact for fact in (await turn.memory.show(turn.user)).facts}
+    if not all(fact_id in held for fact_id in fact_ids):
+        raise Refused("error-unknown-fact")
+    if not confirmed and any(held[fact_id].sensitive for fact_id in fact_ids):
+        return _warning(turn, EVERYWHERE, partial(_use_everywhere, fact_ids=fact_ids, confirmed=True))
+    total = Change(id="")
+    for fact_id in fact_ids:
+        if fact_id in held:  # Widening one may have replaced another.
+            change = await turn.memory.edit(turn.user, fact_id, place=EVERYWHERE, confirm_sensitive=confirmed)
+            total.added += new_facts(change) + change.known
+            total.removed += [held.pop(fact.id) for fact in change.removed if fact.id != fact_id and fact.id in held]
+    return _edited(turn, total)
+
+
+def _warning(turn: Turn, place: Place, go_ahead: Handler) -> Reply:
+    body = turn.say("sensitive-body", place=escaped(turn.place_name(place)))
+    return question(turn, turn.say("sensitive-title"), [body], turn.say("button-use-anyway"), go_ahead)
+
+
+def _edited(turn: Turn, change: Change) -> Reply:
+    now = section(turn, "edit-now", new_facts(change) + change.known)
+    effects = change_lines(turn, structs.replace(change, added=change.kept, known=[]))
+    return Reply(turn.say("save-updated"), [_where_used(turn, change), *now, *effects], colour=DONE)
+
+
+def _where_used(turn: Turn, change: Change) -> str:
+    if change.confined:
+        return turn.say("used-confined")
+    facts = new_facts(change) or change.known
+    if not facts:
+        return ""
+    if isinstance(place := facts[0].place, str):
+        return turn.say(f"used-{place}")
+    return turn.say("used-in", place=escaped(turn.place_name(place)))
+
+
+async def _in_brief(turn: Turn) -> list[str]:
+    facts: list[Fact] = []
+    with suppress(WordedError):  # The save has happened, and an error now would say that it had not.
+        facts = (await turn.memory.show(turn.user, place=turn.place)).facts
+    if not facts:
+        return []
+    lines = [excerpt(turn, fact, BRIEF_CHARS, placed=False) for fact in reversed(facts[-FACTS_IN_BRIEF:])]
+    more = [turn.say("brief-more", count=len(facts) - len(lines))] if len(facts) > len(lines) else []
+    return [*heading(turn.say("brief-heading")), *lines, *more]

@@ -1,0 +1,111 @@
+"""`/memory export` and `/memory import`. No file ever touches the disk."""
+
+import asyncio
+import io
+import zipfile
+from functools import partial
+
+import aiohttp
+import discord
+
+from privmem.bot.desk import Desk, contained
+from privmem.bot.handlers.saving import undo_button
+from privmem.bot.handlers.settings import refuse_if_erased
+from privmem.bot.layout import cancelled, change_lines, heading
+from privmem.bot.reply import DONE, Button, Reply
+from privmem.bot.turn import Interaction, Turn, Where
+from privmem.errors import Refused
+from privmem.facts import Place
+from privmem.readable import readable_export
+from privmem.results import Change
+from privmem.transfer.member import MAX_BYTES, MAX_MEGABYTES
+from privmem.wording import say
+
+PASTE_CHARS = 4000
+FORM_SECONDS = 15 * 60
+
+
+async def export(turn: Turn) -> Reply:
+    document = await turn.memory.export(turn.user)
+    files = await asyncio.to_thread(_export_files, document, turn.locale, turn.interaction.filesize_limit)
+    attachments = [discord.File(io.BytesIO(data), name) for name, data in files.items()]
+    return Reply(turn.say("export-title"), [turn.say("export-body"), "", turn.say("export-link")], files=attachments)
+
+
+def _export_files(document: bytes, locale: str, most_bytes: int) -> dict[str, bytes]:
+    files = {"privmem-export.json": document, "privmem-export.txt": readable_export(document, locale).encode()}
+    if sum(map(len, files.values())) <= most_bytes:
+        return files
+    packed = io.BytesIO()
+    with zipfile.ZipFile(packed, "w", zipfile.ZIP_DEFLATED) as archive:
+        for name, data in files.items():
+            archive.writestr(name, data)
+    if packed.tell() > most_bytes:
+        raise Refused("refusal-export-too-big")
+    return {"privmem-export.zip": packed.getvalue()}
+
+
+class _PasteForm(discord.ui.Modal):
+    """Unlike a command's option, a form keeps the line breaks of a pasted list."""
+
+    def __init__(self, desk: Desk, locale: str, where: Where | None) -> None:
+        super().__init__(title=say(locale, "paste-title"), timeout=FORM_SECONDS)
+        self._desk, self._where = desk, where
+        self._text: discord.ui.TextInput[_PasteForm] = discord.ui.TextInput(
+            custom_id="text", style=discord.TextStyle.paragraph, max_length=PASTE_CHARS
+        )
+        label, hint = say(locale, "paste-label"), say(locale, "paste-hint")
+        self.add_item(discord.ui.Label(text=label, description=hint, component=self._text))
+
+    async def on_submit(self, interaction: Interaction) -> None:  # type: ignore[override]
+        await self._desk.answer(interaction, partial(preview, file=None, text=self._text.value, where=self._where))
+
+
+async def ask_for_paste(desk: Desk, interaction: Interaction, where: Where | None) -> None:
+    with contained("A form"):
+        await interaction.response.send_modal(_PasteForm(desk, str(interaction.locale.value), where))
+
+
+async def preview(turn: Turn, file: discord.Attachment | None, text: str | None, where: Where | None) -> Reply:
+    if file and text is not None:
+        raise Refused("refusal-import-both")
+    data = await _download(file) if file else text or ""
+    place = turn.resolve(where) if where else None
+    had_record = (await turn.memory.settings(turn.user)).has_record
+    change = await turn.memory.import_(turn.user, data, place=place, dry_run=True)
+    if not change.added and not change.outdated:
+        return Reply(turn.say("import-nothing-title"), _outcome(turn, change))
+    lines = [turn.say("import-preview"), *_outcome(turn, change)]
+    go_ahead = partial(_import, data=data, place=place, had_record=had_record)
+    buttons = [
+        Button(turn.say("button-import"), go_ahead, discord.ButtonStyle.success),
+        Button(turn.say("button-cancel"), cancelled),
+    ]
+    return Reply(turn.say("import-question", count=len(change.added)), lines, buttons, slot="import")
+
+
+async def _download(file: discord.Attachment) -> bytes:
+    if file.size > MAX_BYTES:
+        raise Refused("import-too-large", megabytes=MAX_MEGABYTES)
+    try:
+        return await file.read()
+    except (discord.HTTPException, aiohttp.ClientError, TimeoutError):
+        raise Refused("refusal-download") from None
+
+
+async def _import(turn: Turn, data: bytes | str, place: Place | None, *, had_record: bool) -> Reply:
+    if had_record:
+        await refuse_if_erased(turn)
+    change = await turn.memory.import_(turn.user, data, place=place)
+    lines = _outcome(turn, change)
+    if not had_record:
+        lines += ["", turn.say("save-welcome")]
+    return Reply(turn.say("import-done", count=len(change.added)), lines, undo_button(turn, change), DONE)
+
+
+def _outcome(turn: Turn, change: Change) -> list[str]:
+    lines = change_lines(turn, change)
+    if change.skipped:
+        lines += heading(turn.say("import-skipped"))
+        lines += [f"• {turn.say(reason)} ×{count}" for reason, count in change.skipped.items()]
+    return [*lines, "", turn.say("import-confined")] if change.confined else lines

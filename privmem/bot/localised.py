@@ -1,0 +1,46 @@
+"""Commands that bring their own translations, since a bot has one translator and it belongs to the host."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from discord import app_commands
+
+from privmem.wording import ENGLISH, LOCALES, say
+
+Payload = dict[str, Any]
+
+
+class LocalisedGroup(app_commands.Group):
+    """Takes its wording from `locales/`: `name-save`, `about-memory-save`, `about-memory-save-where`, `choice-here`."""
+
+    def describe(self) -> None:
+        """Fill in the descriptions that a host's help command would read."""
+        for command in (self, *self.commands):
+            command.description = say(ENGLISH, "-".join(("about", *command.qualified_name.split())))
+
+    def to_dict(self, tree: app_commands.CommandTree[Any]) -> Payload:
+        return _worded(super().to_dict(tree), ())
+
+    async def get_translated_payload(
+        self, tree: app_commands.CommandTree[Any], translator: app_commands.Translator
+    ) -> Payload:
+        return self.to_dict(tree)
+
+
+def _worded(node: Payload, parents: Sequence[str]) -> Payload:
+    path = (*parents, node["name"])
+    worded = node | _field("description", "-".join(("about", *path)))
+    worded["name_localizations"] = _translations(f"name-{node['name']}")
+    if "options" in node:
+        worded["options"] = [_worded(option, path) for option in node["options"]]
+    if "choices" in node:
+        worded["choices"] = [choice | _field("name", f"choice-{choice['value']}") for choice in node["choices"]]
+    return worded
+
+
+def _field(field: str, message_id: str) -> Payload:
+    return {field: say(ENGLISH, message_id), f"{field}_localizations": _translations(message_id)}
+
+
+def _translations(message_id: str) -> dict[str, str]:
+    return {locale: say(locale, message_id) for locale in LOCALES if locale != ENGLISH}

@@ -1,0 +1,89 @@
+"""What a command or a button answers with, and how that becomes a Discord message."""
+
+from collections.abc import Awaitable, Callable, Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING
+
+import discord
+
+from privmem.bot.text import width
+
+if TYPE_CHECKING:
+    from privmem.bot.turn import Turn
+
+DESCRIPTION_CHARS = 4096
+CHOICE_CHARS = 100
+MAX_CHOICES = 25
+
+NEUTRAL, DONE, CAUTION = 0x5865F2, 0x3BA55D, 0xF0B232
+
+Handler = Callable[["Turn"], Awaitable["Reply"]]
+
+
+@dataclass(frozen=True, repr=False)
+class Button:
+    label: str
+    handler: Handler
+    style: discord.ButtonStyle = discord.ButtonStyle.secondary
+    disabled: bool = False
+    turns_page: bool = False
+    """Such buttons have the top row to themselves, and do not count towards the rate limit."""
+
+
+@dataclass(frozen=True, repr=False)
+class Menu:
+    """Its handler finds what was chosen in `Turn.chosen`."""
+
+    placeholder: str
+    labels: Mapping[str, str]
+    """By value."""
+    handler: Handler
+    several: bool = False
+
+
+Control = Button | Menu
+
+
+@dataclass(repr=False)
+class Reply:
+    title: str
+    lines: Sequence[str] = ()
+    controls: Sequence[Control] = ()
+    colour: int = NEUTRAL
+    footer: str | None = None
+    files: list[discord.File] = field(default_factory=list)
+    then: "Reply | None" = None
+    """A second message, for a question that must outlast this one's buttons."""
+    slot: str | None = None
+    """A member has one live reply in each slot. For controls that hold on to something large."""
+
+    def embeds(self) -> list[discord.Embed]:
+        """One embed, and a second for lines that overflow it, as the longest fact can once it is escaped."""
+        descriptions = [""]
+        for line in self.lines:
+            if width(descriptions[-1]) + width(line) >= DESCRIPTION_CHARS:
+                descriptions.append("")
+            descriptions[-1] += f"{line}\n"
+        embeds = [discord.Embed(description=text.strip() or None, colour=self.colour) for text in descriptions]
+        embeds[0].title = self.title
+        embeds[-1].set_footer(text=self.footer)
+        return embeds
+
+    def view(self, id_prefix: str) -> discord.ui.View:
+        """Only the controls' looks. It is stopped, so that discord.py neither keeps it nor dispatches to it."""
+        view = discord.ui.View()
+        for index, control in enumerate(self.controls):
+            view.add_item(_item(control, f"{id_prefix}:{index}"))
+        view.stop()
+        return view
+
+
+def _item(control: Control, custom_id: str) -> discord.ui.Item[discord.ui.View]:
+    if isinstance(control, Button):
+        row = 0 if control.turns_page else 4
+        return discord.ui.Button(
+            label=control.label, style=control.style, disabled=control.disabled, custom_id=custom_id, row=row
+        )
+    options = [discord.SelectOption(label=label, value=value) for value, label in control.labels.items()]
+    most = len(options) if control.several else 1
+    return discord.ui.Select(placeholder=control.placeholder, options=options, max_values=most, custom_id=custom_id)

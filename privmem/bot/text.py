@@ -1,0 +1,44 @@
+"""Members' text on Discord: it stays text, and it fits."""
+
+import re
+from datetime import datetime
+
+import discord
+
+from privmem.readable import one_line
+
+# discord.py's escape_markdown leaves mentions, timestamps and links alive, and is quadratic in brackets.
+_MARKUP = r"[\\*_~|`\[<]|:(?=//|\w{1,32}:)|@(?=everyone|here)|&(?=#?\w{1,32};)|^[#>+-]"
+
+
+def escaped(text: str) -> str:
+    """One line that Discord shows as it was typed. At most twice as long."""
+    return re.sub(_MARKUP, r"\\\g<0>", one_line(text))
+
+
+def width(text: str) -> int:
+    """The length in UTF-16 units, which is the stricter of the two ways in which Discord counts."""
+    return len(text.encode("utf-16-le")) // 2
+
+
+def clipped(text: str, most: int) -> str:
+    """One line with a `width` of at most `most`. Clip before escaping, or the cut may split an escape."""
+    line = one_line(text)
+    if width(line) <= most:
+        return line
+    return line.encode("utf-16-le")[: 2 * (most - 1)].decode("utf-16-le", errors="ignore").rstrip() + "…"
+
+
+def chip(label: str) -> str:
+    """A short label in a box. Nothing can be escaped inside one, so backticks give way."""
+    return "`" + label.replace("`", "'") + "`"
+
+
+def code_block(text: str) -> str:
+    unfenced = re.sub("`(?=`)", "`\u200b", text)
+    return f"```text\n{unfenced}\n```"
+
+
+def timestamp(at: datetime) -> str:
+    """Discord shows it in the reader's own language and time zone."""
+    return discord.utils.format_dt(at, "f")
