@@ -20,12 +20,13 @@ ASKED: Final = "asked"
 OPAQUE: Final = frozenset({SAID, ASKED})
 """A statement or a request that no rule reads, such as the past or a wish. It can be repeated, never contradicted."""
 
-MANY_VALUED: Final = OPAQUE | {"like", "prefer", "do", "have", "is", "can", "allergy", "allowed", "manner"}
+MANY_VALUED: Final = OPAQUE | {"like", "prefer", "do", "have", "is", "can", "wish", "allergy", "allowed", "manner"}
 """A new value for one of these joins the old ones. For any other attribute it takes their place."""
 
 NAMES: Final = frozenset({"name", "called"})
 STYLES: Final = frozenset({"tone", "length", "language", "emoji", "units", "temperature", "clock", "manner"})
 PREFERENCES: Final = STYLES | {"pronouns", ASKED}
+REQUESTS: Final = PREFERENCES | {"called"}
 
 
 class Firmness(IntEnum):
@@ -58,6 +59,8 @@ class Claim(Struct, gc=False):
     """The broader things that the value is part of: Japan for Osaka, doctor for surgeon."""
     is_region: bool = False
     """The value is a country, state or province, and so holds places that the rules have never heard of."""
+    is_action: bool = False
+    """The value is a verb: "to fish", not "fish"."""
     firmness: Firmness = Firmness.FIRM
     changed: bool = False
     """The clause speaks of a change: "now", "moved", "no longer"."""

@@ -35,14 +35,20 @@ def outdated(old: Reading, new: Reading) -> list[Claim]:
         held = old.topics.get(topic)
         if not held or len(held) > _MOST_RIVALS or len(claims) > _MOST_RIVALS:
             continue
-        # "I'm a teacher" is no news after "I'm a nurse and a teacher".
-        news = [claim for claim in claims if claim.changed or not any(_agrees(rival, claim) for rival in held)]
+        news = [claim for claim in claims if _is_news(claim, held)]
         untrue += [
             rival
             for rival in held
             if any(_contradicts(rival, claim) for claim in news) and not any(_agrees(rival, claim) for claim in claims)
         ]
     return untrue
+
+
+def _is_news(claim: Claim, held: list[Claim]) -> bool:
+    """One who said "I'm a nurse and a teacher" takes nothing back with "I'm a teacher"."""
+    if claim.changed or claim.attribute in MANY_VALUED or any(rival.changed for rival in held):
+        return True
+    return not any(_agrees(rival, claim) for rival in held)
 
 
 def _emoji_agree(old: Reading, new: Reading) -> bool:
@@ -58,7 +64,7 @@ def _covers(old: Claim, new: Claim) -> bool:
     if old.denied != new.denied or not set(new.note) <= set(old.note + old.limit):
         return False
     if old.attribute != new.attribute:  # Whoever likes to ride horses rides them, but to like fish is not to fish.
-        is_liked_habit = (old.attribute, new.attribute) == ("like", "do") and bool(new.of or new.limit)
+        is_liked_habit = (old.attribute, new.attribute) == ("like", "do") and old.is_action
         return is_liked_habit and not new.denied and set(new.limit) <= set(old.limit)
     if new.attribute in MANY_VALUED:
         is_as_wide = old.limit == new.limit or (not new.denied and set(new.limit) <= set(old.limit))

@@ -40,8 +40,11 @@ class Predicate(Struct, gc=False):
         return "<Predicate>"
 
 
-def parse(language: Language, as_typed: str, respelled: str) -> Predicate:
-    predicate = Predicate(language, as_typed, respelled[:LONGEST_CLAUSE], respelled)
+def parse(language: Language, as_typed: str, tidied: str, *, is_about_member: bool) -> Predicate:
+    """`is_about_member` tells that a "he", "she" or "they" here can only be the member."""
+    respelled = language.respell(tidied)
+    text = re.sub(r"^(?:s?he|they) ", "user ", respelled) if is_about_member else respelled
+    predicate = Predicate(language, as_typed, respelled[:LONGEST_CLAUSE], text)
     if len(respelled) <= LONGEST_CLAUSE:
         _take_head(predicate)
         if asides := language.aside.findall(predicate.text):
@@ -60,11 +63,12 @@ def understand(predicate: Predicate) -> list[Claim]:
 def opaque(predicate: Predicate, subject: str) -> Claim:
     """A claim for words that no rule reads. They are left unstemmed, since a tense may be all that sets two apart."""
     language = predicate.language
-    words, denied = language.words(predicate.text), bool(predicate.denials % 2)
+    words = language.words(predicate.respelled if predicate.denials > 1 else predicate.text)
+    denied = predicate.denials == 1
     is_bare_denial = denied and not predicate.subject_wording and language.spaced
     if is_bare_denial or language.request.search(predicate.respelled):
         return Claim(subject, ASKED, terms(words), denied)
-    return Claim(subject, SAID, tuple([word.term if word.classes else word.spelling for word in words]), denied)
+    return Claim(subject, SAID, tuple([word.spelling for word in words]), denied)
 
 
 def _take_head(predicate: Predicate) -> None:
@@ -125,6 +129,8 @@ def _match_other_subject(predicate: Predicate) -> list[Claim]:
 def _claims(predicate: Predicate, found: re.Match[str], slots: list[Slot]) -> list[Claim]:
     """The claims that a matched pattern makes, or none if a slot holds the wrong sort of words."""
     base = Claim(predicate.subject, SAID, (), bool(predicate.denials), changed=predicate.changed)
+    if " and " in predicate.subject_wording:  # "My wife and I ski" says more than "I ski".
+        base.note = (predicate.subject_wording,)
     filled: list[tuple[int, Slot, str]] = []
     cuts: list[int] = []
     for number, text in enumerate(found.groups(), 1):
@@ -158,12 +164,16 @@ def _add_detail(claim: Claim, name: str, words: list[Word]) -> None:
     elif name == "limit" or values.tells_when(words):
         claim.limit += terms(words)
     else:
+        if any("sideline" in word.classes for word in words):
+            claim.firmness = Firmness.BESIDE
         claim.note += terms(word for word in words if word.classes != {"link"})
 
 
 def _raise_flag(claim: Claim, flag: str) -> None:
     if flag == "CHANGE":
         claim.changed = True
+    elif flag == "ACTION":
+        claim.is_action = True
     elif flag == "NOT":
         # "I don't hate it" takes back a dislike, but says less than "I like it".
         claim.firmness = Firmness.LOOSE if claim.denied else claim.firmness

@@ -28,7 +28,8 @@ class _Group(msgspec.Struct, forbid_unknown_fields=True):
 
 class _File(msgspec.Struct, forbid_unknown_fields=True):
     spaced: bool
-    negation_follows: bool
+    verb_comes_last: bool
+    copula: str
     respell: dict[str, str]
     repairs: list[tuple[str, str]]
     macros: dict[str, str]
@@ -44,7 +45,8 @@ class Language:
         file = msgspec.convert(_load(name, folded=name != "en"), _File)
         self.name = name
         self.spaced = file.spaced
-        self.negation_follows = file.negation_follows
+        self.verb_comes_last = file.verb_comes_last
+        self.copula = file.copula
         self.repairs = file.repairs
         self._read_grammar(file)
         self._read_rules(file)
@@ -65,6 +67,7 @@ class Language:
         self.opener, self.dependent = compiled("opener"), compiled("dependent")
         self.comment, self.pronoun = compiled("comment"), compiled("pronoun")
         self.governing, self.request = compiled("governing"), compiled("request")
+        self.afterthought, self.favour = compiled("afterthought"), compiled("favour")
         self.separator, self.count, self._numeral = compiled("separator"), compiled("count"), compiled("numeral")
 
     def _read_rules(self, file: _File) -> None:
@@ -111,20 +114,26 @@ def languages_of(text: str) -> tuple[str, ...]:
     """The likeliest first. Any other language is given to English, whose patterns then find nothing in it."""
     if text.isascii():
         return ("en",)
-    kana, han, english_start = _scripts()
-    if kana.search(text):
-        likely: tuple[str, ...] = ("ja", "zh") if text.startswith(("我", "叫我", "請", "请")) else ("ja",)
-    elif han.search(text):
-        likely = ("zh", "ja")
+    scripts = _scripts()
+    if scripts.kana.search(text):
+        likely: tuple[str, ...] = ("ja", "zh") if scripts.chinese_start.match(text) else ("ja",)
+    elif scripts.han.search(text):
+        likely = ("ja", "zh") if scripts.japanese_word.search(text) else ("zh", "ja")
     else:
         return ("en",)
-    return ("en", *likely) if english_start.match(text) else likely
+    return ("en", *likely) if scripts.english_start.match(text) else likely
 
 
-@cache
-def _scripts() -> tuple[re.Pattern[str], re.Pattern[str], re.Pattern[str]]:
-    english_start = re.compile(r"\W{0,9}(?:i|im|my|user|the|please|call|do|don)\b['’ ][a-z]", re.IGNORECASE)
-    return re.compile(f"[{KANA}\uff66-\uff9d]"), re.compile(f"[{HAN}]"), english_start
+class _Scripts:
+    def __init__(self) -> None:
+        self.kana = re.compile(f"[{KANA}\uff66-\uff9d]")
+        self.han = re.compile(f"[{HAN}]")
+        self.japanese_word = re.compile("名前|誕生日|県|(?<![现現])在住(?!在)")
+        self.chinese_start = re.compile("[我叫請请]")
+        self.english_start = re.compile(r"\W{0,9}(?:i|im|my|user|the|please|call|do|don)\b['’ ][a-z]", re.IGNORECASE)
+
+
+_scripts = cache(_Scripts)
 
 
 def _load(name: str, *, folded: bool) -> dict[str, Any]:

@@ -13,10 +13,10 @@ _FAMILIES: Final = (
     frozenset({"job", "employer", "field", "school"}),
     frozenset({"gender", "pronouns"}),
     frozenset({"status", "have", "count"}),
-    frozenset({"like", "prefer", "favourite", "diet", "allergy"}),
-    STYLES - {"language"} | {"prefer"},
+    frozenset({"like", "prefer", "favourite", "diet", "allergy", "habit"}),
+    STYLES - {"language"} | {"prefer", "habit"},
 )
-_OPEN_ENDED: Final = OPAQUE | {"do", "is", "can", "allowed", "setting"}
+_OPEN_ENDED: Final = OPAQUE | {"do", "is", "can", "wish", "allowed", "setting"}
 """Attributes so broad that they may bear on any other: "I'm homeless", "I commute from Leeds"."""
 _MOST_CLAIMS: Final = 32
 
@@ -42,8 +42,14 @@ def _people(reading: Reading) -> set[str]:
     }
 
 
+def _attribute(claim: Claim) -> str:
+    """Playing, eating or drinking something is narrower than doing in general."""
+    is_habit = claim.attribute == "do" and not {"play", "eat", "drink", "watch"}.isdisjoint(claim.limit)
+    return "habit" if is_habit else claim.attribute
+
+
 def _are_unrelated(old: Claim, new: Claim, people: set[str]) -> bool:
-    attributes = {old.attribute, new.attribute}
+    attributes = {_attribute(old), _attribute(new)}
     if UNKNOWN in (old.subject, new.subject) or attributes & OPAQUE:
         return False
     if old.subject != new.subject:
@@ -57,5 +63,7 @@ def _are_unrelated(old: Claim, new: Claim, people: set[str]) -> bool:
     if attributes == {"favourite"}:
         return set(old.of).isdisjoint(new.of) and old.of[-1].isascii() == new.of[-1].isascii()
     if attributes <= {"like", "favourite"} or attributes <= {"have", "count"}:
+        if old.implied and new.implied and not (old.denied or new.denied):
+            return True  # A cat and a dog both imply a pet, which sets neither against the other.
         return old.denied == new.denied and set(old.of + old.value).isdisjoint(new.of or new.value)
     return False

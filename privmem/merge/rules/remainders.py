@@ -3,7 +3,7 @@
 import re
 
 from privmem.folding import fold
-from privmem.merge.rules.claims import Claim, Clause, Reading
+from privmem.merge.rules.claims import REQUESTS, Claim, Clause, Reading
 from privmem.merge.rules.language import Language, language
 
 Span = tuple[int, int]
@@ -19,18 +19,28 @@ def remainder(old: Reading, untrue: list[Claim]) -> str | None:
     for number, clause in enumerate(old.clauses):
         text = old.text[clause.start : clause.end]
         is_needed = any(later.refers_back for later in old.clauses[number + 1 : number + 2])
+        is_needed &= any(claim.attribute == "count" for claim in clause.claims)
         kept = "" if is_after_cut and clause.is_comment else _kept(text, clause, gone, is_needed=is_needed)
         if kept is None:
             return None
-        if clause.subject_wording:
+        if clause.subject_wording and not clause.refers_back:
             subject = "" if kept else _subject_as_typed(text, clause)
         if kept and (clause.claims or pieces):
-            if subject and not clause.refers_back:
-                kept, subject = subject + _repaired(kept, language(clause.language)), ""
+            kept, subject = _with_subject(kept, subject, clause), ""
             joint = old.text[old.clauses[number - 1].end : clause.start] if pieces else ""
             pieces += [joint, kept]
         is_after_cut = not kept
     return _repaired("".join(pieces), language(old.clauses[0].language))
+
+
+def _with_subject(text: str, subject: str, clause: Clause) -> str:
+    """Give a clause the subject that it shared with one that has been cut."""
+    if not subject or text.lower().startswith("my "):
+        return text
+    if not clause.refers_back:
+        is_request = all(claim.attribute in REQUESTS for claim in clause.claims)
+        return text if is_request else subject + _repaired(text, language(clause.language))
+    return text if subject.lower() in ("i ", "we ") else re.sub(r"(?i)^s?he ", lambda _: subject, text)
 
 
 def _kept(text: str, clause: Clause, gone: set[int], *, is_needed: bool) -> str | None:

@@ -8,9 +8,10 @@ from privmem.merge.rules import spelling
 from privmem.merge.rules.claims import Clause, Reading, make_reading
 from privmem.merge.rules.clauses import read_clauses
 from privmem.merge.rules.comparison import outdated
+from privmem.merge.rules.sentences import BULLET
 
 _MOST_ON_ONE_TOPIC: Final = 8
-_PLAIN_JOINT = r"(?i)[\s,，、]*+(?:(?:and|an|n|&|plus)\s++)?"
+_PLAIN_JOINT = rf"(?i)[\s,，、]*+(?:(?:and|an|n|&|plus)\s++)?{BULLET}?"
 
 
 def read(text: str) -> Reading:
@@ -22,23 +23,31 @@ def read(text: str) -> Reading:
 
 def split(statement: str) -> list[Reading]:
     """The facts in a statement, in the member's own words. No fact among them contradicts another."""
-    whole = read(statement.strip())
+    return _divide(read(statement.strip()))
+
+
+def _divide(whole: Reading) -> list[Reading]:
     if len(whole.clauses) < 2:
         return [whole]
     spans = _fact_spans(whole.text, whole.clauses)
     if len(spans) == 1:
         return [whole]
-    spans = _with_rivals_together(spans, [read(whole.text[start:end]) for start, end in spans])
-    if len(spans) == 1:
-        return [whole]
-    # A part is split again, since without its neighbours it may read differently.
-    facts = [fact for start, end in spans for fact in split(whole.text[start:end])]
-    return list({(fact.plain, fact.emoji): fact for fact in reversed(facts)}.values())[::-1]
+    facts = [read(whole.text[start:end]) for start, end in spans]
+    if rivals := _rivals(facts):
+        # All from the first to the last of them is one fact, so that none retires its neighbour.
+        first, last = min(rivals), max(rivals)
+        if last - first + 1 == len(facts):
+            return [whole]
+        facts[first : last + 1] = [read(whole.text[spans[first][0] : spans[last][1]])]
+    # Without its neighbours a part may read differently, and so divide further.
+    parts = [part for fact in facts for part in _divide(fact)]
+    return list({(part.plain, part.emoji): part for part in reversed(parts)}.values())[::-1]
 
 
 def _fact_spans(text: str, clauses: list[Clause]) -> list[tuple[int, int]]:
     """Divide only at joints that say nothing themselves: "and", but not "because" or "but"."""
-    spans = [(0, clauses[0].end)]
+    bullet = re.match(BULLET, text)
+    spans = [(bullet.end() if bullet else 0, clauses[0].end)]
     for clause in clauses[1:]:
         start, end = spans[-1]
         if clause.stands_alone and re.fullmatch(_PLAIN_JOINT, text[end : clause.start]):
@@ -48,8 +57,8 @@ def _fact_spans(text: str, clauses: list[Clause]) -> list[tuple[int, int]]:
     return spans
 
 
-def _with_rivals_together(spans: list[tuple[int, int]], facts: list[Reading]) -> list[tuple[int, int]]:
-    """Join all from the first to the last fact that is at odds with another, so that none retires its neighbour."""
+def _rivals(facts: list[Reading]) -> set[int]:
+    """The positions of the facts that are at odds with another."""
     by_topic: dict[str, list[int]] = {}
     for number, fact in enumerate(facts):
         for topic in fact.topics:
@@ -62,7 +71,4 @@ def _with_rivals_together(spans: list[tuple[int, int]], facts: list[Reading]) ->
         for first, second in combinations(numbers, 2):
             if outdated(facts[first], facts[second]) or outdated(facts[second], facts[first]):
                 rivals.update((first, second))
-    if not rivals:
-        return spans
-    first, last = min(rivals), max(rivals)
-    return [*spans[:first], (spans[first][0], spans[last][1]), *spans[last + 1 :]]
+    return rivals

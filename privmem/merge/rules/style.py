@@ -18,11 +18,12 @@ def read_request(claim: Claim, words: list[Word], language: Language) -> list[Cl
     if not chosen or claim.subject != MEMBER:
         return []
     limit = terms(word for word in words if word.classes.isdisjoint(_NEUTRAL))
-    if limit and not (_is_about_talk(words) and any("ask" in word.classes for word in words)):
+    asks = any("ask" in word.classes for word in (words[:1] if language.spaced else words))
+    if limit and not (asks and _is_about_talk(words)):
         return []
-    denied = _denied_positions(words, chosen, negation_follows=language.negation_follows)
+    denied = _denied_positions(words, chosen, verb_comes_last=language.verb_comes_last)
     if claim.denied:
-        denied ^= {chosen[-1] if language.negation_follows else chosen[0]}
+        denied ^= {chosen[-1] if language.verb_comes_last else chosen[0]}
     return [
         replace(
             claim,
@@ -48,11 +49,11 @@ def _is_about_talk(words: list[Word]) -> bool:
     return any(word.classes & _ONLY_OF_TALK for word in words)
 
 
-def _denied_positions(words: list[Word], chosen: list[int], *, negation_follows: bool) -> set[int]:
+def _denied_positions(words: list[Word], chosen: list[int], *, verb_comes_last: bool) -> set[int]:
     """Each negation belongs to the nearest choice on the side where its language puts it, or else on the other."""
     denied = set()
     for position, word in enumerate(words):
         if "not" in word.classes:
             before, after = [p for p in chosen if p < position][-1:], [p for p in chosen if p > position][:1]
-            denied.update((before or after) if negation_follows else (after or before))
+            denied.update((before or after) if verb_comes_last else (after or before))
     return denied

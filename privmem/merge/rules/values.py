@@ -15,6 +15,7 @@ Reader = Callable[[Claim, list[Word], Language], list[Claim]]
 _IDENTITIES: Final = ("diet", "status", "sign", "gender", "personality")
 _TRAITS: Final = ("weekday", "month", "colour", "place")
 _PLACE_DETAIL: Final = frozenset({"place", "link", "area", "month"})
+_USUALLY_CAPITALISED: Final = frozenset({"home", "origin", "birthplace", "setting"})
 _LONGEST_UNKNOWN_PLACE: Final = 12
 
 
@@ -30,7 +31,16 @@ def read(claim: Claim, text: str, language: Language, as_typed: str) -> list[Cla
         return []
     claim.value = terms(words)
     reader = _READERS.get(attribute)
-    return reader(claim, words, language) if reader else [claim]
+    claims = reader(claim, words, language) if reader else [claim]
+    if attribute in _USUALLY_CAPITALISED and claims and not claims[0].within and _is_common_word(text, words, as_typed):
+        claims[0].firmness, claims[0].changed = Firmness.LOOSE, claims[0].changed and attribute == "setting"
+    return claims
+
+
+def _is_common_word(text: str, words: list[Word], as_typed: str) -> bool:
+    """One who uses capitals and gave these words none meant no name: "I live in squalor", "The king is old"."""
+    is_lower_case = text.isascii() and text.replace(" ", "").isalpha() and text in as_typed and not as_typed.islower()
+    return is_lower_case and not any(word.classes & {"colour", "language"} for word in words)
 
 
 def tells_when(words: list[Word]) -> bool:
@@ -52,8 +62,8 @@ def _place(claim: Claim, words: list[Word], language: Language) -> list[Claim]:
     """A known place, a name that may be one, or else a sort of dwelling."""
     classes = {name for word in words for name in word.classes}
     names = [word for word in words if word.classes.isdisjoint(_PLACE_DETAIL)]
-    is_named = 0 < len(names) <= _LONGEST_UNKNOWN_PLACE and not any(w.classes & {"dwelling", "no_place"} for w in names)
-    if classes & {"kin", "person"} or tells_when(words):
+    is_named = 0 < len(names) <= _LONGEST_UNKNOWN_PLACE and not any("dwelling" in word.classes for word in names)
+    if classes & {"kin", "person", "no_place"} or tells_when(words):
         return []
     if "place" in classes:
         return [_in_known_place(claim, words, terms(names), language, is_named=is_named)]
@@ -68,7 +78,7 @@ def _in_known_place(claim: Claim, words: list[Word], names: Terms, language: Lan
     """The narrowest place that the words name. An unknown name beside a known place is taken to lie in it."""
     chains = [(word.term, *language.lexicon.broader(word.term)) for word in words if "place" in word.classes]
     chain = max(chains, key=len)
-    if is_named:
+    if is_named and not (language.spaced and "place" in words[0].classes):
         return replace(claim, value=names, within=chain)
     is_region = any(word.term == chain[0] and "region" in word.classes for word in words)
     note = claim.note + names + tuple([other[0] for other in chains if other[0] not in chain])
@@ -82,7 +92,7 @@ def _known_place(claim: Claim, words: list[Word], language: Language) -> list[Cl
 
 
 def _job(claim: Claim, words: list[Word], language: Language) -> list[Claim]:
-    if any("former" in word.classes for word in words):
+    if any("former" in word.classes for word in words) or "no_employer" in words[-1].classes:
         return []
     if words[-1].classes & {"job", "pursuit", "student"}:
         claim.value, claim.within = (words[-1].term,), language.lexicon.broader(words[-1].term)
@@ -95,7 +105,8 @@ def _job(claim: Claim, words: list[Word], language: Language) -> list[Claim]:
 
 
 def _employer(claim: Claim, words: list[Word], _: Language) -> list[Claim]:
-    if all(word.classes & {"when", "no_employer", "link"} or word.term.isdigit() for word in words):
+    is_time = all(word.classes & {"when", "link"} or word.term.isdigit() for word in words)
+    if is_time or "no_employer" in words[-1].classes:
         return []
     if all("workplace" in word.classes for word in words):
         claim.firmness = min(claim.firmness, Firmness.VAGUE)

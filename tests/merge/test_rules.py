@@ -1,0 +1,150 @@
+"""The rules on sentences of each kind, in each language. The pairs are in rule_cases/."""
+
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+from privmem.folding import fold, stem
+from privmem.merge import rules
+from privmem.merge.verdict import COMPATIBLE, CONTRADICTS, REPEATS, Relation, Verdict
+from tests.merge.rule_cases import cases
+
+
+def compare(old, new):
+    return rules.compare(rules.read(old), rules.read(new))
+
+
+def texts(statement):
+    return [fact.text for fact in rules.split(statement)]
+
+
+@pytest.mark.parametrize(("old", "new"), cases("replaces"))
+def test_a_correction_or_retraction_replaces_the_old_fact(old, new):
+    assert compare(old, new) == CONTRADICTS
+
+
+@pytest.mark.parametrize(("old", "new", "remainder"), cases("trims"))
+def test_a_partly_outdated_fact_keeps_the_rest_in_its_own_words(old, new, remainder):
+    assert compare(old, new) == Verdict(Relation.CONTRADICTS, remainder)
+
+
+@pytest.mark.parametrize(("old", "new"), cases("repeats"))
+def test_the_same_thing_in_other_words_is_a_repeat(old, new):
+    assert compare(old, new) == REPEATS
+
+
+@pytest.mark.parametrize(("old", "new"), cases("keeps"))
+def test_facts_that_can_both_be_true_are_both_kept(old, new):
+    assert compare(old, new) == COMPATIBLE
+
+
+@pytest.mark.parametrize(("kind", "text"), cases("kinds"))
+def test_a_fact_gets_its_kind(kind, text):
+    assert rules.read(text).kind == kind
+
+
+@pytest.mark.parametrize(
+    ("statement", "facts"),
+    [
+        ("I'm 30 and I live in Oslo", ["I'm 30", "I live in Oslo"]),
+        ("Hi! I'm Odile. Please keep it short.", ["Hi! I'm Odile.", "Please keep it short."]),
+        ("Call me Oz and keep it casual", ["Call me Oz", "keep it casual"]),
+        ("I live in St. Louis. I work for Dr. Amadi.", ["I live in St. Louis.", "I work for Dr. Amadi."]),
+        ("- I like tea\n- I have a cat", ["I like tea", "I have a cat"]),
+        ("User lives in Ghent. Likes olives.", ["User lives in Ghent.", "Likes olives."]),
+        ("No spoilers. The king is dead.", ["No spoilers.", "The king is dead."]),
+        ("我住在台南，我喜歡貓。請用中文回答", ["我住在台南", "我喜歡貓。", "請用中文回答"]),
+        ("仙台に住んでいます。猫が好きです。", ["仙台に住んでいます。", "猫が好きです。"]),
+        ("I like tea. I like tea. I'm 30.", ["I like tea.", "I'm 30."]),
+        ("I'm 30. I live in Ghent. I moved to Cork.", ["I'm 30.", "I live in Ghent. I moved to Cork."]),
+    ],
+)
+def test_a_statement_is_divided_into_facts_that_stand_alone(statement, facts):
+    assert texts(statement) == facts
+
+
+@pytest.mark.parametrize(
+    "statement",
+    [
+        "I like tea and coffee",
+        "I live in Ghent and work at Norvik",
+        "My wife and I live in Ghent",
+        "I hate cocoa because I have migraines",
+        "I like coffee. But only in the morning.",
+        "I have two cats. They are called Ash and Oak.",
+        "If it rains, I stay home and I read",
+        'My motto is "I try. I fail. I try again."',
+        "My niece wrote: Hello. I live in Cork. I am six.",
+        "我有一個妹妹。住在台北。",
+        "31歳で、仙台に住んでいます",
+        "J'habite à Gand. J'aime le café.",
+        "저는 서울에 살아요. 커피를 좋아해요.",
+        "🎉",
+        "...",
+    ],
+)
+def test_clauses_that_need_each_other_stay_one_fact(statement):
+    assert texts(statement) == [statement]
+
+
+@pytest.mark.parametrize(
+    ("old", "new"),
+    [
+        ("I live in Ghent", "I'm 31"),
+        ("My name is Odile", "我住在台南"),
+        ("I like plums", "I like figs"),
+        ("I have a cat", "I have two dogs"),
+        ("I live in Ghent", "I'm from Peru"),
+        ("I live in Ghent", "My sister lives in Cork"),
+        ("My favourite colour is teal", "My favourite food is pho"),
+        ("Reply in French", "I'm a welder"),
+        ("I play chess", "I moved to Cork"),
+    ],
+)
+def test_a_model_cannot_set_understood_and_unrelated_facts_against_each_other(old, new):
+    assert rules.surely_unrelated(rules.read(old), rules.read(new))
+
+
+@pytest.mark.parametrize(
+    ("old", "new"),
+    [
+        ("I live in Ghent", "Packed up the van and settled by the sea"),
+        ("I live in Ghent", "I'm homeless"),
+        ("I'm vegetarian", "I love steak"),
+        ("I love dogs", "I hate hounds"),
+        ("I'm single", "My wife is a vet"),
+        ("I'm a welder", "I work at Norvik"),
+        ("J'habite à Gand", "J'habite à Lyon"),
+    ],
+)
+def test_what_the_rules_cannot_tell_is_left_to_a_model(old, new):
+    assert not rules.surely_unrelated(rules.read(old), rules.read(new))
+
+
+def test_facts_on_other_things_share_no_cue():
+    facts = ["I like plums", "I like figs", "I have a car", "I play chess", "My sister lives in Cork", "I live in Cork"]
+    cues = [cue for fact in facts for cue in rules.read(fact).cues.split()]
+    assert len(cues) == len(set(cues))
+
+
+def test_a_reading_shows_no_text():
+    reading = rules.read("My sister lives in Cork and likes plums")
+    shown = repr([reading, reading.clauses, reading.claims]).lower()
+    assert not any(word in shown for word in ("sister", "cork", "plum"))
+
+
+def test_cues_are_the_same_in_another_process_and_english_loads_no_other_script():
+    script = (
+        "import sys; from privmem.merge import rules;"
+        "print(rules.read('I like plums').cues, 'opencc' in sys.modules, 'kanjize' in sys.modules)"
+    )
+    root = Path(__file__).parents[2]
+    result = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True, check=True, cwd=root)
+    assert result.stdout.strip() == f"{rules.read('I like plums').cues} False False"
+
+
+def test_folding_evens_out_case_width_quotes_and_script():
+    assert fold("Ｉ’Ｍ in 臺灣, ｺｰﾋｰ \ud800") == "i'm in 台湾, コーヒー \ud800"
+    assert stem(["hiking", "cats"]) == ["hike", "cat"]
