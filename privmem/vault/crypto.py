@@ -4,12 +4,12 @@ An envelope is `version (1) | key id (4) | nonce (12) | AES-256-GCM(length (4) |
 header and the caller's context as associated data.
 """
 
-import hmac
 import os
 
 from cryptography.exceptions import InvalidTag
 from cryptography.hazmat.primitives.ciphers.aead import AESGCM, AESSIV
 from cryptography.hazmat.primitives.hashes import SHA256
+from cryptography.hazmat.primitives.hmac import HMAC
 from cryptography.hazmat.primitives.kdf.hkdf import HKDF
 
 from privmem.errors import DamagedRecord
@@ -32,12 +32,16 @@ def derive(secret: bytes, purpose: str) -> bytes:
     return HKDF(SHA256(), KEY_BYTES, salt=None, info=f"privmem 1 {purpose}".encode()).derive(secret)
 
 
-def mac(secret: bytes, message: bytes) -> bytes:
-    return hmac.digest(secret, message, "sha256")
+class Mac:
+    """HMAC-SHA-256 under one key. Unlike `hmac.digest` it keeps the GIL, whose hand-over costs more than the work."""
 
+    def __init__(self, secret: bytes) -> None:
+        self._keyed = HMAC(secret, SHA256())
 
-def same(first: bytes, second: bytes) -> bool:
-    return hmac.compare_digest(first, second)
+    def of(self, message: bytes) -> bytes:
+        mac = self._keyed.copy()
+        mac.update(message)
+        return mac.finalize()
 
 
 def envelope_bytes(content_bytes: int) -> int:
@@ -57,7 +61,7 @@ class Key:
 
     def __init__(self, secret: bytes, key_id: bytes | None = None) -> None:
         self._cipher = AESGCM(secret)
-        self._header = _VERSION + (key_id or mac(secret, b"key id")[: _HEADER_END - 1])
+        self._header = _VERSION + (key_id or Mac(secret).of(b"key id")[: _HEADER_END - 1])
 
     def seal(self, content: bytes, context: bytes) -> bytes:
         padded = len(content).to_bytes(_LENGTH_BYTES) + content + bytes(_padding(_LENGTH_BYTES + len(content)))

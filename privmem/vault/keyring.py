@@ -24,14 +24,14 @@ class Keyring:
         self.ledger_secret = crypto.derive(root_key, "ledger")
         self.archive_secret = crypto.derive(root_key, "archive")
         self.meta = crypto.Key(crypto.derive(root_key, "meta"))
-        self._lookup = crypto.derive(root_key, "lookup")
+        self._lookup = crypto.Mac(crypto.derive(root_key, "lookup"))
         self._log = crypto.derive(root_key, "log")
-        self._chain = crypto.derive(root_key, "log chain")
+        self._chain = crypto.Mac(crypto.derive(root_key, "log chain"))
         self._latest_log_key = (0, self.meta)
 
     def lookup(self, subject: str) -> bytes:
         """The pseudonym under which a record is stored."""
-        return crypto.mac(self._lookup, self.store_id + subject.encode())[:LOOKUP_BYTES]
+        return self._lookup.of(self.store_id + subject.encode())[:LOOKUP_BYTES]
 
     def log_key(self, day: int) -> crypto.Key:
         """One key a day, since a busy log would reach AES-GCM's limit of messages for a single key."""
@@ -41,7 +41,7 @@ class Keyring:
         return latest[1]
 
     def chain_link(self, message: bytes) -> bytes:
-        return crypto.mac(self._chain, self.store_id + message)
+        return self._chain.of(self.store_id + message)
 
     def seal_meta(self, name: str, value: object) -> bytes:
         return self.meta.seal(msgpack.encode(value), self.store_id + name.encode())
