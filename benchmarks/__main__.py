@@ -2,6 +2,8 @@
 
 import argparse
 import os
+import subprocess
+import sys
 import tempfile
 import time
 from importlib import import_module
@@ -10,7 +12,7 @@ from pathlib import Path
 from benchmarks import processes, report
 from benchmarks.bench import Bench
 
-SECTIONS = ("langgraph", "mem0", "search", "growth")
+SECTIONS = ("langgraph", "mem0", "search", "growth", "rules", "operations", "library", "slash", "cli")
 FEWEST_CALLS = 40
 
 
@@ -34,6 +36,7 @@ def main():
     arguments, clean = _arguments(), processes.environment()
     os.environ.clear()
     os.environ.update(clean)
+    subprocess.run([sys.executable, "-m", "privmem", "--help"], capture_output=True, check=True)  # Writes its bytecode.
     print(f"Measured on: {report.machine()}\n", flush=True)
     with tempfile.TemporaryDirectory(prefix="privmem-benchmarks-", dir=arguments.scratch) as scratch:
         bench = Bench(Path(scratch).absolute(), arguments.people, arguments.large, arguments.calls, arguments.million)

@@ -25,7 +25,7 @@ class Bench:
         """A folder with a key and a store that the caller may change. Each size is filled only once."""
         pristine = self.scratch / f"pristine-{people}-{facts}"
         if not pristine.exists():
-            report.progress(f"filling privmem with {people:,} people")
+            report.progress(f"filling privmem with {people:,} x {facts:,} facts")
             asyncio.run(stores.fill(pristine, people, facts))
         folder = shutil.copytree(pristine, self.folder(), dirs_exist_ok=True)
         os.sync()  # Or the copy would still be reaching the disk during the first timed writes.

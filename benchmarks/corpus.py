@@ -6,7 +6,6 @@ from itertools import product
 from typing import NamedTuple
 
 SERVER = 900_000_000_000_000_001
-DISTINCT_PROFILES = 1000
 
 _FIRST_USER = 300_000_000_000_000_000
 
@@ -112,6 +111,10 @@ def user_id(person):
     return _FIRST_USER + person * 7919
 
 
+def distinct_profiles(size):
+    return 1000 if size <= len(_ENGLISH) else 1
+
+
 @cache
 def _profile(number, size):
     """`(topic, text)` pairs, none of which contradicts another. One person in five also writes Chinese or Japanese."""
@@ -123,12 +126,12 @@ def _profile(number, size):
 
 
 def facts_of(person, size):
-    return [text for _, text in _profile(person % DISTINCT_PROFILES, size)]
+    return [text for _, text in _profile(person % distinct_profiles(size), size)]
 
 
 def statement_for(person, size, rng):
     """Of ten statements, seven are new, two are on a topic that has one answer, and one is an exact repeat."""
-    held, draw = _profile(person % DISTINCT_PROFILES, size), rng.random()
+    held, draw = _profile(person % distinct_profiles(size), size), rng.random()
     correctable = [topic for topic, _ in held if topic and topic.corrects]
     if draw < 0.1:
         return rng.choice(held)[1]
@@ -143,5 +146,7 @@ def new_statement(rng):
 
 def question_for(person, size, rng):
     """A question, and the one fact that answers it."""
-    topic, text = rng.choice([(t, text) for t, text in _profile(person % DISTINCT_PROFILES, size) if t and t.question])
+    topic, text = rng.choice(
+        [(t, text) for t, text in _profile(person % distinct_profiles(size), size) if t and t.question]
+    )
     return topic.question, text

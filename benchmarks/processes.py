@@ -26,7 +26,12 @@ _NO_TELEMETRY = {
 def environment():
     """The caller's own settings must never point a benchmark at a real store."""
     kept = {name: value for name, value in os.environ.items() if not name.upper().startswith("PRIVMEM_")}
-    return kept | _NO_TELEMETRY
+    kept.pop("PYTHONDONTWRITEBYTECODE", None)  # An installed package has its bytecode.
+    return kept | _NO_TELEMETRY | {"PYTHONPYCACHEPREFIX": str(_cache() / "bytecode")}
+
+
+def _cache():
+    return platformdirs.user_cache_path("privmem-benchmarks")
 
 
 class Process:
@@ -61,13 +66,13 @@ class Process:
 def peers_python(base=sys.executable):
     """The interpreter of the peers' environment, which is made once and kept in the user's cache."""
     fingerprint = hashlib.sha256(REQUIREMENTS.read_bytes() + os.fsencode(Path(base).resolve())).hexdigest()[:12]
-    folder = platformdirs.user_cache_path("privmem-benchmarks") / fingerprint
+    folder = _cache() / fingerprint
     python = str(folder / "bin" / "python")
     if not (folder / "installed").exists():
         print(f"Installing the peers in {folder}", file=sys.stderr)
         subprocess.run([base, "-m", "venv", "--clear", "--without-pip", folder], check=True)
         if uv := shutil.which("uv"):
-            install = [uv, "pip", "install", "--compile-bytecode", "--python", python]
+            install = [uv, "pip", "install", "--python", python]
         else:
             install = [sys.executable, "-m", "pip", "--python", python, "install"]
         subprocess.run([*install, "--quiet", "-r", REQUIREMENTS], check=True, stdout=sys.stderr)

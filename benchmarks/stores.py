@@ -22,6 +22,13 @@ def paths(folder):
     return {"data_dir": Path(folder) / "store", "key_file": Path(folder) / "root.key"}
 
 
+def roomy_policy(folder):
+    """The default policy, but that a full record can still be added to and that nobody is rate-limited."""
+    path = Path(folder) / "policy.toml"
+    path.write_text("[limits]\nfacts = 1100\ncommands_per_minute = 1000000\n")
+    return path
+
+
 def is_idle(person):
     """These were last active long ago, though not for long enough to be erased."""
     return person % IDLE_EVERY == IDLE_EVERY - 1
@@ -31,10 +38,10 @@ def batch_of(texts, said_at=None):
     return Batch([Statement(text, said_at, whole=True) for text in texts])
 
 
-async def fill(folder, people, facts):
+async def fill(folder, people, facts, database_url=None):
     """The distinct profiles are imported. Everyone gets a copy of one, sealed under a key of their own."""
-    async with Memory.open(**paths(folder), create=True) as memory:
-        originals = range(min(people, corpus.DISTINCT_PROFILES))
+    async with Memory.open(**paths(folder), database_url=database_url, create=True) as memory:
+        originals = range(min(people, corpus.distinct_profiles(facts)))
         await asyncio.gather(*(_import(memory, person, facts) for person in originals))
         vault = memory._core.vault
         lookups = [_lookup(vault, person) for person in originals]
