@@ -31,9 +31,10 @@ SCHEMA = (
     "CREATE INDEX log_chain_by_token ON log_chain (token)",
 )
 
+# Not a join, which PostgreSQL would merge from the first slot on for every batch of a scan.
 _ROWS = (
-    "SELECT lookup, due_day, wrapped_key, state, facts, history, search, records.slot"
-    " FROM records LEFT JOIN slots ON slots.slot = records.slot"
+    "SELECT lookup, due_day, (SELECT wrapped_key FROM slots WHERE slots.slot = records.slot),"
+    " state, facts, history, search, slot FROM records"
 )
 
 

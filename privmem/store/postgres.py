@@ -1,5 +1,6 @@
 """The back end for bots on several hosts: PostgreSQL, which sees only pseudonyms and ciphertext."""
 
+import re
 from collections.abc import Collection, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from functools import lru_cache
@@ -16,6 +17,7 @@ from privmem.store.site import IN_MAINTENANCE, IN_USE, FirstMeta, Site
 # Not plain "privmem": a role of that name would put its own tables there by default.
 LIVE_SCHEMA, STAGED_SCHEMA = "privmem_store", "privmem_staged"
 LOCK_WAIT_SECONDS = 5
+ROWS_AN_INSERT = 50
 RECORD_LOCKS = 2048
 """Records share this many locks, so that no batch can overflow the server's lock table."""
 
@@ -50,8 +52,7 @@ _MESSAGES = {
 }
 
 Connection = psycopg.Connection[Any]
-Statement = tuple[str, Sequence[Sequence[object]]]
-"""SQL, and the values for each time that it is to run."""
+Statement = tuple[str, Sequence[object]]
 
 
 class PostgresStore(Store):
@@ -100,15 +101,21 @@ class PostgresStore(Store):
         self.commit()
 
     def run(self, sql: str, values: Sequence[object] = ()) -> list[Any]:
-        self._waiting.append((sql, (values,)))
+        self._waiting.append((sql, values))
         if self._writing and not sql.startswith("SELECT") and "RETURNING" not in sql:
             return []
         return self._send(may_repeat=not self._sent_some)
 
     def run_many(self, sql: str, rows: Sequence[Sequence[object]]) -> None:
         assert self._writing
-        if rows:
-            self._waiting.append((sql, rows))
+        if plain_insert := re.fullmatch(r"(INSERT .* VALUES )(\([?, ]+\))", sql):
+            # The driver's cost is mostly for each statement, and little for each value.
+            for start in range(0, len(rows), ROWS_AN_INSERT):
+                some = rows[start : start + ROWS_AN_INSERT]
+                values = [value for row in some for value in row]
+                self._waiting.append((plain_insert[1] + ",".join([plain_insert[2]] * len(some)), values))
+        else:
+            self._waiting += [(sql, values) for values in rows]
 
     def begin(self, lookups: Collection[bytes] | None, *, synced: bool) -> None:
         self._writing, self._synced = True, synced
@@ -324,9 +331,8 @@ def _execute(connection: Connection, statements: Sequence[Statement]) -> list[An
     cursor = psycopg.RawCursor(connection)
     cursor.format = psycopg.pq.Format.BINARY
     with connection.pipeline():
-        for sql, rows in statements:
-            for values in rows:
-                cursor.execute(_numbered(sql), values)
+        for sql, values in statements:
+            cursor.execute(_numbered(sql), values)
     return cursor.fetchall() if cursor.description else []
 
 

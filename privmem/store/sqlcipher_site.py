@@ -12,6 +12,8 @@ from privmem.store import sqlcipher
 from privmem.store.base import Store
 from privmem.store.site import IN_MAINTENANCE, IN_USE, FirstMeta, Site
 
+STAGING_CACHE_KIB = 48_000
+
 
 class _SharedStore(sqlcipher.SqlCipherStore):
     held: ExitStack
@@ -58,7 +60,11 @@ class FolderSite(Site):
 
     def stage(self, key: bytes, first_meta: FirstMeta) -> Store:
         self._discard_staged()
-        return sqlcipher.SqlCipherStore(self._staged, key, first_meta=first_meta)
+        staged = sqlcipher.SqlCipherStore(self._staged, key, first_meta=first_meta)
+        # It is thrown away after a crash, so each page need be written only once, and synced only at the end.
+        staged.run("PRAGMA journal_mode = MEMORY")
+        staged.run(f"PRAGMA cache_size = -{STAGING_CACHE_KIB}")
+        return staged
 
     def swap(self) -> None:
         # A store that could not be opened may have left a WAL, which SQLite would replay into the new file.

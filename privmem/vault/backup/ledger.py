@@ -31,7 +31,8 @@ class Entry(Private, tag="entry", gc=False):
     subject: str
     keys: dict[bytes, bytes]
     """Backup keys by token. Someone who starts again after a restore that missed them has more than one."""
-    destroyed: list[str]
+    destroyed: str
+    """Fact ids, separated by spaces: a restore holds everyone's at once, and a list would take five times as much."""
     paused: bool
     consent: bool | None
     asked_about: tuple[str, ...]
@@ -39,14 +40,14 @@ class Entry(Private, tag="entry", gc=False):
     @classmethod
     def of(cls, whole: Whole) -> Self:
         state = whole.state
-        keys = {state.token: state.backup_key}
-        return cls(state.subject, keys, whole.history.destroyed, state.paused, state.consent, state.asked_about)
+        keys, destroyed = {state.token: state.backup_key}, " ".join(whole.history.destroyed)
+        return cls(state.subject, keys, destroyed, state.paused, state.consent, state.asked_about)
 
     def absorb(self, earlier: "Entry | None") -> Self:
         """Keys and destroyed ids add up, and the later choices stand."""
         if earlier:
             self.keys = earlier.keys | self.keys
-            self.destroyed = list(dict.fromkeys(earlier.destroyed + self.destroyed))
+            self.destroyed = " ".join(dict.fromkeys(f"{earlier.destroyed} {self.destroyed}".split()))
         return self
 
     def keep_refusals_of(self, other: "Entry") -> None:

@@ -71,7 +71,7 @@ class Reading:
 
     def _respecting(self, entry: Entry, whole: Whole) -> Whole:
         state = whole.state
-        if newly_destroyed := set(entry.destroyed).difference(whole.history.destroyed):
+        if newly_destroyed := set(entry.destroyed.split()).difference(whole.history.destroyed):
             record = Record(state, whole.held)
             record.history, record.index = whole.history, whole.index
             record.destroy(newly_destroyed)
