@@ -3,6 +3,7 @@
 No exception gets past here, since the host's handlers and discord.py's own would log it with the member's text.
 """
 
+import asyncio
 import logging
 import re
 import traceback
@@ -43,11 +44,8 @@ class Desk:
         """Answer a command or a form with a new message."""
         with contained("A reply"):
             await interaction.response.defer(ephemeral=True, thinking=True)
-            outcome = await self._run(interaction, handler)
-            if isinstance(outcome, Reply):
-                await self._show(interaction, outcome)
-            else:
-                await interaction.edit_original_response(content=outcome, allowed_mentions=_nobody())
+            if problem := await self._run(interaction, handler):
+                await interaction.edit_original_response(content=problem, allowed_mentions=_nobody())
 
     async def press(self, interaction: Interaction) -> None:
         """If this is one of our controls, answer it by rewriting its message."""
@@ -59,12 +57,10 @@ class Desk:
             await interaction.response.defer()
             control = self.controls.find(interaction.user.id, ours[1], int(ours[2]))
             free = isinstance(control, Button) and control.turns_page
-            outcome = await self._run(interaction, control.handler if control else _expired, free=free)
-            if isinstance(outcome, Reply):
-                await self._show(interaction, outcome)
-                self.controls.drop(interaction.user.id, ours[1])
+            if problem := await self._run(interaction, control.handler if control else _expired, free=free):
+                await interaction.followup.send(problem, ephemeral=True, allowed_mentions=_nobody())
             else:
-                await interaction.followup.send(outcome, ephemeral=True, allowed_mentions=_nobody())
+                self.controls.drop(interaction.user.id, ours[1])
 
     async def suggest(self, interaction: Interaction, suggester: Suggester, typed: str) -> Choices:
         """Answer autocomplete, which cannot be deferred and has no way to show an error."""
@@ -73,21 +69,22 @@ class Desk:
             self._keystrokes.spend(interaction.user.id)
             labels = await suggester(Turn(interaction, self._memory, self.controls), typed)
         choices = [app_commands.Choice(name=label, value=value) for value, label in labels.items()][:MAX_CHOICES]
-        # If discord.py sent them and failed, it would log the member's id.
         with contained("Autocomplete"):
             await interaction.response.autocomplete(choices)
-        return choices
+            return choices
+        raise asyncio.CancelledError  # On any other outcome discord.py would try again, and log the member's id.
 
-    async def _run(self, interaction: Interaction, handler: Handler, *, free: bool = False) -> Reply | str:
-        """The reply, or one sentence that says what went wrong."""
+    async def _run(self, interaction: Interaction, handler: Handler, *, free: bool = False) -> str | None:
+        """Show the handler's reply, or return one sentence that says what went wrong."""
         turn = Turn(interaction, self._memory, self.controls)
         try:
             if not free:
                 self._commands.spend(turn.user)
-            return await handler(turn)
+            await self._show(interaction, await handler(turn))
         except Exception as error:  # noqa: BLE001 - The command boundary.
             _log("A command", error)
             return error.message(turn.locale) if isinstance(error, WordedError) else turn.say("refusal-unexpected")
+        return None
 
     async def _show(self, interaction: Interaction, reply: Reply) -> None:
         await interaction.edit_original_response(

@@ -1,0 +1,184 @@
+"""The stand-alone bot against a stand-in for Discord on loopback, and the demo."""
+
+import asyncio
+import json
+import logging
+import os
+import re
+import signal
+import socket
+import sys
+from asyncio.subprocess import PIPE
+
+import aiohttp
+import discord
+import pytest
+import yarl
+from aiohttp import web
+from aiohttp.test_utils import TestServer
+from discord.gateway import DiscordWebSocket
+from discord.http import Route
+
+from privmem import SetupError
+from privmem.bot import demo, standalone
+from privmem.bot.process import log_safely
+
+TOKEN = "the.right.token"
+BOT = {"id": "1234", "username": "privmem", "discriminator": "0", "avatar": None}
+APPLICATION = {"id": "1234", "name": "privmem", "description": "", "icon": None, "owner": BOT, "verify_key": ""}
+
+
+def as_json(body, status=200):
+    return web.Response(body=json.dumps(body).encode(), status=status, content_type="application/json")
+
+
+def as_discord_stores(node):
+    """Discord leaves out false and empty fields, and sends permissions as a string."""
+    stored = {key: value for key, value in node.items() if value or key == "default_member_permissions"}
+    if node.get("options"):
+        stored["options"] = list(map(as_discord_stores, node["options"]))
+    if node.get("default_member_permissions"):
+        stored["default_member_permissions"] = str(node["default_member_permissions"])
+    return stored
+
+
+class StandIn:
+    def __init__(self):
+        self.commands, self.syncs, self.identities = [], 0, asyncio.Queue()
+        self.app = web.Application()
+        self.app.router.add_get("/socket", self.socket)
+        self.app.router.add_route("*", "/api/{path:.*}", self.api)
+
+    async def api(self, request):
+        if request.headers["Authorization"] != f"Bot {TOKEN}":
+            return as_json({"message": "401: Unauthorized", "code": 0}, 401)
+        if request.method == "PUT":
+            self.syncs += 1
+            ids = {"id": "1", "application_id": "1234", "version": str(self.syncs)}
+            self.commands = [as_discord_stores(command) | ids for command in await request.json()]
+        if request.path.endswith("/commands"):
+            assert request.method == "PUT" or request.query["with_localizations"] == "true"
+            return as_json(self.commands)
+        limit = {"total": 1000, "remaining": 1000, "reset_after": 0, "max_concurrency": 1}
+        answers = {
+            "users/@me": BOT,
+            "oauth2/applications/@me": APPLICATION | {"bot_public": True, "bot_require_code_grant": False},
+            "gateway/bot": {"url": f"ws://{request.host}/socket", "shards": 1, "session_start_limit": limit},
+        }
+        return as_json(answers[request.match_info["path"]])
+
+    async def socket(self, request):
+        connection = web.WebSocketResponse()
+        await connection.prepare(request)
+        await connection.send_json({"op": 10, "d": {"heartbeat_interval": 45_000}})
+        async for message in connection:
+            if (frame := message.json())["op"] == 2:
+                self.identities.put_nowait(frame["d"])
+        return connection
+
+
+@pytest.fixture(autouse=True)
+def _logging_put_back(monkeypatch):
+    monkeypatch.setattr(logging.getLogger(), "handlers", [])
+    yield
+    logging.getLogger("privmem").setLevel(logging.NOTSET)
+
+
+@pytest.fixture
+async def stand_in(monkeypatch):
+    stand_in = StandIn()
+    async with TestServer(stand_in.app, host="127.0.0.1") as stand_in.server:
+        monkeypatch.setattr(Route, "BASE", f"http://127.0.0.1:{stand_in.server.port}/api")
+        monkeypatch.setattr(
+            DiscordWebSocket, "DEFAULT_GATEWAY", yarl.URL(f"ws://127.0.0.1:{stand_in.server.port}/socket")
+        )
+        yield stand_in
+
+
+async def connect_and_stop(stand_in, paths, **shards):
+    running = asyncio.create_task(standalone.run(paths | {"create": True}, f" {TOKEN}\n", **shards))
+    identified = asyncio.create_task(stand_in.identities.get())
+    await asyncio.wait([running, identified], timeout=30, return_when=asyncio.FIRST_COMPLETED)
+    if not running.done():
+        os.kill(os.getpid(), signal.SIGTERM)
+    await running
+    return identified.result()
+
+
+async def test_the_bot_syncs_only_changes_prints_its_link_and_stops_on_sigterm(stand_in, paths, capsys):
+    identity = await connect_and_stop(stand_in, paths)
+    assert (identity["intents"], identity["shard"]) == (discord.Intents(guilds=True).value, [0, 1])
+    assert sorted(command["name"] for command in stand_in.commands) == ["knowledge", "memory", "memory-admin"]
+    printed = capsys.readouterr()
+    assert "https://discord.com/oauth2/authorize?client_id=1234" in printed.out
+    assert printed.err.endswith("Stopped.\n")
+    assert "WARNING" not in printed.err
+
+    assert (await connect_and_stop(stand_in, paths, shard_ids=[2], shard_count=4))["shard"] == [2, 4]
+    assert stand_in.syncs == 1
+    stand_in.commands[0]["options"][0]["name_localizations"]["ja"] = "older"
+    await connect_and_stop(stand_in, paths)
+    assert stand_in.syncs == 2
+
+
+@pytest.mark.parametrize(
+    ("token", "shards", "cause"),
+    [
+        ("a.wrong.token", {}, "refused the token"),
+        (" ", {}, "DISCORD_TOKEN"),
+        (TOKEN, {"shard_ids": [0]}, "shard count"),
+        (TOKEN, {"shard_ids": [4], "shard_count": 4}, "shard count"),
+    ],
+)
+async def test_a_bad_start_gets_one_clear_error(stand_in, paths, token, shards, cause):
+    with pytest.raises(SetupError, match=cause) as failure:
+        await standalone.run(paths | {"create": True}, token, **shards)
+    assert failure.value.__context__ is None
+
+
+async def test_no_connection_gets_one_clear_error(stand_in, paths):
+    await stand_in.server.close()
+    with pytest.raises(SetupError, match="cannot be reached"):
+        await standalone.run(paths | {"create": True}, TOKEN)
+
+
+def test_the_bots_log_takes_no_text_from_other_packages(capsys):
+    log_safely()
+    logging.getLogger("discord.gateway").debug("Event: %s", "marker")
+    logging.getLogger("discord.client").error("Ignoring exception in %s", "marker", exc_info=ValueError("marker"))
+    logging.getLogger("asyncio").error("Task exception was never retrieved: marker")
+    logging.getLogger("privmem.jobs").error("The %s job failed", "retention")
+    lines = capsys.readouterr().err.splitlines()
+    assert "marker" not in str(lines)
+    assert [line.split(": ")[-1] for line in lines[::2]] == [
+        "Ignoring exception in %s [ValueError]",
+        "The retention job failed",
+    ]
+
+
+async def test_the_demo_serves_three_rooms_ignores_the_environment_and_cleans_up(tmp_path):
+    (scratch := tmp_path / "scratch").mkdir()
+    settings = {"TMPDIR": str(scratch), "PRIVMEM_BACKUP_DIR": str(tmp_path / "real"), "privmem_model": "no:such"}
+    code = "import asyncio, privmem.bot.demo as d; asyncio.run(d.run(port=None, locale='ja', open_browser=False))"
+    process = await asyncio.create_subprocess_exec(
+        sys.executable, "-c", code, stdout=PIPE, stderr=PIPE, env=os.environ | settings
+    )
+    try:
+        printed = await asyncio.wait_for(process.stdout.readuntil(b"Ctrl-C"), 90)
+        urls = re.findall(r"http://127\.0\.0\.1:\d+/", printed.decode())
+        async with aiohttp.ClientSession() as browser:
+            assert [(await browser.get(url)).status for url in set(urls)] == [200] * 3
+        assert list(scratch.rglob("root.key"))
+    finally:
+        process.terminate()
+        _, complaints = await asyncio.wait_for(process.communicate(), 30)
+    assert (process.returncode, complaints) == (0, b"")
+    assert list(scratch.iterdir()) == []
+    assert not (tmp_path / "real").exists()
+
+
+async def test_the_demo_refuses_a_busy_port_and_an_unknown_language():
+    with socket.create_server(("127.0.0.1", 0)) as busy, pytest.raises(SetupError, match="cannot be used"):
+        await demo.run(port=busy.getsockname()[1], locale="en-US", open_browser=False)
+    with pytest.raises(SetupError, match="Choose one of"):
+        await demo.run(port=None, locale="tlh", open_browser=False)

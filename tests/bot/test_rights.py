@@ -1,0 +1,156 @@
+import io
+import json
+import zipfile
+from datetime import timedelta
+
+from tests.bot.test_browsing import distinct, fill
+from tests.bot.world import Answer
+
+
+async def test_forget_takes_the_fact_that_autocomplete_offered(world):
+    await world.alice.save("I have a cat")
+    await world.alice.save("I love hiking")
+    offered = await world.alice.suggestions("memory forget", "fact", "hik")
+    assert list(offered) == ["I love hiking · Tea House"]
+    assert "That fact is gone" in await world.alice.run("memory forget", fact=offered["I love hiking · Tea House"])
+    assert list(await world.facts(world.alice)) == ["I have a cat"]
+
+
+async def test_forgetting_a_topic_takes_only_what_the_preview_showed(world):
+    for text in ("I play chess on Sundays", "I collect chess books", "I teach chess openings", "I have a cat"):
+        await world.alice.save(text)
+    preview = await world.alice.run("memory forget", topic="chess")
+    assert "Forget these 3 facts?" in preview
+    assert len(await world.facts(world.alice)) == 4
+
+    narrowed = await preview.choose("only some", "Sundays", "books")
+    await world.alice.save("I dream of chess")
+    await narrowed.press("Forget")
+    assert list(await world.facts(world.alice)) == ["I teach chess openings", "I have a cat", "I dream of chess"]
+
+
+async def test_a_topic_with_many_matches_says_that_some_stay(world):
+    await fill(world, distinct(20))
+    preview = await world.alice.run("memory forget", topic="matters")
+    assert "further matches (5)" in preview
+    await preview.press("Forget")
+    assert [text in preview for text in await world.facts(world.alice)] == [False] * 5
+
+
+async def test_forgetting_a_place_takes_its_replaced_facts_too_and_no_other_place(world):
+    await world.alice.save("I live in Paris")
+    await world.alice.save("I moved to Berlin")
+    await world.alice_chess.save("I play chess")
+    await (await world.alice.run("memory forget", place="here")).press("Forget")
+    export = await world.memory.export(world.alice.id)
+    assert [word in export for word in (b"Paris", b"Berlin", b"chess")] == [False, False, True]
+
+
+async def test_erase_asks_first_and_gives_a_receipt(world):
+    await world.alice.save("I have a cat")
+    await (await world.alice.run("memory erase")).press("Cancel")
+    assert await world.has_record(world.alice)
+
+    receipt = await (await world.alice.run("memory erase")).press("Erase everything")
+    assert "What is gone" in receipt
+    assert "cannot reach" in receipt
+    assert await world.memory.erased_at(receipt.text.split("`")[1])
+    assert not await world.has_record(world.alice)
+
+
+async def test_looking_around_after_an_erase_starts_no_record(world):
+    await world.alice.save("I have a cat")
+    await (await world.alice.run("memory erase")).press("Erase everything")
+    for command in ("show", "export", "log", "settings", "privacy"):
+        await world.alice.run(f"memory {command}")
+    await world.alice.run("memory search", query="cat")
+    await world.alice.run("memory import", text="I like tea")
+    await world.alice.suggestions("memory forget", "fact")
+    await world.alice.bot_sees()
+    assert not await world.has_record(world.alice)
+
+
+async def test_pausing_keeps_the_facts_but_stops_their_use(world):
+    await world.alice.save("I have a cat")
+    panel = await (await world.alice.run("memory settings")).press("Pause")
+    assert "paused" in await world.alice.save("I love hiking")
+    assert "I have a cat" in await world.alice.show()
+    assert "I have a cat" not in await world.alice.bot_sees()
+    assert await world.alice.suggestions("memory forget", "fact")
+    await panel.press("Resume")
+    assert "I have a cat" in await world.alice.bot_sees()
+
+
+async def test_the_panel_sets_and_resets_the_default_place_and_retention(world):
+    panel = await world.alice.run("memory settings")
+    assert "Nothing is stored" in panel
+    panel = await (await panel.choose("default place", "DMs only")).choose("how long", "30 days")
+    settings = await world.memory.settings(world.alice.id)
+    assert (settings.default_place, settings.retention) == ("dm", timedelta(days=30))
+    assert "**30 days**" in panel
+
+    await (await panel.choose("default place", "Wherever")).choose("how long", "default")
+    settings = await world.memory.settings(world.alice.id)
+    assert (settings.default_place, settings.retention) == (None, None)
+
+
+async def test_the_log_says_who_what_and_where_and_counts_equal_reads(world):
+    await world.alice.save("I have a cat", where="everywhere")
+    for _ in range(40):
+        await world.memory.context([world.alice.id], place=world.chess.id)
+    await world.memory.acting_as("operator").export(world.alice.id)
+    log = await world.alice.run("memory log")
+    assert "**You** saved a fact `Tea House`" in log
+    assert "**The bot** recalled facts ×40 `Chess Club`" in log
+    assert "**The operator** exported" in log
+    assert "cat" not in log
+
+
+async def test_an_export_has_a_text_copy_and_imports_without_loss(world):
+    await world.alice.save("I live in Paris")
+    await world.alice.save("I moved to Berlin")
+    await world.alice_dm.save("I have diabetes")
+    files = await (await world.alice.run("memory export")).files()
+    copy = files["privmem-export.txt"].decode()
+    assert copy.startswith("# privmem\n")
+    assert all(words in copy for words in ("Berlin", "Paris", "diabetes", "730 days", "saved a fact"))
+    assert json.loads(files["privmem-export.json"])["user"] == str(world.alice.id)
+
+    preview = await world.bob.run("memory import", file=("mine.json", files["privmem-export.json"]))
+    assert "Import 2 facts?" in preview
+    assert not await world.has_record(world.bob)
+    await preview.press("Import")
+    assert await world.facts(world.bob) == await world.facts(world.alice)
+    assert "Nothing new" in await world.bob.run("memory import", file=("mine.json", files["privmem-export.json"]))
+    assert "readable copy" in await world.bob.run("memory import", file=("mine.txt", copy.encode()))
+
+
+async def test_an_export_past_the_upload_limit_is_zipped_or_refused(world):
+    await fill(world, distinct(100))
+    files = await (await world.alice.with_payload(attachment_size_limit=15_000).run("memory export")).files()
+    assert len(files["privmem-export.zip"]) <= 15_000
+    archive = zipfile.ZipFile(io.BytesIO(files["privmem-export.zip"]))
+    assert len(json.loads(archive.read("privmem-export.json"))["facts"]) == 100
+    assert "ask the bot's operator" in await world.alice.with_payload(attachment_size_limit=500).run("memory export")
+
+
+async def test_a_pasted_list_is_previewed_imported_and_can_be_undone(world):
+    form = await world.alice.raw("memory import", where="here")
+    pasted = "1. Lives in Porto\n2. Has a cat\n3. My password is hunter2!"
+    preview = Answer(world.alice, await world.alice.actor.submit_modal(form, {"text": pasted}))
+    assert "holds a password, key or other secret ×1" in preview
+    assert "hunter2" not in preview
+    imported = await preview.press("Import")
+    assert await world.facts(world.alice) == {"Lives in Porto": world.tea.id, "Has a cat": world.tea.id}
+    await imported.press("Undo")
+    assert await world.facts(world.alice) == {}
+
+
+async def test_an_import_that_names_no_place_is_for_dms(world):
+    await (await world.alice.run("memory import", text="I have a cat")).press("Import")
+    assert await world.facts(world.alice) == {"I have a cat": "dm"}
+
+
+async def test_a_file_past_the_limit_is_refused_without_being_fetched(world, monkeypatch):
+    monkeypatch.delattr("discord.Attachment.read")
+    assert "larger than 5 MB" in await world.alice.run("memory import", file=("big.txt", b"a" * 6_000_000))
