@@ -85,6 +85,8 @@ class Step(Private):
     repeated: dict[str, datetime | None] = field(default_factory=dict)
     """Each repeated fact's earlier `repeated_at`."""
     undoable: bool = True
+    hid: list[tuple[str, str]] = field(default_factory=list)
+    """The shadows that it cast: each hidden fact, and the fact that hides it."""
 
 
 class History(Private):
@@ -165,10 +167,16 @@ class Record:
         self._take({fact.id})
         self.history.retired.append(Retired(fact, now, successors))
 
-    def hide(self, fact: Fact, shadow: Shadow) -> None:
+    def hide(self, fact: Fact, shadow: Shadow) -> bool:
+        """False if that fact's shadow was on it already."""
         shadows = self.held.shadows.setdefault(fact.id, [])
-        if shadow not in shadows:
+        if is_new := all(cast.by != shadow.by for cast in shadows):
             shadows.append(shadow)
+        return is_new
+
+    def unhide(self, fact_id: str, by: str) -> None:
+        if left := [shadow for shadow in self.held.shadows.pop(fact_id, ()) if shadow.by != by]:
+            self.held.shadows[fact_id] = left
 
     def note(self, step: Step) -> None:
         self.history.steps = [*self.history.steps, step][-UNDOABLE_STEPS:]

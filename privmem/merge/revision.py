@@ -52,7 +52,12 @@ class Revision:
         found = plan(self.record, part, telling, self._now)
         if found.known:
             holder = self._repeat(found.known, telling.said_at)
-            found.overrules = [conflict for conflict in found.overrules if not conflict.duplicate]
+            # Its duplicates are only hidden: saying a known thing again removes no copy of it.
+            found.overrules = [
+                structs.replace(conflict, retires=False) if conflict.duplicate else conflict
+                for conflict in found.overrules
+                if conflict.held is not holder
+            ]
         else:
             holder = fact or Fact(
                 new_id(),
@@ -143,7 +148,8 @@ class Revision:
     def _overrule(self, conflict: Conflict, by: Fact) -> None:
         old = conflict.held
         if not conflict.retires:
-            self.record.hide(old, Shadow(by.id, conflict.remainder))
+            if self.record.hide(old, Shadow(by.id, conflict.remainder)):
+                self.step.hid.append((old.id, by.id))
             if not conflict.duplicate and old not in self.change.hidden:
                 self.change.hidden.append(old)
             return

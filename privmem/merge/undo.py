@@ -29,6 +29,8 @@ def undo(record: Record, change_id: str | None, restorable: list[Retired], now: 
         record.held.repeated_at.pop(fact_id, None)
         if repeated_at:
             record.held.repeated_at[fact_id] = repeated_at
+    for fact_id, by in step.hid:
+        record.unhide(fact_id, by)
     for retired in revived:
         _revive(record, retired, now)
     return Change(id=new_id(), added=[retired.fact for retired in revived], removed=removed)
