@@ -27,10 +27,12 @@ _WRITING, _JOBS, _USE, _CREATING = (f"{_OURS}, {number}" for number in (-1, -2, 
 
 _UNLESS_THE_URL_SAYS = {
     "application_name": "privmem",
+    "client_encoding": "UTF8",
     "connect_timeout": "5",
     "keepalives_idle": "10",
     "keepalives_interval": "5",
     "keepalives_count": "3",
+    "target_session_attrs": "read-write",
     "tcp_user_timeout": "25000",
 }
 _SESSION = f"""
@@ -41,6 +43,7 @@ _SESSION = f"""
     SET tcp_keepalives_count = 3;
     SELECT set_config('synchronous_commit', 'on', false) WHERE current_setting('synchronous_commit') = 'off'
 """
+_RETURN_NOTHING = ("BEGIN", "COMMIT", "CREATE", "ALTER", "INSERT", "UPDATE", "DELETE")
 _MESSAGES = {
     "55P03": "error-store-busy",
     "40P01": "error-store-busy",
@@ -102,7 +105,7 @@ class PostgresStore(Store):
 
     def run(self, sql: str, values: Sequence[object] = ()) -> list[Any]:
         self._waiting.append((sql, values))
-        if self._writing and not sql.startswith("SELECT") and "RETURNING" not in sql:
+        if self._writing and sql.startswith(_RETURN_NOTHING) and "RETURNING" not in sql:
             return []
         return self._send(may_repeat=not self._sent_some)
 
@@ -123,6 +126,7 @@ class PostgresStore(Store):
         self.run("BEGIN ISOLATION LEVEL READ COMMITTED")
         unsynced = "" if synced else ", set_config('synchronous_commit', 'off', true)"
         if lookups is None:
+            # Sent at once, so that a lost connection shows here.
             self.run(f"SELECT pg_advisory_xact_lock({_WRITING}){unsynced}")
             if self._holds_jobs_lock and self._holds_jobs_lock.closed:
                 # Another process may be running the jobs by now, so this one's run ends here.

@@ -1,6 +1,6 @@
 """The data folder of a SQLCipher store."""
 
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from contextlib import ExitStack, closing, contextmanager
 from pathlib import Path
 
@@ -21,6 +21,14 @@ class _SharedStore(sqlcipher.SqlCipherStore):
     def close(self) -> None:
         with self.held:
             super().close()
+
+
+class _StagedStore(sqlcipher.SqlCipherStore):
+    """Thrown away after a crash, so each page is written only once, and synced only at the end."""
+
+    def begin(self, lookups: Collection[bytes] | None, *, synced: bool) -> None:
+        self.run("PRAGMA synchronous = FULL" if synced else "PRAGMA synchronous = OFF")
+        self.run("BEGIN IMMEDIATE")
 
 
 class FolderSite(Site):
@@ -60,8 +68,7 @@ class FolderSite(Site):
 
     def stage(self, key: bytes, first_meta: FirstMeta) -> Store:
         self._discard_staged()
-        staged = sqlcipher.SqlCipherStore(self._staged, key, first_meta=first_meta)
-        # It is thrown away after a crash, so each page need be written only once, and synced only at the end.
+        staged = _StagedStore(self._staged, key, first_meta=first_meta)
         staged.run("PRAGMA journal_mode = MEMORY")
         staged.run(f"PRAGMA cache_size = -{STAGING_CACHE_KIB}")
         return staged

@@ -94,6 +94,10 @@ async def test_a_lost_ledger_is_made_again_by_the_next_backup(peopled, paths, fo
     with pytest.raises(SetupError, match="no key for 1 of the records"):
         await restorable(report.archive, paths)
     assert await restorable(report.archive, paths, accept_older_ledger=True) == without(1)
+    await peopled.forget_backup_folder(folder)
+    await peopled.erase(2)
+    assert await peopled.update_ledgers() == []
+    assert await restorable(report.archive, paths, accept_older_ledger=True) == without(1, 2)
 
 
 async def test_a_new_empty_store_leaves_an_old_folder_as_it_is(peopled, elsewhere, folder, clock):

@@ -57,10 +57,13 @@ async def test_a_crash_of_the_server_costs_clear_errors_and_no_acknowledged_writ
     assert (await memory.verify()).ok
 
 
-async def test_a_connection_that_died_while_idle_costs_nothing(memory, database_url):
+async def test_a_connection_that_died_while_idle_costs_nothing(memory, database_url, caplog):
     query(database_url, CUT_OFF)
     await memory.save(USER, "I like tea", place=7)
     assert await texts(memory) == ["I like tea"]
+    caplog.clear()
+    await memory.close()
+    assert caplog.messages == []
 
 
 @pytest.mark.parametrize("committed", [False, True])

@@ -53,11 +53,12 @@ class Keeper:
         return folder
 
     def forget(self, path: Path) -> bool:
-        kept = [folder for folder in self.book.folders if folder.path != path]
-        if known := len(kept) < len(self.book.folders):
-            self.book.folders = kept
+        """If a new ledger has taken a lost one's place, only the lost one is forgotten."""
+        there = [folder for folder in self.book.folders if folder.path == path]
+        if forgotten := [folder for folder in there if not self._is_there(folder)] or there:
+            self.book.folders = [folder for folder in self.book.folders if folder not in forgotten]
             self._access.write_meta({BACKUPS: self.book})
-        return known
+        return bool(forgotten)
 
     def update_all(self) -> dict[Path, str]:
         """The folders that still have something to learn, and why."""
