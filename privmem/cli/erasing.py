@@ -8,19 +8,26 @@ from pathlib import Path
 from typing import Annotated
 
 import typer
-from msgspec import structs
+from msgspec import Struct, field, structs
 
 from privmem.cli import terminal
 from privmem.cli.arguments import AsJson, InScope, Locale, Yes, owner, read_input
-from privmem.cli.faults import Fault, Status
+from privmem.cli.faults import Fault, Status, needs_attention
 from privmem.cli.opening import with_memory
-from privmem.errors import Refused
+from privmem.errors import PrivmemError, Refused
 from privmem.memory import Memory
 from privmem.results import Receipt
 from privmem.subjects import subject_of
 from privmem.vault.worker import MAX_SHARING_A_COMMIT
 
 MAX_FILE_BYTES = 25_000_000
+
+
+class _Done(Struct):
+    receipts: dict[str, Receipt] = field(default_factory=dict)
+    ledgers_waiting: list[Path] | None = None
+    """The backup folders that could not be told. `None` if none was tried."""
+    stopped_by: str | None = None
 
 
 def erase(
@@ -37,24 +44,32 @@ def erase(
     """Destroy everything that is held about a member, and print the receipt."""
     if (user is None) == (file is None):
         raise Fault(Status.USAGE, "Say whom to erase in one way: a member's id, or --file.")
-    ids = _read_ids(file) if file else [user or ""]
+    ids = _read_ids(file) if file else [_checked(user or "")]
     terminal.confirm(f"Erase everything held under {terminal.counted(len(ids), 'id')}? It cannot be undone.", yes=yes)
-    receipts, waiting = with_memory(ctx, lambda memory: _erase_all(memory, scope, ids))
+    done = with_memory(ctx, lambda memory: _erase_all(memory, scope, ids))
     if file:
-        document = {"receipts": [{"user": given} | structs.asdict(receipt) for given, receipt in receipts.items()]}
+        document = {"receipts": [{"user": given} | structs.asdict(receipt) for given, receipt in done.receipts.items()]}
     else:
-        document = structs.asdict(receipts[ids[0]])
-    lines = [*(_summary(receipts) if file else ()), *_in_full(list(receipts.values()), waiting, locale)]
-    terminal.report(document | {"ledgers_waiting": waiting}, lines, as_json=as_json)
+        document = structs.asdict(done.receipts[ids[0]])
+    lines = [*(_summary(done.receipts) if file else ()), *_in_full(done, locale)]
+    terminal.report(document | {"ledgers_waiting": done.ledgers_waiting}, lines, as_json=as_json)
+    if done.stopped_by:
+        raise needs_attention(f"The receipts above hold, but the rest needs this command again. {done.stopped_by}")
 
 
-async def _erase_all(memory: Memory, scope: str, ids: list[str]) -> tuple[dict[str, Receipt], list[Path]]:
-    """The receipts, and the backup folders that could not be told. No bot may be running to tell them later."""
-    receipts: list[Receipt] = []
-    for start in range(0, len(ids), MAX_SHARING_A_COMMIT):
-        together = ids[start : start + MAX_SHARING_A_COMMIT]
-        receipts += await asyncio.gather(*(memory.erase(owner(scope, given)) for given in together))
-    return dict(zip(ids, receipts, strict=True)), await memory.update_ledgers()
+async def _erase_all(memory: Memory, scope: str, ids: list[str]) -> _Done:
+    done = _Done()
+    try:
+        for start in range(0, len(ids), MAX_SHARING_A_COMMIT):
+            together = ids[start : start + MAX_SHARING_A_COMMIT]
+            receipts = await asyncio.gather(*(memory.erase(owner(scope, given)) for given in together))
+            done.receipts |= zip(together, receipts, strict=True)
+        done.ledgers_waiting = await memory.update_ledgers()  # No bot may be running to do it later.
+    except PrivmemError as error:
+        if not done.receipts:
+            raise
+        done.stopped_by = str(error)  # A receipt cannot be had twice, so those in hand are still printed.
+    return done
 
 
 def _summary(receipts: dict[str, Receipt]) -> Iterator[str]:
@@ -64,16 +79,27 @@ def _summary(receipts: dict[str, Receipt]) -> Iterator[str]:
     yield from (f"Erased: {erased:,}. Without a record: {len(receipts) - erased:,}.", "", "One receipt in full:")
 
 
-def _in_full(receipts: list[Receipt], waiting: list[Path], locale: str) -> Iterator[str]:
+def _in_full(done: _Done, locale: str) -> Iterator[str]:
     from privmem.notice import receipt_text
 
     # The one that promises least.
-    receipt = max(receipts, key=lambda receipt: (receipt.existed, receipt.scrub == "pending"))
+    receipt = max(done.receipts.values(), key=lambda receipt: (receipt.existed, receipt.scrub == "pending"))
     yield from receipt_text(receipt, locale).splitlines()
-    if receipt.backups == "pending" and not waiting:
+    if receipt.backups == "pending" and done.ledgers_waiting == []:
         yield "The backups' ledgers have now been updated. Replace any copies of them that you keep elsewhere."
-    for folder in waiting:
+    for folder in done.ledgers_waiting or ():
         yield f"The ledger in {folder} could not be updated: bring it back, and run `privmem jobs run`."
+
+
+def _checked(given: str) -> str:
+    subject_of(given)
+    if _is_more_than_an_id(given):
+        raise Fault(Status.REFUSED, "That is a mention or several ids, so nobody was erased; give one id's digits.")
+    return given
+
+
+def _is_more_than_an_id(given: str) -> bool:
+    return bool(re.search(r"[0-9]{15}", given) and re.search(r"[\s,;<>@]", given.strip()))
 
 
 def _read_ids(path: Path) -> list[str]:
@@ -101,7 +127,7 @@ def _id_on(number: int, line: str) -> str | None:
     else:
         if re.fullmatch(r"[0-9]([.,][0-9]+)?E\+[0-9]+", ",".join(cells), re.IGNORECASE):
             problem = "is a number that a spreadsheet has rounded; format the column as text, and enter the ids again"
-        elif len(cells) > 1 or (re.search(r"[0-9]{15}", cells[0]) and re.search(r"[\s;<>@]", cells[0])):
+        elif len(cells) > 1 or _is_more_than_an_id(cells[0]):
             problem = "holds more than an id; put one id, and nothing else, on each line"
         else:
             return cells[0]

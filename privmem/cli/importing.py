@@ -102,13 +102,15 @@ async def _merge(memory: Memory, source: "Source", place: Place, advance: Advanc
                 tally.refused[str(error)] += 1
             advance(tally.people + tally.shared_records + tally.refused.total(), source.total)
 
+    callers = [asyncio.create_task(caller()) for _ in range(MAX_SHARING_A_COMMIT)]
     try:
-        async with asyncio.TaskGroup() as callers:
-            for _ in range(MAX_SHARING_A_COMMIT):
-                callers.create_task(caller())
-    except* StoreUnavailable as errors:
-        cause = f"The import stopped part way, and running it again adds nothing twice. {errors.exceptions[0]}"
-        raise Fault(Status.UNAVAILABLE, cause) from None
+        await asyncio.gather(*callers)
+    except StoreUnavailable as error:
+        cause = f"The import stopped part way, and running it again adds nothing twice. {error}"
+        raise Fault(Status.UNAVAILABLE, cause, code=error.code) from None
+    finally:
+        for task in callers:
+            task.cancel()
     return tally
 
 

@@ -1,5 +1,7 @@
 import pytest
 
+from privmem import Memory, StoreUnavailable
+
 ALICE, BOB, KEPT = "100000000000000001", "100000000000000002", "100000000000000003"
 
 
@@ -67,3 +69,16 @@ def test_an_erasure_holds_for_the_backups_at_once(cli, three, tmp_path):
     elsewhere = ("--data-dir", tmp_path / "restored")
     assert cli.json(*elsewhere, "restore", archive)["erased"] == 1
     assert cli.json(*elsewhere, "show", ALICE)["facts"] == []
+
+
+def test_a_mention_gets_no_receipt_that_says_nothing_was_held(cli, three):
+    assert "digits" in cli.fails(3, "erase", f"<@{ALICE}>", "--yes")
+
+
+def test_receipts_are_printed_even_if_the_store_then_fails(cli, three, monkeypatch):
+    async def full(_):
+        raise StoreUnavailable("error-disk-full")
+
+    monkeypatch.setattr(Memory, "update_ledgers", full)
+    ran = cli("erase", ALICE, "--yes", "--json")
+    assert (ran.status, ran.json["existed"], "disk is full" in ran.err) == (7, True, True)

@@ -5,6 +5,7 @@ from contextlib import suppress
 
 import pytest
 
+from privmem import Memory, StoreUnavailable
 from tests.transfer.samples import pigpig
 
 ALICE, BOB, LURKER = "100000000000000001", "100000000000000002", "100000000000000003"
@@ -78,3 +79,11 @@ def test_a_terminal_gets_a_progress_bar(cli, source, monkeypatch):
             drawn += more
     assert b"4/4" in drawn
     assert json.loads(process.communicate()[0])["added"] == 5
+
+
+def test_a_failing_store_stops_the_import_with_one_line(cli, source, monkeypatch):
+    async def full(*_, **__):
+        raise StoreUnavailable("error-disk-full")
+
+    monkeypatch.setattr(Memory, "import_", full)
+    assert "stopped part way" in cli.fails(5, "import", source, "--place", "dm")

@@ -1,0 +1,29 @@
+import re
+import signal
+import urllib.request
+
+from privmem.bot import standalone
+
+
+def test_run_hands_the_bot_its_token_store_and_shards(bare, monkeypatch, tmp_path):
+    started = []
+
+    async def in_place_of_discord(options, token, *, shard_ids, shard_count):
+        started.append((options["data_dir"], token, shard_ids, shard_count))
+
+    monkeypatch.setattr(standalone, "run", in_place_of_discord)
+    monkeypatch.setenv("DISCORD_TOKEN", " a.b.c\n")
+    bare.ok("run")
+    bare.ok("--data-dir", tmp_path, "run", "--shards", "2-4", "--shard-count", 8)
+    assert started == [(None, "a.b.c", None, None), (tmp_path, "a.b.c", [2, 3, 4], 8)]
+
+
+def test_the_demo_serves_its_page_with_no_set_up_and_stops_cleanly(bare):
+    with bare.start("demo", "--no-browser") as process:
+        try:
+            url = next(found[0] for line in process.stdout if (found := re.search(rb"http://127\.0\.0\.1\S+", line)))
+            with urllib.request.build_opener(urllib.request.ProxyHandler({})).open(url.decode()) as page:
+                assert b"<html" in page.read()
+        finally:
+            process.send_signal(signal.SIGTERM)
+        assert (process.communicate()[1], process.returncode) == (b"", 0)
