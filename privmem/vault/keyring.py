@@ -17,6 +17,16 @@ def database_key(root_key: bytes) -> bytes:
     return crypto.derive(root_key, "sqlcipher")
 
 
+class Pseudonyms:
+    def __init__(self, secret: bytes, store_id: bytes) -> None:
+        self.secret = secret
+        self._mac, self._store_id = crypto.Mac(secret), store_id
+
+    def lookup(self, subject: str) -> bytes:
+        """The pseudonym under which a record is stored."""
+        return self._mac.of(self._store_id + subject.encode())[:LOOKUP_BYTES]
+
+
 class Keyring:
     def __init__(self, root_key: bytes, store_id: bytes) -> None:
         self.store_id = store_id
@@ -24,14 +34,11 @@ class Keyring:
         self.ledger_secret = crypto.derive(root_key, "ledger")
         self.archive_secret = crypto.derive(root_key, "archive")
         self.meta = crypto.Key(crypto.derive(root_key, "meta"))
-        self._lookup = crypto.Mac(crypto.derive(root_key, "lookup"))
+        self.pseudonyms = Pseudonyms(crypto.derive(root_key, "lookup"), store_id)
+        self.lookup = self.pseudonyms.lookup
         self._log = crypto.derive(root_key, "log")
         self._chain = crypto.Mac(crypto.derive(root_key, "log chain"))
         self._latest_log_key = (0, self.meta)
-
-    def lookup(self, subject: str) -> bytes:
-        """The pseudonym under which a record is stored."""
-        return self._lookup.of(self.store_id + subject.encode())[:LOOKUP_BYTES]
 
     def log_key(self, day: int) -> crypto.Key:
         """One key a day, since a busy log would reach AES-GCM's limit of messages for a single key."""

@@ -29,7 +29,7 @@ def rotate(settings: Settings, new_key_file: Path | None, progress: Progress | N
         with closing(Access(*unlock_as_set(site, settings))) as old:
             old_key = read_root_key(settings)
             new = Replacement(site, settings.data_dir, _new_key(target, old_key), old.keyring.store_id)
-            meta = _backup_bookkeeping(old, old_key)
+            meta = _backup_bookkeeping(old)
             items = read_out(old, settings.data_dir, tally, lambda whole: whole)
             new.build(reporting(items, tally, old.call(lambda store: store.count_records()), progress), meta)
             old.call(lambda store: store.scrub())
@@ -66,10 +66,10 @@ def _new_key(path: Path, old_key: bytes) -> bytes:
     return key
 
 
-def _backup_bookkeeping(old: Access, old_key: bytes) -> dict[str, object]:
+def _backup_bookkeeping(old: Access) -> dict[str, object]:
     if old.call(lambda store: store.meta(BACKUPS)) is None:
         return {}
     keeper = Keeper(old, datetime.now(UTC))
     keeper.collect()
-    keeper.book.retire_key(old_key, old.keyring)
+    keeper.book.retire_key(old.keyring)
     return {BACKUPS: keeper.book, ERASED: old.read_meta(ERASED, set[bytes])}

@@ -3,6 +3,7 @@
 import shutil
 
 import pytest
+from msgspec import Raw
 
 from privmem import Memory, SetupError
 from privmem.maintenance import Settings, restore, rotate_root_key
@@ -86,8 +87,10 @@ async def test_a_folder_that_is_away_through_two_rotations_misses_nothing(people
     folder.rename(tmp_path / "unplugged")
     await peopled.erase(1)
     await peopled.close()
+    old_key = read_key_file(paths["key_file"])
     assert rotate_root_key(settings).ledgers_waiting == [folder]
     async with Memory.open(**paths) as memory:
+        assert old_key not in bytes(await memory._core.vault.read_meta("backups", Raw))
         await memory.erase(2)
         await memory.forget(3, (await memory.show(3)).facts[1].id)
     assert rotate_root_key(settings).ledgers_waiting == [folder]

@@ -9,7 +9,7 @@ from msgspec import field
 
 from privmem.records import Private
 from privmem.store.base import Notice
-from privmem.vault.keyring import Keyring
+from privmem.vault.keyring import Keyring, Pseudonyms
 
 MOST_CHANGES_LISTED = 5000
 
@@ -18,9 +18,13 @@ Erasures = dict[bytes, int]
 
 
 class FormerKey(Private):
-    """A root key that was rotated away before a ledger could be resealed, and the erasures noted under it."""
+    """What a ledger that is not resealed yet needs of a former root key, and the erasures noted under that key.
 
-    root_key: bytes
+    Never the root key itself, which would open old copies of the store for whoever has the new one.
+    """
+
+    ledger_secret: bytes
+    lookup_secret: bytes
     erased: Erasures
 
 
@@ -47,8 +51,9 @@ class Folder(Private):
 
     def erased_since(self, generation: int, keyring: Keyring) -> Callable[[str], bool]:
         """A test of whether a subject was erased after the ledger of that generation was written."""
-        noted = [(keyring, self.erased), *((Keyring(f.root_key, keyring.store_id), f.erased) for f in self.former)]
-        noted = [(keys, erased) for keys, erased in noted if erased]
+        noted = [(Pseudonyms(f.lookup_secret, keyring.store_id), f.erased) for f in self.former if f.erased]
+        if self.erased:
+            noted.append((keyring.pseudonyms, self.erased))
         return lambda subject: any(erased.get(keys.lookup(subject), 0) > generation for keys, erased in noted)
 
 
@@ -93,14 +98,13 @@ class Book(Private):
                 else:
                     folder.rescan = True
 
-    def retire_key(self, root_key: bytes, keyring: Keyring) -> None:
-        """Lookups change with the root key, so those that are still to be told are kept with the old one."""
+    def retire_key(self, keyring: Keyring) -> None:
+        """Lookups change with the root key, so those that are still to be told are kept with the old secret."""
         self.archive_secrets.append(keyring.archive_secret)
         for folder in self.folders:
-            folder.former.append(FormerKey(root_key, folder.erased))
+            folder.former.append(FormerKey(keyring.ledger_secret, keyring.pseudonyms.secret, folder.erased))
             folder.rescan |= bool(folder.changed or folder.erased)
             folder.changed, folder.erased = set(), {}
 
     def ledger_secrets(self, keyring: Keyring) -> list[bytes]:
-        former = {former.root_key for folder in self.folders for former in folder.former}
-        return [keyring.ledger_secret, *(Keyring(root_key, keyring.store_id).ledger_secret for root_key in former)]
+        return [keyring.ledger_secret, *{former.ledger_secret for folder in self.folders for former in folder.former}]
