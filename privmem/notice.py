@@ -47,7 +47,7 @@ def receipt_text(receipt: Receipt, locale: str = ENGLISH) -> str:
     return "\n\n".join(
         (
             _section(words("receipt-gone"), gone) if receipt.existed else words("receipt-nothing"),
-            words(f"receipt-backups-{receipt.backups}"),
+            _section(words("receipt-backups"), [words(f"receipt-backups-{receipt.backups}")]),
             _section(words("receipt-beyond"), beyond),
             words("receipt-id", id=receipt.id, at=moment(receipt.erased_at)),
         )

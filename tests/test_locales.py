@@ -85,10 +85,10 @@ def test_the_receipt_claims_only_what_was_done():
         receipt = Receipt("ab12", datetime(2027, 1, 2, 3, 4, tzinfo=UTC), existed, scrub, backups)
         return receipt_text(receipt).split("cannot reach")
 
-    assert parts()[1].endswith("Receipt `ab12` · 2027-01-02 03:04 UTC")
+    assert parts()[1].endswith("2027-01-02 03:04 UTC. Receipt: `ab12`")
     assert "ending" not in "".join(parts())
     assert "Pending: the key's old copies" in parts(scrub="pending")[0]
-    assert "Backups: pending" in parts(backups="pending")[0]
+    assert "Pending: they can still restore" in parts(backups="pending")[0]
     gone, beyond = parts(scrub="beyond-reach")
     assert ("PostgreSQL" in gone, "PostgreSQL" in beyond) == (False, True)
     assert "What is gone" not in parts(existed=False)[0]

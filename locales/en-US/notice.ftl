@@ -54,13 +54,14 @@ receipt-scrub-done = The key's old copies in the database's files.
 receipt-scrub-pending = Pending: the key's old copies in the database's files, which are wiped as soon as another program stops reading them.
 receipt-scrub-beyond-reach = Encrypted copies in PostgreSQL's dead rows, write-ahead log (WAL) and replicas, until the server clears them.
 receipt-nothing = Nothing was stored.
-receipt-backups-none = privmem has made no backups of this store.
-receipt-backups-pending = Backups: pending. They can still restore this memory until their ledger is next updated, and after that they cannot.
+receipt-backups = Backups
+receipt-backups-none = privmem has made none.
+receipt-backups-pending = Pending: they can still restore this memory until their ledger is next updated, and after that they cannot.
 receipt-beyond = What privmem cannot reach
 receipt-beyond-discord = Messages and export files on Discord, and copies that were downloaded.
 receipt-beyond-models = Anything already sent to an AI model's provider.
 receipt-beyond-host = What the bot keeps outside privmem, and copies of its disk.
-receipt-id = Receipt `{ $id }` · { $at }
+receipt-id = Done at { $at }. Receipt: `{ $id }`
 
 ## The text copy of an export.
 

@@ -192,6 +192,7 @@ import-done = Imported { $count ->
     }
 import-nothing-title = Nothing new to import
 import-skipped = Left out
+import-for-dms = Facts that name no place are for DMs only. To choose another, run this again with `where`.
 import-confined = Sensitive topics are kept for our DMs only.
 
 ## Shared memory.

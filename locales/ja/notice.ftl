@@ -41,13 +41,14 @@ receipt-scrub-done = データベースのファイルに残っていた鍵の�
 receipt-scrub-pending = 保留中: データベースのファイルにある鍵の古いコピーは、他のプログラムの読み取りが終わり次第消去します。
 receipt-scrub-beyond-reach = PostgreSQL の不要になった行、WAL、レプリカにある暗号化されたコピー（サーバーが片付けるまで）。
 receipt-nothing = 何も保存されていませんでした。
+receipt-backups = バックアップ
 receipt-backups-none = privmem はこのストアのバックアップを作成していません。
-receipt-backups-pending = バックアップ: 保留中。台帳が次に更新されるまではこの記憶を復元できますが、その後はできなくなります。
+receipt-backups-pending = 保留中: 台帳が次に更新されるまではこの記憶を復元できますが、その後はできなくなります。
 receipt-beyond = privmem では消去できないもの
 receipt-beyond-discord = Discord 上のメッセージやエクスポートファイルと、ダウンロード済みのコピー。
 receipt-beyond-models = AI モデルの提供元へ送信済みの内容。
 receipt-beyond-host = ボットが privmem の外に保存しているデータと、ディスクのコピー。
-receipt-id = 受領番号 `{ $id }` · { $at }
+receipt-id = 消去日時: { $at }。受領番号: `{ $id }`
 
 ## The text copy of an export.
 

@@ -164,6 +164,7 @@ import-preview = これはプレビューで、まだ何も保存していませ
 import-done = { $count } 件を取り込みました
 import-nothing-title = 新しく取り込むものはありません
 import-skipped = 除外
+import-for-dms = 場所の指定がない記憶は DM でのみ使います。変えるには、使う場所（`where`）を指定してもう一度実行してください。
 import-confined = センシティブな話題はあなたとの DM でのみ使います。
 
 ## Shared memory.

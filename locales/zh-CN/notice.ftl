@@ -41,13 +41,14 @@ receipt-scrub-done = 数据库文件中该密钥的旧副本。
 receipt-scrub-pending = 尚待完成：数据库文件中该密钥的旧副本，会在其他程序停止读取后立即抹除。
 receipt-scrub-beyond-reach = PostgreSQL 的废弃数据行、预写式日志（WAL）与副本中的加密副本，要等服务器自行清理。
 receipt-nothing = 原本就没有保存任何数据。
+receipt-backups = 备份
 receipt-backups-none = privmem 没有为这个存储区创建过备份。
-receipt-backups-pending = 备份：尚待完成。在备份的密钥清单下次更新前，仍可还原这份记忆；更新后就无法还原。
+receipt-backups-pending = 尚待完成：在备份的密钥清单下次更新前，仍可还原这份记忆；更新后就无法还原。
 receipt-beyond = privmem 无法触及的部分
 receipt-beyond-discord = Discord 上的消息与导出文件，以及已下载的副本。
 receipt-beyond-models = 已发送给 AI 模型提供商的内容。
 receipt-beyond-host = 机器人在 privmem 以外保存的数据，以及其磁盘的副本。
-receipt-id = 回执 `{ $id }` · { $at }
+receipt-id = 清除时间：{ $at }。回执：`{ $id }`
 
 ## The text copy of an export.
 

@@ -164,6 +164,7 @@ import-preview = 这只是预览，还没有保存任何内容。
 import-done = 已导入 { $count } 条记忆
 import-nothing-title = 没有可导入的新内容
 import-skipped = 已跳过
+import-for-dms = 未注明地点的记忆仅限私信使用。想用在别处，请重新运行并指定使用范围（`where`）。
 import-confined = 敏感话题只会在我们的私信中使用。
 
 ## Shared memory.

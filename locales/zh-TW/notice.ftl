@@ -41,13 +41,14 @@ receipt-scrub-done = 資料庫檔案中該金鑰的舊副本。
 receipt-scrub-pending = 尚待完成：資料庫檔案中該金鑰的舊副本，會在其他程式停止讀取後立即抹除。
 receipt-scrub-beyond-reach = PostgreSQL 的廢棄資料列、預寫式日誌（WAL）與複本中的加密副本，要等伺服器自行清理。
 receipt-nothing = 原本就沒有儲存任何資料。
+receipt-backups = 備份
 receipt-backups-none = privmem 沒有為這個儲存區建立過備份。
-receipt-backups-pending = 備份：尚待完成。在備份的金鑰清冊下次更新前，仍可還原這份記憶；更新後就無法還原。
+receipt-backups-pending = 尚待完成：在備份的金鑰清冊下次更新前，仍可還原這份記憶；更新後就無法還原。
 receipt-beyond = privmem 無法觸及的部分
 receipt-beyond-discord = Discord 上的訊息與匯出檔，以及已下載的副本。
 receipt-beyond-models = 已傳送給 AI 模型供應商的內容。
 receipt-beyond-host = 機器人在 privmem 以外保存的資料，以及其磁碟的副本。
-receipt-id = 收據 `{ $id }` · { $at }
+receipt-id = 清除時間：{ $at }。收據：`{ $id }`
 
 ## The text copy of an export.
 

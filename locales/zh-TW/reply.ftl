@@ -164,6 +164,7 @@ import-preview = 這只是預覽，還沒有儲存任何內容。
 import-done = 已匯入 { $count } 則記憶
 import-nothing-title = 沒有可匯入的新內容
 import-skipped = 已略過
+import-for-dms = 未註明地點的記憶僅限私訊使用。想用在別處，請重新執行並指定使用範圍（`where`）。
 import-confined = 敏感話題只會在我們的私訊中使用。
 
 ## Shared memory.

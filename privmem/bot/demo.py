@@ -8,7 +8,7 @@ import tempfile
 import webbrowser
 from collections.abc import Iterator
 from concurrent.futures import Future
-from contextlib import contextmanager
+from contextlib import AsyncExitStack, contextmanager
 from dataclasses import dataclass, field
 from datetime import UTC, datetime
 from pathlib import Path
@@ -119,22 +119,25 @@ async def _announce(show: _Show, *, open_browser: bool) -> None:
 async def _room(show: _Show, room: str, port: int | None) -> None:
     import simcord
 
-    async with Memory.open(**show.options) as memory:
+    async with Memory.open(**show.options) as memory, AsyncExitStack() as stack:
         bot = _DemoBot(memory, show.locale)
-        async with simcord.run(bot, settle_timeout=60) as env:
-            await memory.jobs.stop()  # They have run once, and simcord would make clicks wait for their timers.
-            channel, viewers = await _furnish(env, bot, room)
-            async with env.preview(channel, viewers=viewers, layout="channel", locale=show.locale, port=port) as page:
-                show.urls[room].set_result(page.url)
-                hosting = asyncio.create_task(_host(show, room, bot, channel.id, page))
-                over = asyncio.create_task(_result(show.over))
-                done, _ = await asyncio.wait([hosting, over], return_when=asyncio.FIRST_COMPLETED)
-                hosting.cancel()
-                await done.pop()
+        env = simcord.Env(bot, settle_timeout=60)
+        channel, viewers = _furnish(env, bot, room)
+        await env.start()
+        stack.push_async_callback(env.shutdown)
+        await memory.jobs.stop()  # They have run once, and simcord would make clicks wait for their timers.
+        page = env.preview(channel, viewers=viewers, layout="channel", locale=show.locale, port=port)
+        await stack.enter_async_context(page)
+        show.urls[room].set_result(page.url)
+        hosting = asyncio.create_task(_host(show, room, bot, channel.id, page))
+        over = asyncio.create_task(_result(show.over))
+        done, _ = await asyncio.wait([hosting, over], return_when=asyncio.FIRST_COMPLETED)
+        hosting.cancel()
+        await done.pop()
 
 
-async def _furnish(env: "simcord.Env", bot: _DemoBot, room: str) -> tuple["simcord.ChannelHandle", list[Any]]:
-    """Every room builds the same world in the same order, which gives its people and servers the same ids."""
+def _furnish(env: "simcord.Env", bot: _DemoBot, room: str) -> tuple["simcord.ChannelHandle", list[Any]]:
+    """Ids come from simcord's clock, so every room builds the same world before that clock can have moved."""
     env.backend.bot_user.name = "privmem"
     alice, bob = env.create_user("alice", global_name="Alice"), env.create_user("bob", global_name="Bob")
     bot.owner_id = alice.id
@@ -143,7 +146,7 @@ async def _furnish(env: "simcord.Env", bot: _DemoBot, room: str) -> tuple["simco
         server = env.create_guild(name, owner=alice)
         channel = server.create_text_channel(name.lower().replace(" ", "-"))
         rooms[name] = channel, [server.add_member(alice), server.add_member(bob)]
-    await env.advance_time((datetime.now(UTC) - env.now()).total_seconds())
+    env.backend.clock.advance((datetime.now(UTC) - env.now()).total_seconds())
     return rooms.get(room) or (alice.dm_channel, [alice])
 
 

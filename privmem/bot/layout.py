@@ -18,7 +18,7 @@ T = TypeVar("T")
 ITEMS_PER_PAGE = 15
 PAGE_CHARS = 5400
 """Discord allows 6,000 in all of a message's embeds, and titles, headings and notes need the rest."""
-LABEL_CHARS = 90
+LABEL_CHARS = 100
 SECTION_CHARS = 750
 EXCERPT_CHARS = 200
 
@@ -73,7 +73,7 @@ def excerpt(turn: Turn, fact: Fact, chars: int = EXCERPT_CHARS, *, placed: bool 
 def _labels(turn: Turn, fact: Fact, *, placed: bool) -> str:
     labels = [chip(turn.place_name(fact.place))] if placed else []
     if fact.expires_at:
-        labels.append(f"*{turn.say('fact-until', at=timestamp(fact.expires_at))}*")
+        labels.append(f"({turn.say('fact-until', at=timestamp(fact.expires_at))})")
     return " ".join(labels)
 
 
@@ -109,9 +109,14 @@ def new_facts(change: Change) -> list[Fact]:
 
 
 def change_lines(turn: Turn, change: Change, *, placed: bool = True) -> list[str]:
+    added = section(turn, "change-added", new_facts(change), placed=placed)
+    known = section(turn, "change-known", change.known, placed=placed)
+    return added + known + side_effects(turn, change, placed=placed)
+
+
+def side_effects(turn: Turn, change: Change, *, placed: bool = True) -> list[str]:
+    """What a change did to facts other than the one that was asked about."""
     parts = {
-        "change-added": new_facts(change),
-        "change-known": change.known,
         "change-replaced": change.removed,
         "change-kept": change.kept,
         "change-hidden": change.hidden,

@@ -2,6 +2,7 @@
 
 from collections.abc import Awaitable, Callable, Mapping, Sequence
 from dataclasses import dataclass, field
+from itertools import dropwhile
 from typing import TYPE_CHECKING
 
 import discord
@@ -16,6 +17,8 @@ CHOICE_CHARS = 100
 MAX_CHOICES = 25
 
 NEUTRAL, DONE, CAUTION = 0x5865F2, 0x3BA55D, 0xF0B232
+
+_GAP = "\u200b"  # Not every client shows a line that is truly empty.
 
 Handler = Callable[["Turn"], Awaitable["Reply"]]
 
@@ -60,10 +63,10 @@ class Reply:
     def embeds(self) -> list[discord.Embed]:
         """One embed, and a second for lines that overflow it, as the longest fact can once it is escaped."""
         descriptions = [""]
-        for line in self.lines:
-            if width(descriptions[-1]) + width(line) >= DESCRIPTION_CHARS:
+        for line in dropwhile(lambda line: not line, self.lines):
+            if width(descriptions[-1]) + width(line) + 1 >= DESCRIPTION_CHARS:
                 descriptions.append("")
-            descriptions[-1] += f"{line}\n"
+            descriptions[-1] += f"{line or _GAP}\n"
         embeds = [discord.Embed(description=text.strip() or None, colour=self.colour) for text in descriptions]
         embeds[0].title = self.title
         embeds[-1].set_footer(text=self.footer)

@@ -36,9 +36,9 @@ def chip(label: str) -> str:
 
 def code_block(text: str) -> str:
     unfenced = re.sub("`(?=`)", "`\u200b", text)
-    return f"```text\n{unfenced}\n```"
+    return f"```\n{unfenced}\n```"
 
 
 def timestamp(at: datetime) -> str:
     """Discord shows it in the reader's own language and time zone."""
-    return discord.utils.format_dt(at, "f")
+    return f"{discord.utils.format_dt(at, 'd')} {discord.utils.format_dt(at, 't')}"

@@ -27,8 +27,8 @@ async def test_show_groups_by_kind_and_names_each_place(world):
     await world.alice_chess.save("Keep your replies short")
     assert "• Alice `Your Discord name`" in await world.alice.show()
     await world.alice_dm.save("Call me Ali")
-    assert (await world.alice.show()).message.embeds[0].description == (
-        "**Names**\n• Call me Ali `DMs only`\n\n"
+    assert (await world.alice.show()).text.startswith(
+        "Your memory\n**Names**\n• Call me Ali `DMs only`\n\n"
         "**Preferences**\n• Keep your replies short `Chess Club`\n\n"
         "**Background**\n• I love hiking `Tea House`"
     )
@@ -56,7 +56,7 @@ async def test_the_button_gives_exactly_what_the_bot_would_get(world):
     await world.alice.save("I love *hiking*")
     await world.alice.run("knowledge save", text="No spoilers", scope="channel")
     block = await world.memory.context([world.alice.id], place=world.tea.id, channel=world.alice.channel.id)
-    assert f"```text\n{block}\n```" in await world.alice.bot_sees()
+    assert f"```\n{block}\n```" in await world.alice.bot_sees()
     assert "told nothing about you" in await world.alice_chess.bot_sees()
 
     await world.alice.save("I type ``` and ```` a lot")

@@ -156,6 +156,12 @@ def test_the_bots_log_takes_no_text_from_other_packages(capsys):
     ]
 
 
+async def first_page(origin, capability):
+    headers = {"X-Simcord-Capability": capability, "Origin": origin}
+    async with aiohttp.ClientSession(headers=headers) as browser:
+        return await (await browser.post(f"{origin}/api/pages", json={})).json()
+
+
 async def test_the_demo_serves_three_rooms_ignores_the_environment_and_cleans_up(tmp_path):
     (scratch := tmp_path / "scratch").mkdir()
     settings = {"TMPDIR": str(scratch), "PRIVMEM_BACKUP_DIR": str(tmp_path / "real"), "privmem_model": "no:such"}
@@ -165,9 +171,11 @@ async def test_the_demo_serves_three_rooms_ignores_the_environment_and_cleans_up
     )
     try:
         printed = await asyncio.wait_for(process.stdout.readuntil(b"Ctrl-C"), 90)
-        urls = re.findall(r"http://127\.0\.0\.1:\d+/", printed.decode())
-        async with aiohttp.ClientSession() as browser:
-            assert [(await browser.get(url)).status for url in set(urls)] == [200] * 3
+        rooms = re.findall(r"(http://127\.0\.0\.1:\d+)/#(\S+)", printed.decode())
+        tea, chess, dm = [await first_page(*room) for room in rooms]
+        assert tea["viewers"] == chess["viewers"]
+        assert [viewer["id"] for viewer in dm["viewers"]] == [tea["viewers"][0]["id"]]
+        assert "デモへようこそ" in str(tea["messages"])
         assert list(scratch.rglob("root.key"))
     finally:
         process.terminate()

@@ -91,7 +91,7 @@ async def test_where_beats_the_default_place_which_beats_here(world):
 
 async def test_a_fact_with_an_expiry_says_so_and_goes(world, clock):
     ends = int((clock.now + timedelta(weeks=1)).timestamp())
-    assert f"until <t:{ends}:f>" in await world.alice.save("I am learning to juggle", expires="week")
+    assert f"until <t:{ends}:d> <t:{ends}:t>" in await world.alice.save("I am learning to juggle", expires="week")
     clock.advance(days=8)
     assert "juggle" not in await world.alice.show()
 

@@ -47,7 +47,7 @@ def text_of(message):
         parts += [embed.title, embed.description, embed.footer.text]
     for control in controls_of(message):
         parts += [control.get("label"), *(option["label"] for option in control.get("options", ()))]
-    return "\n".join(filter(None, parts))
+    return "\n".join(filter(None, parts)).replace("\n\u200b\n", "\n\n")
 
 
 def controls_of(message):

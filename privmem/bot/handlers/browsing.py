@@ -6,7 +6,7 @@ from itertools import groupby
 
 from privmem.bot.handlers.forgetting import forget_facts
 from privmem.bot.handlers.suggesting import fact_labels, named_place
-from privmem.bot.layout import change_lines, fact_chars, fact_lines, heading, page_of
+from privmem.bot.layout import fact_chars, fact_lines, heading, new_facts, page_of, section, side_effects
 from privmem.bot.reply import DONE, Button, Control, Menu, Reply
 from privmem.bot.text import chip, code_block, escaped
 from privmem.bot.turn import Turn
@@ -80,7 +80,8 @@ async def _retired(turn: Turn, *, page: int = 0) -> Reply:
 
 async def _restore(turn: Turn) -> Reply:
     change = await turn.memory.restore(turn.user, turn.chosen[0])
-    return Reply(turn.say("restored-title"), change_lines(turn, change), [Button(turn.say("button-back"), show)], DONE)
+    lines = section(turn, "undo-back", new_facts(change) + change.known) + side_effects(turn, change)
+    return Reply(turn.say("restored-title"), lines, [Button(turn.say("button-back"), show)], DONE)
 
 
 async def _forget_retired(turn: Turn) -> Reply:

@@ -28,7 +28,7 @@ async def erase(turn: Turn, memory: Memory, member: int) -> Reply:
     turn.controls.drop_member(member)  # First, so that no press lands between the erasure and this.
     receipt = await memory.erase(member)
     title = turn.say("erased-title" if receipt.existed else "erased-nothing-title")
-    return Reply(title, receipt_text(receipt, turn.locale).splitlines(), colour=DONE)
+    return Reply(title, [receipt_text(receipt, turn.locale)], colour=DONE)
 
 
 async def access_log(turn: Turn, *, page: int = 0) -> Reply:
@@ -48,7 +48,7 @@ async def privacy(turn: Turn) -> Reply:
         erasure_reaches_storage=memory.erasure_reaches_storage,
         locale=turn.locale,
     )
-    return Reply(turn.say("privacy-title"), notice.splitlines())
+    return Reply(turn.say("privacy-title"), [notice])
 
 
 async def _erase_own(turn: Turn) -> Reply:

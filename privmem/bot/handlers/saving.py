@@ -6,10 +6,8 @@ from datetime import timedelta
 from functools import partial
 from typing import Literal
 
-from msgspec import structs
-
 from privmem.bot.handlers.settings import consent_question
-from privmem.bot.layout import change_lines, excerpt, heading, new_facts, question, section
+from privmem.bot.layout import change_lines, excerpt, heading, new_facts, question, section, side_effects
 from privmem.bot.reply import DONE, Button, Control, Handler, Reply
 from privmem.bot.text import escaped
 from privmem.bot.turn import Turn, Where
@@ -28,7 +26,8 @@ async def save(turn: Turn, text: str, where: Where | None, expires: Expiry | Non
     place = turn.resolve(where) if where else await _default_place(turn)
     lifetime = timedelta(hours=_HOURS[expires]) if expires else None
     change = await turn.memory.save(turn.user, text, place=place, expires=lifetime)
-    lines = [_where_used(turn, change), *change_lines(turn, change), *await _in_brief(turn)]
+    places = {fact.place for fact in (*change.added, *change.known, *change.removed, *change.hidden)}
+    lines = [_where_used(turn, change), *change_lines(turn, change, placed=len(places) > 1), *await _in_brief(turn)]
     if change.first_save:
         lines += ["", turn.say("save-welcome")]
     controls = undo_button(turn, change)
@@ -96,8 +95,7 @@ def _warning(turn: Turn, place: Place, go_ahead: Handler) -> Reply:
 
 def _edited(turn: Turn, change: Change) -> Reply:
     now = section(turn, "edit-now", new_facts(change) + change.known)
-    effects = change_lines(turn, structs.replace(change, added=change.kept, known=[]))
-    return Reply(turn.say("save-updated"), [_where_used(turn, change), *now, *effects], colour=DONE)
+    return Reply(turn.say("save-updated"), [_where_used(turn, change), *now, *side_effects(turn, change)], colour=DONE)
 
 
 def _where_used(turn: Turn, change: Change) -> str:

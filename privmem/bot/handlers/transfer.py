@@ -15,7 +15,7 @@ from privmem.bot.layout import cancelled, change_lines, heading
 from privmem.bot.reply import DONE, Button, Reply
 from privmem.bot.turn import Interaction, Turn, Where
 from privmem.errors import Refused
-from privmem.facts import Place
+from privmem.facts import DM, Place
 from privmem.readable import readable_export
 from privmem.results import Change
 from privmem.transfer.member import MAX_BYTES, MAX_MEGABYTES
@@ -76,6 +76,8 @@ async def preview(turn: Turn, file: discord.Attachment | None, text: str | None,
     if not change.added and not change.outdated:
         return Reply(turn.say("import-nothing-title"), _outcome(turn, change))
     lines = [turn.say("import-preview"), *_outcome(turn, change)]
+    if where is None and any(fact.place == DM and not fact.sensitive for fact in change.added):
+        lines += ["", turn.say("import-for-dms")]
     go_ahead = partial(_import, data=data, place=place, had_record=had_record)
     buttons = [
         Button(turn.say("button-import"), go_ahead, discord.ButtonStyle.success),
