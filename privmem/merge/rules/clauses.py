@@ -1,6 +1,5 @@
 """Reading the clauses of a text in order, each in the light of those before it."""
 
-import re
 from typing import Final
 
 from msgspec import Struct
@@ -12,7 +11,6 @@ from privmem.merge.rules.language import Language, language, languages_of
 
 _NEVER_OF_PETS: Final = frozenset({"home", "job", "employer", "status"})
 _ADDRESSED: Final = PREFERENCES | NAMES
-_LABEL = r"^(\W{0,4}\w[\w ]{1,24}?)[*_]{0,2}(?::[*_]{0,2} |：)"
 
 
 class _Context(Struct, gc=False):
@@ -78,13 +76,13 @@ def _read(as_typed: str, tidied: tuple[str, str], context: _Context) -> tuple[Pr
 
 
 def _other_wordings(spoken: Language, as_typed: str, tidied: tuple[str, str], *, is_likeliest: bool) -> list[str]:
-    """Emoji at the end count if the clause needs them, and "Name: Sam" means "name is Sam"."""
+    """Emoji at the end count if the clause needs them, and a colon or an "'s" may stand for "is"."""
     words, emoji = tidied
     wordings = [] if is_likeliest else [words]
     if emoji:
         wordings.append(f"{words} {emoji}")
-    if ":" in as_typed or "：" in as_typed:
-        wordings.append(spelling.tidy(re.sub(_LABEL, rf"\1 {spoken.copula} ", as_typed))[0])
+    if short := spoken.short_copula.match(as_typed):
+        wordings.append(spelling.tidy(f"{short['before']} {spoken.copula} {as_typed[short.end() :]}")[0])
     return wordings
 
 

@@ -11,6 +11,7 @@ _BOTH_AT_ONCE: Final = frozenset(
     frozenset(pair.split())
     for pair in ("divorc singl", "divorc date", "widow singl", "widow date", "separ marri", "separ singl", "engag date")
 )
+"""The stems of relationship states that do not rule each other out."""
 
 
 def is_exact_repeat(old: Reading, new: Reading) -> bool:
@@ -66,6 +67,8 @@ def _covers(old: Claim, new: Claim) -> bool:
     if old.attribute != new.attribute:  # Whoever likes to ride horses rides them, but to like fish is not to fish.
         is_liked_habit = (old.attribute, new.attribute) == ("like", "do") and old.is_action
         return is_liked_habit and not new.denied and set(new.limit) <= set(old.limit)
+    if new.attribute == SAID and new.changed and not old.changed:  # "I went to Peru again" is news.
+        return False
     if new.attribute in MANY_VALUED:
         is_as_wide = old.limit == new.limit or (not new.denied and set(new.limit) <= set(old.limit))
         return is_as_wide and old.firmness >= new.firmness
@@ -95,6 +98,8 @@ def _limits_meet(old: Claim, new: Claim) -> bool:
 def _denies(denial: Claim, affirmation: Claim) -> bool:
     if not denial.value:
         return affirmation.firmness >= Firmness.VAGUE
+    if denial.attribute == "employer":  # People shorten a name that they have given before.
+        return _contains(affirmation.value, denial.value)
     return denial.value == affirmation.value or (len(denial.value) == 1 and denial.value[0] in affirmation.within)
 
 

@@ -68,7 +68,7 @@ def opaque(predicate: Predicate, subject: str) -> Claim:
     is_bare_denial = denied and not predicate.subject_wording and language.spaced
     if is_bare_denial or language.request.search(predicate.respelled):
         return Claim(subject, ASKED, terms(words), denied)
-    return Claim(subject, SAID, tuple([word.spelling for word in words]), denied)
+    return Claim(subject, SAID, tuple([word.spelling for word in words]), denied, changed=predicate.changed)
 
 
 def _take_head(predicate: Predicate) -> None:
@@ -113,7 +113,7 @@ def _match_other_subject(predicate: Predicate) -> list[Claim]:
     other = structs.replace(
         predicate,
         text=predicate.text[found.end() :],
-        subject=" ".join(terms(words)),
+        subject=" ".join(terms(words)) + ("s" if found["several"] is not None else ""),
         is_subject_unique=any("kin" in word.classes or "pet" in word.classes for word in words[-2:]),
     )
     _take_head(other)

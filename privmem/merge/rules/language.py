@@ -61,6 +61,7 @@ class Language:
             return re.compile(expand(file.grammar[key], file.macros), flags)
 
         self.joint = compiled("joint", re.IGNORECASE)
+        self.short_copula = compiled("short_copula", re.IGNORECASE)
         self.head, self.aside, self.other = compiled("head"), compiled("aside"), compiled("other")
         self.denial, self.change, self.addition = compiled("denial"), compiled("change"), compiled("addition")
         self.unreal, self.frame, self.report = compiled("unreal"), compiled("frame"), compiled("report")

@@ -34,7 +34,7 @@ class Lexicon:
         self._gap = " " if spaced else ""
         self._units = re.compile(rf"\d+(?:[.:/'-]\d+)*|[{HAN}{KANA}]|[^\s,{HAN}{KANA}]+")
         self._words: dict[str, Word] = {}
-        self._longest: dict[str, int] = {}
+        self._beginnings: set[str] = set()
         self._broader: dict[str, str] = {}
         for name, entries in classes:
             self._add_class(name, entries)
@@ -46,11 +46,11 @@ class Lexicon:
         while position < len(units):
             unit = units[position]
             word, size = self._words.get(unit), 1
-            if unit in self._longest:
-                for length in range(min(self._longest[unit], len(units) - position), 1, -1):
-                    if longer := self._words.get(self._gap.join(units[position : position + length])):
-                        word, size = longer, length
-                        break
+            start, end = unit, position + 1
+            while start in self._beginnings and end < len(units):
+                start, end = start + self._gap + units[end], end + 1
+                if start in self._words:
+                    word, size = self._words[start], end - position
             if word is None:
                 found.append(Word(unit, stem([unit])[0] if unit.isascii() else unit))
             elif "skip" not in word.classes:
@@ -81,13 +81,13 @@ class Lexicon:
                 self._broader[term] = _term(broader)
             for spelling in spellings:
                 self._add(spelling, term, classes)
-                if has_plurals and spelling:
-                    self._add(_plural(spelling), term, classes)
+                for form in _forms_in_s(spelling) if has_plurals else ():
+                    self._add(form, term, classes)
 
     def _add(self, spelling: str, term: str, classes: frozenset[str]) -> None:
         units = self._split(spelling)
-        if len(units) > 1:
-            self._longest[units[0]] = max(len(units), self._longest.get(units[0], 0))
+        for length in range(1, len(units)):
+            self._beginnings.add(self._gap.join(units[:length]))
         key = self._gap.join(units)
         known = self._words.get(key)
         self._words[key] = Word(key, known.term, known.classes | classes) if known else Word(key, term, classes)
@@ -97,10 +97,11 @@ def _term(name: str) -> str:
     return " ".join(stem(name.split()))
 
 
-def _plural(noun: str) -> str:
+def _forms_in_s(noun: str) -> list[str]:
+    """The plural, and the possessive as it is once its apostrophe has gone."""
     if noun.endswith("y") and not noun.endswith(("ay", "ey", "oy", "uy")):
-        return f"{noun[:-1]}ies"
-    return f"{noun}es" if noun.endswith(("s", "x", "ch", "sh")) else f"{noun}s"
+        return [f"{noun[:-1]}ies", f"{noun}s"]
+    return [f"{noun}es" if noun.endswith(("s", "x", "ch", "sh")) else f"{noun}s"]
 
 
 def place_classes(places: Mapping[str, Mapping[str, str]]) -> Iterable[tuple[str, str]]:

@@ -18,9 +18,8 @@ class _Marks:
             rf"((?<![.!?])(?:{full_stop}|[!?])[.!?]*+(?=\s)|[。！？]++|；|;(?= )|(?=\n))\s*+{BULLET}?", re.IGNORECASE
         )
         self.any_opening = re.compile('["“「『《(（`~]')
-        brackets = "|".join(
-            f"[{left}][^{left}{right}]*+[{right}]" for left, right in ["“”", "「」", "『』", "《》", "()", "（）"]
-        )
+        pairs = zip("“「『《(（", "”」』》)）", strict=True)
+        brackets = "|".join(f"[{left}][^{left}{right}]*+[{right}]" for left, right in pairs)
         self.enclosed = re.compile(rf'"[^"\n]*+"|{brackets}|`[^`]++`|~~[^~]++~~')
         self.quotation = re.compile(r"""\s*+(?:>|~~|["“「『][^"“”「」『』]*+["”」』]\W*+$)""")
 
