@@ -26,7 +26,8 @@ STATEMENTS_PER_FACT = 5
 """A file may hold repeats and outdated facts, so it may have this many times more statements than fit."""
 
 SMALL_BATCH = 50
-"""Up to this many statements are read on the event loop, which is quicker than a hop to a thread."""
+SMALL_BATCH_CHARS = 1500
+"""Up to this many statements and characters are read on the event loop, which is quicker than a hop to a thread."""
 
 CLOCK_SKEW = timedelta(minutes=1)
 """A date further ahead than this is wrong, and counts as now."""
@@ -53,7 +54,7 @@ async def import_batch(core: Core, actor: Actor, subject: str, batch: Batch, pla
         raise Refused("error-too-many-facts", limit=limit)
     skipped = Counter(batch.skipped)
     arguments = core, subject, batch.statements, place, skipped
-    small = len(batch.statements) <= SMALL_BATCH
+    small = len(batch.statements) <= SMALL_BATCH and sum(len(s.text) for s in batch.statements) <= SMALL_BATCH_CHARS
     admitted = _admit_all(*arguments) if small else await asyncio.to_thread(_admit_all, *arguments)
 
     def work(session: Session, stored: SealedRecord | None) -> Change:

@@ -1,5 +1,6 @@
 """Reading for the bot: search, and the block of facts for a prompt."""
 
+import asyncio
 from collections.abc import Callable, Iterable, Mapping
 from functools import partial
 from typing import Literal
@@ -21,6 +22,9 @@ from privmem.vault.session import Session
 Match = Literal["ranked", "typing", "topic"]
 
 MAX_PEOPLE = 1000
+
+SMALL_INDEX_CHARS = 300_000
+"""Up to this much is scored on the event loop. A thousand facts of ordinary length are well below it."""
 
 
 class _Found(Struct):
@@ -57,7 +61,8 @@ async def search(
         return []
     if not query.strip():
         return found.facts[::-1][:limit] if match == "typing" else []
-    scores = Query(query, typing=match == "typing").scores(found.terms)
+    score = partial(Query(query, typing=match == "typing").scores, found.terms)
+    scores = score() if sum(map(len, found.terms)) <= SMALL_INDEX_CHARS else await asyncio.to_thread(score)
     similarities = embedder.similarities(await wanted, await _vectors(core, found)) if embedder and wanted else None
     order = (on_topic if match == "topic" else best_first)(scores, similarities)
     return [found.facts[at] for at in order[:limit]]
