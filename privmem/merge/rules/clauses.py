@@ -11,6 +11,8 @@ from privmem.merge.rules.language import Language, language, languages_of
 
 _NEVER_OF_PETS: Final = frozenset({"home", "job", "employer", "status"})
 _ADDRESSED: Final = PREFERENCES | NAMES
+_LONGEST_COMMENT: Final = 30
+"""In letters. A longer remark may say something of its own, so it outlives the clause that it follows."""
 
 
 class _Context(Struct, gc=False):
@@ -113,13 +115,14 @@ def _look_back(
     if not previous:
         return
     spoken, words = predicate.language, predicate.respelled
-    clause.is_comment = bool(spoken.comment.search(words))
+    is_remark = bool(spoken.comment.search(words))
+    clause.is_comment = is_remark and len(words) <= _LONGEST_COMMENT // (1 if spoken.spaced else 3)
     clause.refers_back = bool(spoken.pronoun.search(words))
     if spoken.afterthought.match(words):
         clause.is_comment = True
         for claim in previous[0].claims:
             claim.limit += (words,)
-    leans = clause.is_comment or clause.refers_back or context.is_framed or context.is_quoting
+    leans = is_remark or clause.is_comment or clause.refers_back or context.is_framed or context.is_quoting
     if context.can_end and clause.claims and not leans and not spoken.dependent.match(words):
         clause.stands_alone = (_opens_fact if opens_sentence else _adds_fact)(clause, predicate, context)
 

@@ -75,13 +75,8 @@ def _cut_item(text: str, start: int, end: int) -> str:
     gap_before = re.search(f"{_LIST_GAP}{{1,8}}$", before, re.IGNORECASE)
     follows = gap_after[0] if gap_after else ""
     precedes = gap_before[0] if gap_before else ""
-    if follows.strip():
-        return (
-            before.removesuffix(precedes) + follows + after[len(follows) :]
-            if precedes.strip()
-            else before + after[len(follows) :]
-        )
-    return before.removesuffix(precedes) + after
+    is_first = bool(follows.strip()) and not precedes.strip()
+    return before + after.removeprefix(follows) if is_first else before.removesuffix(precedes) + after
 
 
 def _join(before: str, after: str, *, spaced: bool) -> str:
