@@ -11,6 +11,7 @@ from concurrent.futures import Future
 from contextlib import AsyncExitStack, contextmanager
 from dataclasses import dataclass, field
 from datetime import UTC, datetime
+from importlib import import_module
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -66,8 +67,9 @@ def _check(port: int | None, locale: str) -> None:
     if locale not in LOCALES:
         raise SetupError(f"The demo does not speak {locale}. Choose one of: {', '.join(LOCALES)}.")
     try:
-        import markdown_it  # noqa: F401
-        import simcord  # noqa: F401
+        # Before logging is set up, since simcord's self-check draws a warning from discord.py.
+        for module in ("linkify_it", "simcord"):
+            import_module(module)
     except ImportError:
         raise SetupError('The demo needs its extra. In the checkout, run: pip install ".[demo]"') from None
     try:

@@ -69,6 +69,11 @@ async def test_a_button_says_that_it_has_expired_after_a_while_or_a_restart(worl
     assert "expired" in await early.press("Undo")
     assert "Undone" in await late.press("Undo")
 
+    await world.env.advance_time(90)
+    after_a_lull = await world.alice.show()
+    await world.env.advance_time(17 * 60)
+    assert "expired" in await after_a_lull.press("What the bot sees here")
+
     last = await world.alice.save("I play chess")
     await world.env.restart_bot(HostBot(world.memory))
     assert "expired" in await last.press("Undo")

@@ -9,6 +9,7 @@ import signal
 import socket
 import sys
 from asyncio.subprocess import PIPE
+from contextlib import suppress
 
 import aiohttp
 import discord
@@ -173,14 +174,15 @@ async def test_the_demo_serves_three_rooms_ignores_the_environment_and_cleans_up
         printed = await asyncio.wait_for(process.stdout.readuntil(b"Ctrl-C"), 90)
         rooms = re.findall(r"(http://127\.0\.0\.1:\d+)/#(\S+)", printed.decode())
         tea, chess, dm = [await first_page(*room) for room in rooms]
-        assert tea["viewers"] == chess["viewers"]
-        assert [viewer["id"] for viewer in dm["viewers"]] == [tea["viewers"][0]["id"]]
+        (alice, bob), *elsewhere = ([viewer["id"] for viewer in room["viewers"]] for room in (tea, chess, dm))
+        assert elsewhere == [[alice, bob], [alice]]
         assert "デモへようこそ" in str(tea["messages"])
         assert list(scratch.rglob("root.key"))
     finally:
-        process.terminate()
+        with suppress(ProcessLookupError):
+            process.terminate()
         _, complaints = await asyncio.wait_for(process.communicate(), 30)
-    assert (process.returncode, complaints) == (0, b"")
+        assert (process.returncode, complaints.decode()) == (0, "")
     assert list(scratch.iterdir()) == []
     assert not (tmp_path / "real").exists()
 

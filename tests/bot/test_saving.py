@@ -29,10 +29,7 @@ async def test_a_correction_replaces_lasts_and_stays_private(open_memory, behavi
             assert CASUAL in shown
             assert FORMAL not in shown
             assert "casual" not in await world.bob.show()
-            assert world.alice.channel.history(viewer=world.bob.actor) != []
-            assert all(
-                "casual" not in str(m.embeds[0].to_dict()) for m in world.bob.channel.history(viewer=world.bob.actor)
-            )
+            assert len(world.bob.channel.history(viewer=world.bob.actor)) == 1  # Only the reply to his own command.
         assert bool(server.requests) == bool(behaviour)
 
 
