@@ -3,7 +3,7 @@
 The structs are stored by position, so a new field goes last and has a default.
 """
 
-import secrets
+import os
 from bisect import bisect_right
 from collections.abc import Collection, Container, Iterable
 from datetime import UTC, datetime, timedelta
@@ -23,7 +23,7 @@ _said_at = attrgetter("said_at")
 
 
 def new_id() -> str:
-    return secrets.token_hex(6)
+    return os.urandom(6).hex()
 
 
 class Private(Struct, array_like=True):

@@ -15,6 +15,8 @@ from privmem.subjects import Actor, is_person
 from privmem.vault.sealed import SealedRecord
 from privmem.vault.session import Session
 
+READ_AT_ONCE_CHARS = 200
+
 
 class Save:
     """One statement on its way into one record.
@@ -42,7 +44,11 @@ class Save:
         self._retires_in = (place,) if from_chat else (place, self._place)
         if not is_person(subject):
             self._retires_in = (EVERYWHERE,)  # All of a shared record is read in one place.
-        self._parts = [Part(reading, reading.kind) for reading in rules.split(self._text)]
+        # A long statement is read on the store's thread, where it keeps its turn and does not hold the event loop.
+        self._parts = self._read() if len(self._text) <= READ_AT_ONCE_CHARS else []
+
+    def _read(self) -> list[Part]:
+        return [Part(reading, reading.kind) for reading in rules.split(self._text)]
 
     async def run(self) -> Change:
         outcome = await self._core.on_record(self._subject, self._begin, synced=True)
@@ -64,6 +70,7 @@ class Save:
             raise Refused("error-no-record")
         record = record or session.start(self._subject)
         refuse_if_paused(record)
+        self._parts = self._parts or self._read()
         telling = self._telling(record.stamp(session.now), session.now)
         if self._core.merger and not self._sensitive:
             question = consulting.prepare(self._core, session, record, self._actor, self._parts, telling)
