@@ -3,6 +3,7 @@
 from privmem.screen.identifiers import load_checksums
 from privmem.screen.masks import Masks
 from privmem.screen.patterns import compile_all
+from privmem.screen.recovery import wallet_words
 from privmem.screen.secrets import refuse_secrets
 from privmem.screen.topics import is_sensitive
 
@@ -13,5 +14,6 @@ def warm_up() -> None:
     """Compile the patterns and load the word lists and libraries now, so that no member's save waits for them."""
     compile_all()
     load_checksums()
+    wallet_words()
     is_sensitive("字")
     Masks().hide("0000000")

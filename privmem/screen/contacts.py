@@ -37,6 +37,9 @@ _ADDRESSES = (
     # Postcodes of the United Kingdom, Canada, the United States and Japan; then coordinates.
     r"\b[A-Z]{1,2}\d[A-Z\d]?[ ]\d[A-Z]{2}\b | \b[A-Z]\d[A-Z][ ]\d[A-Z]\d\b",
     r"(?<=,[ ][A-Z]{2}[ ])\d{5}\b | 〒[ ]?\d{3}-?\d{4}",
+    r"""(?i:\b(?:zip(?:[ ]?code)?|post(?:al)?[ ]?code)|[邮郵](?:[编編]|政[编編][码碼]|[递遞][区區][号號]))
+        [ ]?(?:is[ ]|[:是][ ]?)?
+        (?P<only_postcode>\d{3,6}\b|(?i:[a-z]{1,2}\d[a-z\d]?[ ]?\d[a-z][a-z\d])\b)""",
     r"(?<![\d.])-?\d{1,2}\.\d{3,15},[ ]?-?\d{1,3}\.\d{3,15}",
     rf"""{_HAN_NAME}(?:路|街|道|巷|弄|胡同|村|里)(?:{_COUNT}[段巷弄鄰]){{0,4}}{_COUNT}(?:[之-]\d{{1,3}})?[号號]
         (?:[\u4e00-\u9fff]{{0,8}}?{_HAN_UNIT}){{0,3}}(?:之\d{{1,3}})?""",
@@ -47,11 +50,19 @@ _ADDRESSES = (
         (?P<only>{_HOUSE}(?:[ ]{_NAME_PART}){{1,4}}|(?:{_NAME_PART}[ ]){{1,4}}{_HOUSE})""",
 )
 
-# Where a shape has a group named `only`, the rest of it is a label, which stays visible.
+_SERVICE = r"""(?i:
+    \b(?: insta(?:gram)?|ig|snap(?:chat)?|discord|twitter|tiktok|telegram|tg|line|wechat|[vw]x|qq|kakao|signal|skype|psn
+        | xbox|steam|reddit|twitch|github|facebook|fb|e-?mail|gmail )(?![a-z])
+    | 微信 | 微博 | [赖賴] | インスタ | ツイッター | ライン
+)"""
+_IS = r"[ ]?(?:is[ ]|[:是は][ ]?)"
+
+# Where a shape has a group named `only...`, the rest of it is a label, which stays visible.
 _SHAPES = {
     "EMAIL": lazy(rf"""
         (?<![\w.+%'-])[\w.+%'\u00c0-\u024f-]{{1,64}}+
-        (?:@|[ ]@[ ]|[ ]?[\[(]at[\])][ ]?|[ ]at[ ](?=[\w-]{{1,63}}[ ]dot[ ]))
+        (?:@|[ ]@[ ]|[ ]?[\[(]at[\])][ ]?
+          |[ ]at[ ](?=[\w-]{{1,63}}[ ]dot[ ]|(?:gmail|outlook|hotmail|yahoo|icloud|proton)\.))
         [\w{_LETTER}-]{{1,63}}+ (?:(?:\.|[ ]?[\[(]dot[\])][ ]?|[ ]dot[ ])[A-Za-z][\w-]{{0,62}}+){{1,6}}
     """),
     "LINK": lazy(r"""
@@ -61,8 +72,12 @@ _SHAPES = {
     """),
     "USER": lazy(r"""
         <(?:@[!&]?|\#)\d{1,20}> | (?<![\w@])@(?!everyone\b|here\b)\w(?:[\w.]{0,30}\w)? | (?<![\w.])[\w.]{2,32}+\#\d{4}\b
-        | (?i:微信号?|(?:line|wechat|telegram|kakao|signal)[ ]?の?id)[ ]?(?:is[ ]|[:是は][ ]?)
-            (?P<only>[A-Za-z][\w.-]{2,30}\w)
+    """),
+    # After a service's bare name, only what looks like a handle counts: "my instagram is private" is none.
+    "HANDLE": lazy(rf"""
+        (?: (?:{_SERVICE}[ ]?[の的]?(?i:id|handle|username|name|tag|[号號]|[帐账帳][号號])|(?i:gamertag)|微信){_IS}
+          | {_SERVICE}(?:{_IS}|[ ])(?=[A-Za-z]{{0,30}}+(?:[\d_]|\.\w)|[a-z]{{1,30}}+[A-Z])(?!\d{{1,4}}\b) )
+        (?P<only>\w[\w.-]{{2,30}}\w)
     """),
     "IP": lazy(r"""
         (?<![\w.])\d{1,3}(?:\.\d{1,3}){3}(?::\d{2,5})?\b
@@ -71,6 +86,8 @@ _SHAPES = {
     "ADDRESS": lazy("|".join(_ADDRESSES)),
     "NUMBER": lazy(r"(?:\+[ ]?)?\(?(?<!\d)\d(?:[ ().ー-]{0,3}\d){6,}+(?:[ ]?(?:x|ext\.?)[ ]?\d{1,6})?"),
 }
+# Telling a phone number from another takes a tenth of a millisecond. Those after these are masked as numbers.
+_MOST_PHONES = 5
 
 
 class Contact(NamedTuple):
@@ -83,17 +100,19 @@ def find_contacts(text: str) -> Iterator[Contact]:
     """Where `text` holds contact details, in no order. They may overlap."""
     seen, offsets = plain_with_offsets(text)
     for shape_name, shape in _SHAPES.items():
-        for found in shape().finditer(seen):
-            if kind := _kind(shape_name, found):
-                start, end = found.span("only" if found.lastgroup == "only" else 0)
+        for earlier, found in enumerate(shape().finditer(seen)):
+            if kind := _kind(shape_name, found, earlier):
+                start, end = found.span(group if (group := found.lastgroup or "").startswith("only") else 0)
                 yield Contact(offsets[start], offsets[end - 1] + 1, kind)
 
 
-def _kind(shape_name: str, found: re.Match[str]) -> str | None:
+def _kind(shape_name: str, found: re.Match[str], earlier: int) -> str | None:
     if shape_name == "NUMBER":
         if DATE().fullmatch(found[0].lstrip("(")):
             return None
-        return "PHONE" if is_phone_number(found[0]) else "NUMBER"
+        return "PHONE" if earlier < _MOST_PHONES and is_phone_number(found[0]) else "NUMBER"
+    if shape_name == "HANDLE":
+        return "USER"
     return None if found.lastgroup == "v6" and not _is_ipv6(found[0]) else shape_name
 
 

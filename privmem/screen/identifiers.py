@@ -33,27 +33,33 @@ _UK_ID = r"""
 _HONG_KONG_ID = r"[A-Z]{1,2}\d{6}\([\dA]\)"
 _UNCHECKED_SHAPES = lazy(_ALONE.format(f"{_UK_ID}|{_HONG_KONG_ID}"))
 
-_IBAN = lazy(r"(?<![A-Z\d])(?=([A-Z]{2}[ ]?\d\d(?:[\s.-]?[A-Z\d]){11,30}))")
+# An IBAN has five digits in a row, which spares most look-alikes the checksum.
+_IBAN = lazy(r"""
+    (?<![A-Z\d]) (?=[A-Z]{2}[ ]?\d\d.{0,24}?\d(?:[\s.-]?\d){4}) (?=([A-Z]{2}[ ]?\d\d(?:[\s.-]?[A-Z\d]){11,30}+))
+""")
 _NOT_ALPHANUMERIC = lazy(r"[^A-Z\d]")
 _IBAN_PART_LENGTH = lazy(r"\d+")
 
 _LABEL = lazy(r"""
     (?P<bank>
-        \b(?: IBAN | BANK[ ]ACC(?:OUN)?T | (?:CHECKING|SAVINGS)[ ]ACCOUNT | ROUTING[ ](?:NUMBER|NO) | SORT[ ]CODE )\b
-        | (?:[银銀]行|[邮郵]局)[账帐帳][号號户戶] | 口座番号 | 銀行口座
+        \b(?: IBAN | BANK[ ]ACC(?:OUN)?T | (?:CHECKING|SAVINGS)[ ]ACCOUNT | ROUTING[ ](?:NUMBER|NO) | SORT[ ]CODE
+            | ACC(?:OUN)?T[ ](?:NUMBER|NO)[ ](?:AT|WITH) )\b
+        | (?:[银銀]行|[邮郵]局|[汇匯收]款|[转轉][账帳])[账帐帳][号號户戶] | 口座番号 | 銀行口座
+        | (?:普通|当座)(?:預金|口座)?(?=[ :]?\d{7})
     )
     | \b(?:
         SSN | SS(?=\#) | SOCIAL[ ](?:SECURITY|INSURANCE) | MY[ ]SOCIAL(?=[ ]IS) | ITIN | SIN | MEDICARE
         | NINO | NI[ ](?:NUMBER|NO) | NATIONAL[ ](?:INSURANCE|ID|IDENTITY|IDENTIFICATION) | NHS | PASSPORT
         | (?:ID|IDENTITY)[ ]CARD | (?:GOVERNMENT|RESIDENT|CITIZEN|STATE|TAX|TAXPAYER)[ ](?:ID|IDENTIFICATION)
-        | TAX[ ](?:FILE[ ])?NUMBER | TFN | DRIV(?:ER'?S?|ING)[ ]LICEN[CS]E | LICEN[CS]E(?=[ ]NUMBER)
+        | TAX[ ](?:FILE[ ])?NUMBER | TFN | DRIV(?:ER'?S?|ING)[ ]LICEN[CS]E | (?:LICEN[CS]E|DL)(?=[ ]NUMBER)
         | MYNUMBER | MY[ ]NUMBER[ ]CARD | INDIVIDUAL[ ]NUMBER | AADHAA?R | PAN | NRIC | HKID | MYKAD | NIK | KTP
         | PHILSYS | RRN | CPF | CURP | DNI | NIE | NIF | PESEL | BSN | PERSONNUMMER | SNILS | KIMLIK
         | STEUER-?ID | PERSONALAUSWEIS(?:NUMMER)? | CODICE[ ]FISCALE | SÉCURITÉ[ ]SOCIALE
     )\b
-    | 身[份分][证證] | [证證]件[号號] | 居留[证證] | [护護]照 | [驾駕]照 | [驾駕][驶駛](?:[证證]|執照)
+    | 身[份分][证證] | [证證]件[号號] | (?:居留|台胞|回[乡鄉]|通行)[证證] | [护護]照 | [驾駕]照
+    | [驾駕][驶駛](?:[证證]|執照)
     | 社保 | 健保卡 | 社[会會](?:安全|保障) | 주민(?:등록)?번호
-    | マイナンバー | 個人番号 | パスポート | 旅券 | 免許証 | 保険証 | 年金番号 | 在留カード
+    | マイナ(?:ンバー|(?![ースポ])) | 個人番号 | パスポート | 旅券 | 免許証? | 保険証 | 年金番号 | 在留カード
 """)
 _CHANGE_OF_SUBJECT = r"\b(?:AND|BUT|MY|PHONE|ID|CODE|BALANCE|FEE)\b | [电電][话話] | 手[机機] | [余餘][额額] | 残高"
 _VALUE = r"(?P<value>(?:[A-Z]{1,5}-?|[A-Z]{2}[ ])?\d[A-Z\d]{0,30}+(?:[ ./-]{1,3}\d[A-Z\d]{0,30}+){0,8}+)"

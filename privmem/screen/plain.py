@@ -4,6 +4,7 @@ import unicodedata
 
 from privmem.screen.patterns import lazy
 
+_SHORT_CHARS = 100
 _UNSEEN = lazy(
     r"[*|`\\"  # Markdown
     r"\x00-\x08\x0e-\x1f\x7f\xad\u061c\u180b-\u180f\u200b-\u200f\u202a-\u202e\u2060-\u206f\ufeff"  # controls
@@ -22,7 +23,7 @@ def plain(text: str) -> str:
     """For checking, never for showing. Case is kept, because keys and id numbers depend on it."""
     text = _UNSEEN().sub("", text)
     if not text.isascii():
-        text = _LOOKALIKE().sub(lambda found: _ascii_for(found[0]), unicodedata.normalize("NFKC", text))
+        text = _LOOKALIKE().sub(lambda found: _ascii_for(found[0]), _normalized(text))
     if "__" in text or "~~" in text:
         text = _DOUBLED_MARK().sub("", text)
     if "  " in text or "\t" in text:
@@ -34,9 +35,17 @@ def plain(text: str) -> str:
 
 def plain_with_offsets(text: str) -> tuple[str, list[int]]:
     """The plain text, a character at a time, and where each of its characters stands in `text`."""
-    forms = {character: plain(character) for character in set(text)}
-    offsets = [offset for offset, character in enumerate(text) for _ in forms[character]]
+    forms = {character: plain(character)[:1] for character in set(text)}
+    offsets = [offset for offset, character in enumerate(text) if forms[character]]
     return "".join(map(forms.__getitem__, text)), offsets
+
+
+def _normalized(text: str) -> str:
+    """NFKC, which must not swell a long text: one Arabic ligature stands for 18 letters, and each takes time."""
+    if len(text) > _SHORT_CHARS:
+        forms = {ord(character): unicodedata.normalize("NFKC", character) for character in set(text)}
+        text = text.translate({code: form[0] for code, form in forms.items() if len(form) > 1})
+    return unicodedata.normalize("NFKC", text)
 
 
 def _ascii_for(character: str) -> str:

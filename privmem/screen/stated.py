@@ -1,13 +1,16 @@
 """Passwords, PINs and keys that only the words around them give away: "my password is ..."."""
 
 import re
+from collections.abc import Iterable
 
-from privmem.screen.patterns import lazy
+from privmem.screen.patterns import Lazy, lazy
 
 # Every label below holds one of these, and ordinary text seldom does.
 _HINT = lazy(r"""
-    pass|pw|pin|code|key|token|secret|phrase|seed|mnemonic|cv[vc]|login|credential|otp|answer|contrase|senha|kennwort
-    |密|口令|码|碼|钥|鑰|令牌|權杖|助[记記]|パス|ぱす|暗証|コード|キー|トークン|鍵|フレーズ|合言葉
+    pas[sw]|p[s/]?w|pin|puk|code|comb|lock|key|token|secret|phrase|seed|mnemonic|cv[vc]|ccv|digits
+    |log[ ]?in|sign[ ]?in|credential|otp|answer|sess|cookie|contrase|senha|kennwort|mima
+    |密|口令|码|碼|钥|鑰|锁|鎖|登[入录錄]|令牌|權杖|助[记記]|パス|ぱす|暗[証唱]|番号|ロック|コード|キー|トークン|鍵
+    |フレーズ|合言葉
 """)
 
 # "for my bank", between a label and its value.
@@ -23,21 +26,36 @@ _IS = r"""(?:
 _SAID = rf"{_OWNER}(?:{_IS}|[ ]to\b|[ ]?[-,])?\s{{0,3}}"
 _ASIDE = r"(?:(?:now|still|just|simply|literally|actually|currently|always|usually|set[ ]to|changed[ ]to)[ ]){0,2}"
 _LABEL = r"""(?:
-    (?<![a-z0-9])(?:pass[ -]?(?:word|phrase)|passwd|passwort|kennwort|contraseña|senha|mot[ ]de[ ]passe)
-    | security[ ]answer | 密[ ]?[码碼] | 口令 | パスワード | ぱすわーど | パスフレーズ | 合言葉
+    (?<![a-z0-9])(?: pass?[ -]?(?:wo?r?d|phrase|code) | pword | passwort | kennwort | contraseña | senha | mima
+      | mot[ ]de[ ]passe | security[ ]answer | answer[ ]to[ ]my[ ]security[ ]question | (?:wi-?fi|wpa2?|network)[ ]key )
+    | 密[ ]?[码碼] | 口令 | 通行[码碼] | 密保(?:问题)?的?答案 | パスワ(?:ード)?+ | ぱすわーど | パスフレーズ | 合言葉
+    | 秘密の質問の答え
 )"""
 
 _SAID_OUTRIGHT = lazy(rf"(?<!\ba[ ]){_LABEL}{_OWNER}{_IS}\s{{0,3}}+{_ASIDE}(?=(?P<value>\S[^\n]{{0,60}}))")
 _VALUE = r"""(?=(?P<value>["'“「『«][^\n"'”」』»]{3,60}["'”」』»]|[!-~]{4,64}))"""
+# The gap stops at the next label, which gets its own turn. That keeps a text full of labels quick.
+_SAID_AFTER_LABEL = lazy(rf"""
+    {_LABEL} s?(?![a-z]) (?:(?!\band\b|\bbut\b|manager|管理|{_LABEL})[^.;!?。\n]){{0,40}}?
+    (?:{_IS}|\??[ ]it's\b) \s{{0,3}}+ {_ASIDE} {_VALUE}
+""")
+_SAID_BESIDE_LABEL = lazy(rf"{_LABEL} (?:{_OWNER}[ ]to[ ]|[ ]?[-,]?[ ]|(?<![a-z])) {_VALUE}")
+_NOT_A_TICKET = "".join(
+    rf"(?<!{kind}[ ])"
+    for kind in ("battle", "season", "game", "bus", "ski", "rail", "day", "annual", "boarding", "gym")
+)
+_SAID_IN_SHORT = lazy(rf"""
+    (?: (?<![a-z])(?: p[s/]?wd? | (?:my|wi-?fi)[ ]pass | (?=pass){_NOT_A_TICKET}pass(?=[:=→]|[ ]is[ ]) )
+      | (?<![ァ-ヶー年])パス(?=[は:→]) | ログインパス )
+    (?:{_OWNER}{_IS})?[ ]? (?<![a-z]){_VALUE}
+""")
 _SAID_LOOSELY = (
-    lazy(rf"""
-        {_LABEL}s?(?![a-z])
-        (?:(?!\band\b|\bbut\b|manager|管理)[^.;!?。\n]){{0,40}}? (?:{_IS}|\??[ ]it's\b)
-        \s{{0,3}}+ {_ASIDE} {_VALUE}
-    """),
-    lazy(rf"{_LABEL} (?:{_OWNER}[ ]to[ ]|[ ]?[-,]?[ ]|(?<![a-z])) {_VALUE}"),
-    lazy(rf"""
-        (?:(?<![a-z])(?:pwd?|(?:my|wi-?fi)[ ]pass|(?<![a-z][ ])pass(?=[:=]))|パス(?=は)) {_IS}?[ ]? (?<![a-z]){_VALUE}
+    _SAID_AFTER_LABEL,
+    _SAID_BESIDE_LABEL,
+    _SAID_IN_SHORT,
+    lazy(r"""
+        (?: (?:log|sign)[ ]?in[ ]with | [帐账帳]密 | 登[入录錄]用 ) [ :是]{0,2} [\w.@+-]{3,64}+
+        (?:[ ]and[ ]|[ ]?[/跟和,][ ]?|[ ]) (?P<value>(?=[!-~]{0,20}[a-z])[!-.0-~]{6,64}+)
     """),
     lazy(rf"""
         (?<![!-~])(?P<value>[!-~]{{4,64}}+)
@@ -56,7 +74,8 @@ _QUOTED = lazy(r"""["'“「『«][^\n"'”」』»]{3,60}["'”」』»]""")
 _FIRST_WORD = lazy(r"[!-~]+")
 _CREDENTIAL = lazy(r"(?=.{4})(?:.*\d|.*[a-z][!@#$%^&+_]+[a-z]|.*[a-z][@#$%^&+])")
 _NOT_A_CREDENTIAL = lazy(r"""
-    1password | https?: | <[@\#:] | \d{1,3}[-+]?(?:char|digit|letter|word|bit|ish) | (?:sha|aes|argon|pbkdf|fido)-?\d
+    1password | [bm]sc\d | https?: | <[@\#:] | \d{1,3}[-+]?(?:char|digit|letter|word|bit|ish)
+      | (?:sha|aes|argon|pbkdf|fido)-?\d
     | (?:bitwarden|lastpass|keepass(?:xc)?|dashlane|chrome|icloud|google|iphone)$ | \d{1,3}(?:[-/]\d{1,3}|%)$
     | \d{4}([-/])\d\d?\1\d\d?$
 """)
@@ -72,26 +91,43 @@ _DESCRIPTION = lazy(r"""
       | lost|gone|kept|written|forgotten|hidden|stolen|known|unknown|made|built|set|reset|similar|obvious|necessary
       | overrated|useless|gibberish|nonsense|yes|still|always|now|\w{3,}(?:able|ible)|\w{2,}(?:ly|ed|ing)(?=[ ]\w)
       | annoying|embarrassing|boring|missing|eight|ten|twelve|sixteen|twenty|thirty|case-\w+|(?:lower|upper)case
+      | (?:four|five|six|seven|nine)(?=[ -](?:digit|char|letter|word))
       | alphanumeric|(?:hack|leak|expir|chang|encrypt|sav|stor|compromis|complicat|generat|protect|requir|updat)ed
     )(?![\w@#$%^&+])
 """)
 _CJK_WORD = lazy(r"""
-    (?! 我|你|他|她|什[么麼]|啥|多少|一|很|不|最|用|由|在|[随隨]|生日|秘密|[机機]密|保密|[这這那]|[个個]|自|同|[错錯]
+    (?! 我|你|他|她|什[么麼]|啥|多少|一(?![一二三四五六七八九零]{3})|很|不|最|用|由|在|[随隨]|生日|秘密|[机機]密|保密
+      |[这這那]|[个個]|自|同|[错錯]
       |[手电電]|.{1,3}位
       | ひみつ|ないしょ|ランダム|バラバラ|ばらばら|おなじ|シンプル|むずかし|ながい|だいじ|たいせつ )
-    (?: (?:(?<=是)|(?<=:))[\u4e00-\u9fff]{3,8}(?<![的了吗嗎呢])(?:$|[,.!。]) | [ぁ-ヶー]{3,12}(?<!い)(?:です|だよ) )
+    (?: (?:(?<=是)|(?<=:))[\u4e00-\u9fff]{3,8}(?<![的了吗嗎呢])(?:$|[,.!。]) | [ぁ-ヶー]{3,12}(?<!い)(?:です|だよ)
+      | (?:(?<=答案是)|(?<=答えは))[^\s,。]{2} )
 """)
 
-_CODE = r"(?<![\w$])\d(?:[ -]?\d){3,11}+(?![\d%]|[ ]?(?:年|円|元|years?|times|pins))"
+_CODE = r"""
+    (?<![\w$]) [a-z]?\d(?:[ -]?\d){3,11}+ (?![\d%]|[ ]?(?:年|円|元|years?|times|pins|xp|points|gold|coins))
+    | (?:(?:zero|oh|one|two|three|four|five|six|seven|eight|nine)\b[ ,-]{0,2}){4} | [〇零一二三四五六七八九]{4}
+"""
+_LOCK = r"(?:door|alarm|gate|garage|safe|lock|locker|padlock|keypad|lockbox)"
+_DEVICE = r"(?:i?phone|ipad|tablet|laptop|pc|computer|door)"
 _OTHER_SECRETS = {
-    "secret-card": lazy(rf"(?:\bcv[vc]2?|card[ ]security[ ]code|安全[码碼]|セキュリティー?コード){_SAID}\d{{3,4}}\b"),
+    "secret-card": lazy(rf"""
+        (?: \b(?:cv[vc]2?|ccv) | card[ ]security[ ]code | digits[ ]on[ ]the[ ]back | 安全[码碼] | 背面末?[三3][码碼位]
+          | セキュリティー?コード )
+        {_SAID} \d{{3,4}}\b
+    """),
     "secret-password": lazy(rf"""
-        (?: \b(?: my[ ]pin | pin(?=[ ]?[:=\#]|[ ](?:is|was|for|to)\b|[ ]\d{{4,6}}\W*$|[^ -~])
+        (?: \b(?: (?:my|bank|atm|card|debit|phone|sim)[ ]pin | puk(?:[ ]code)?
+                | pin(?=[ ]?[:=\#]|[ ](?:is|was|for|to)\b|[ ]\d{{4,6}}\W*$|[^ -~])
                 | pin[ ]?(?:code|number|[码碼]|コード|番号)
-                | (?:2fa|mfa|backup|recovery|verification|security|unlock|login)[ ]codes? | pass[ ]?code | otp
-                | (?:door|alarm|gate|garage|safe|lock)[ ]codes? )
-          | 暗証番号 | パスコード | (?:認証|確認|リカバリー|バックアップ)コード
-          | (?:[验驗][证證]|解[锁鎖]|恢复|復原|[备備]用)[码碼] )
+                | (?:2fa|mfa|backup|recovery|verification|security|unlock|login|guard|auth)[ ]codes? | pass[ ]?code
+                | otp | {_LOCK}[ ](?:codes?|combo|combination) | screen[ ]lock
+                | (?:{_DEVICE}[ ]unlocks|unlock[ ]my[ ]{_DEVICE})[ ]with
+                | (?:code|combo|combination)[ ](?:to|for)[ ](?:my|the|our)[ ](?:\w{{1,12}}[ ])?{_LOCK} )
+          | 暗[証唱](?:番号)? | (?:パス|ピン|認証|確認|リカバリー|バックアップ|ワンタイム|解除)コード
+          | (?:オートロック|金庫|鍵|解除|解錠)の?番号 | (?:スマホ|画面|携帯)の?ロック
+          | (?:[验驗][证證]|解[锁鎖]|恢复|復原|[备備]用)[码碼]
+          | (?:[门門][锁鎖禁]|[锁鎖]屏|保[险險][箱柜櫃])(?:[号號]?[码碼])? )
         {_SAID} {_ASIDE} ["'“「\#]? (?: {_CODE} | (?=[a-z-]{{0,8}}\d)[a-z\d]{{4,5}}-[a-z\d]{{4,5}}\b )
         | \b\d{{4,8}}[ ]is[ ]my[ ](?:\w{{1,12}}[ ])?(?:pin|passcode)\b
     """),
@@ -99,13 +135,17 @@ _OTHER_SECRETS = {
         (?: (?:seed|recovery|secret|backup|wallet)[ ](?:phrase|words|seed) | mnemonic(?:[ ]phrase)? | 助[记記][词詞]
           | (?:シード|リカバリー)フレーズ )
         {_SAID} ["'“「]? (?:(?:\d\d?[.)][ ]?)?(?!(?:the|and|for|with|was)\b)[a-z]{{3,8}}\b[,\s]{{0,2}}){{12}}
-        | (?:private[ _-]?key|私[钥鑰]|私密金鑰|秘密鍵) {_SAID} ["'“「]? (?=[\w+/]{{0,30}}\d)[\w+/=-]{{20}}
+        | (?:(?:private|priv|wallet|eth|btc|sol)[ _-]?key|私[钥鑰]|私密金鑰|秘密鍵)
+          {_SAID} ["'“「]? (?=[\w+/]{{0,30}}\d)[\w+/=-]{{20}}
     """),
     "secret-key": lazy(rf"""
-        (?: (?:api|access|secret|auth|license|licence|product|stream|ssh|my)[ _-]?key | [ _]key(?=[ ]?[:=]|[ ]is\b)
-          | token | secret | 密[钥鑰] | 金鑰 | 令牌 | 權杖 | api[ ]?キー | アクセスキー | トークン | シークレット )
+        (?: (?:api|access|secret|auth|license|licence|product|stream|ssh|my)[ _-]?key
+          | (?<![a-z])(?<!public[ ])(?<!pgp[ ])(?<!gpg[ ])key(?=[ ]?[:=是は]|[ ]is\b|[ ][a-z\d]{{24}})
+          | token(?:_v\d)? | secret | sess(?:data|ion[ _]?id) | cookie(?=[:=]|[ ]is\b)
+          | 密[钥鑰] | 金鑰 | 令牌 | 權杖 | (?:api[ ]?|アクセス|暗号化?|ライセンス)キー | トークン | シークレット )
         {_SAID} ["'“「]? (?!0x[0-9a-f]{{40}}\b|\w{{1,20}}\.\w{{2,6}}/)
         (?: (?=[\w.+/-]{{0,30}}\d)(?=[\d.+/_-]{{0,30}}[a-z])(?:[\w.+/=-]{{16}}|[a-z\d]{{12}}) | [a-z]{{24}} )
+        | (?<![\w.-])(?=[a-z._-]{{0,30}}+\d)[\w.-]{{20,200}}+[ ]is[ ]my[ ](?:\w{{1,12}}[ ])?(?:key|token)\b
     """),
 }
 
@@ -120,11 +160,18 @@ def find_stated(text: str) -> str | None:
     return next((reason for reason, stated in _OTHER_SECRETS.items() if stated().search(text)), None)
 
 
+def states_quoted_password(text: str) -> bool:
+    """The part of `find_stated` that heeds quotes, for a second look at text whose Markdown became quotes."""
+    return _gives_credential(text.lower(), _SAID_LOOSELY)
+
+
 def _states_password(text: str) -> bool:
     """After "password is", anything but a description counts. After looser wording, it must look like a password."""
-    return any(map(_is_no_description, _SAID_OUTRIGHT().finditer(text))) or any(
-        _is_credential(found["value"]) for wording in _SAID_LOOSELY for found in wording().finditer(text)
-    )
+    return any(map(_is_no_description, _SAID_OUTRIGHT().finditer(text))) or _gives_credential(text, _SAID_LOOSELY)
+
+
+def _gives_credential(text: str, wordings: Iterable[Lazy]) -> bool:
+    return any(_is_credential(found["value"]) for wording in wordings for found in wording().finditer(text))
 
 
 def _is_no_description(found: re.Match[str]) -> bool:

@@ -1,18 +1,19 @@
 """Recognises sensitive topics (health, religion, sexuality, politics, money) from the word lists in `lexicon/`.
 
-Each list is a TOML file with up to three tables:
+Each list is a TOML file with these tables:
 
-- `terms`: phrases between commas, by topic. `lean(|s) (left|right)` stands for four phrases.
+- `terms`: phrases between commas, by kind. `lean(|s) (left|right)` stands for four phrases, `-itis` for an ending.
 - `in_context`: a pattern that counts, under the words that make it worth trying.
 - `ordinary`: patterns for harmless uses of the terms, such as "my star sign is Cancer". What they match is ignored.
 
-All of them meet folded text. In English, punctuation is a space: "I'm" is `i m`.
+All of them meet text in lower case and Simplified characters. In English, punctuation is a space: "I'm" is `i m`.
 """
 
 import re
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
 from functools import cache
+from itertools import chain
 from operator import add
 from pathlib import Path
 
@@ -22,60 +23,77 @@ from privmem.screen.plain import plain
 
 _CHOICE = lazy(r"\(([^()]*)\)")
 _WORD = lazy(r"[a-z0-9]+|[$€£¥]")
+_HAN = lazy(r"[\u4e00-\u9fff]")
 _ASCII_WORDS_ONLY = bytes(code if chr(code).isalnum() or code == ord("$") else ord(" ") for code in range(256))
+_ENDING_KEY = slice(-4, None)
+_CHAT_SPELLINGS = {
+    **{f"{word}t": f"{word} t" for word in ("can", "don", "didn", "doesn", "couldn", "isn", "won", "haven")},
+    "im": "i m",
+    "ive": "i ve",
+    "hes": "he s",
+    "shes": "she s",
+    "gf": "girlfriend",
+    "bf": "boyfriend",
+    "yr": "year",
+    "yrs": "years",
+    "wks": "weeks",
+    "hr": "hour",
+    "mo": "month",
+    "dr": "doctor",
+    "w": "with",
+    **dict.fromkeys(("kinda", "lowkey", "literally", "actually", "also", "currently", "def", "definitely"), ""),
+}
 
 
 class _Lexicon:
-    """Phrases are filed under a key, a word or a pair of characters, so most text costs one set look-up."""
+    """Phrases are filed under their rarest word or pair of characters, so most text costs one set look-up."""
 
     def __init__(self, *languages: str, spaced: bool) -> None:
         import tomllib
 
-        self._spaced = spaced
-        self._phrases: defaultdict[str, list[str]] = defaultdict(list)
-        self._in_context: dict[str, re.Pattern[str]] = {}
-        ordinary: list[str] = []
-        for language in languages:
-            tables = tomllib.loads((Path(__file__).parent / "lexicon" / f"{language}.toml").read_text(encoding="utf-8"))
-            self._file_phrases(",".join(tables["terms"].values()))
-            for keys, source in tables.get("in_context", {}).items():
-                self._in_context |= dict.fromkeys(keys.split(), re.compile(source, re.VERBOSE))
-            ordinary += tables["ordinary"].values()
-        self._ordinary = re.compile(fold("|".join(ordinary)), re.VERBOSE)
-        self.keys = frozenset(self._phrases.keys() | self._in_context.keys())
+        paths = (Path(__file__).parent / "lexicon" / f"{language}.toml" for language in languages)
+        lists = [tomllib.loads(_folded(path.read_text(encoding="utf-8"))) for path in paths]
+        terms = ",".join(kind for tables in lists for kind in tables["terms"].values()).split(",")
+        self._phrases = _filed([phrase for term in terms for phrase in _expanded(term.strip())], spaced=spaced)
+        self._in_context = [
+            (frozenset(keys.split()), re.compile(source, re.VERBOSE))
+            for tables in lists
+            for keys, source in tables["in_context"].items()
+        ]
+        ordinary = (kind for tables in lists for kind in tables["ordinary"].values())
+        self._ordinary = re.compile("|".join(ordinary), re.VERBOSE)
+        self.keys = frozenset(self._phrases).union(*(keys for keys, _ in self._in_context))
 
-    def finds(self, text: str, keys: Iterable[str]) -> bool:
-        found = self.keys.intersection(keys)
-        return self._matches(text, found) and self._matches(self._ordinary.sub(" . ", text), found)
+    def finds(self, text: str, keys: frozenset[str]) -> bool:
+        return self._matches(text, keys) and self._matches(self._ordinary.sub(" . ", text), keys)
 
     def _matches(self, text: str, keys: frozenset[str]) -> bool:
         for key in keys:
             if any(map(text.__contains__, self._phrases.get(key, ()))):
                 return True
-        return any(pattern.search(text) for pattern in {self._in_context.get(key) for key in keys} if pattern)
-
-    def _file_phrases(self, terms: str) -> None:
-        for term in fold(terms).split(","):
-            for phrase in _expanded(term.strip()):
-                if self._spaced:
-                    self._phrases[max(reversed(phrase.split()), key=len)].append(f" {phrase} ")
-                else:
-                    self._phrases[phrase[:2]].append(phrase)
+        return any(pattern.search(text) for wanted, pattern in self._in_context if not wanted.isdisjoint(keys))
 
 
 def is_sensitive(text: str) -> bool:
     """Whether the text tells of health, religion, sexuality, politics or money. A best effort, by wording alone."""
-    text = fold(plain(text))
+    text = _folded(plain(text))
     if text.isascii():
         return _is_sensitive_english(text.encode().translate(_ASCII_WORDS_ONLY).decode().split())
-    unspaced = text.replace(" ", "")
-    keys = (*unspaced, *map(add, unspaced, unspaced[1:]))
-    return _chinese_and_japanese().finds(unspaced, keys) or _is_sensitive_english(_WORD().findall(text))
+    return _is_sensitive_unspaced(text.replace(" ", "")) or _is_sensitive_english(_WORD().findall(text))
 
 
 def _is_sensitive_english(words: list[str]) -> bool:
     lexicon = _english()
-    return not lexicon.keys.isdisjoint(words) and lexicon.finds(f" {' '.join(words)} ", words)
+    keys = lexicon.keys.intersection(words + [word[_ENDING_KEY] for word in words if len(word) > 5])
+    if not keys:
+        return False
+    return lexicon.finds(f" {' '.join(filter(None, map(_CHAT_SPELLINGS.get, words, words)))} ", keys)
+
+
+def _is_sensitive_unspaced(text: str) -> bool:
+    lexicon = _chinese_and_japanese()
+    keys = lexicon.keys.intersection(chain(text, _pairs(text)))
+    return bool(keys) and lexicon.finds(text, keys)
 
 
 @cache
@@ -87,6 +105,37 @@ def _english() -> _Lexicon:
 def _chinese_and_japanese() -> _Lexicon:
     # One lexicon for both, since a short text in Han characters alone could be either.
     return _Lexicon("zh", "ja", spaced=False)
+
+
+def _folded(text: str) -> str:
+    text = text.lower()
+    return text.translate(_simplified_forms()) if not text.isascii() and _HAN().search(text) else text
+
+
+@cache
+def _simplified_forms() -> str:
+    """A table for `str.translate`: several times quicker than `fold`, and a character's neighbours cannot change it."""
+    han = fold(" ".join(map(chr, range(0x4E00, 0xA000)))).replace(" ", "")
+    return "".join(map(chr, range(0x4E00))) + han
+
+
+def _pairs(text: str) -> Iterable[str]:
+    return map(add, text, text[1:])
+
+
+def _filed(phrases: list[str], *, spaced: bool) -> dict[str, list[str]]:
+    """Each phrase as it is looked for, by its key."""
+    # A chat spelling is put right only after the look-up, so what it becomes cannot be a key.
+    respelt = " ".join(_CHAT_SPELLINGS.values()).split()
+    parts = {phrase: phrase.split() if spaced else [*_pairs(phrase)] or [phrase] for phrase in phrases}
+    uses = Counter(chain(respelt * 100, *parts.values()))
+    filed = defaultdict(list)
+    for phrase, keys in parts.items():
+        if phrase.startswith("-"):
+            filed[phrase[_ENDING_KEY]].append(f"{phrase[1:]} ")
+        else:
+            filed[min(reversed(keys), key=uses.__getitem__)].append(f" {phrase} " if spaced else phrase)
+    return dict(filed)
 
 
 def _expanded(term: str) -> Iterator[str]:

@@ -28,8 +28,16 @@ HIDDEN = [
     ("I'm friends with <@!1100000000000000001> and @sam.k", "I'm friends with [USER_1] and [USER_2]"),
     ("My alt is 1100000000000000001, once sam#0420", "My alt is [NUMBER_1], once [USER_2]"),
     ("我的微信号是sam_k88", "我的微信号是[USER_1]"),
+    ("my insta is sam_k88", "my insta is [USER_1]"),
+    ("my gamertag is Quietfox", "my gamertag is [USER_1]"),
+    ("我的賴是sam88", "我的賴是[USER_1]"),
+    ("sam at gmail.com", "[EMAIL_1]"),
+    ("my zip is 94110", "my zip is [ADDRESS_1]"),
+    ("邮编100080", "邮编[ADDRESS_1]"),
 ]
 UNTOUCHED = [
+    "my instagram is private",
+    "I joined discord 2016",
     "I moved to Berlin in 2019",
     "I was born on 1994-05-17 at 12:30:45",
     "I studied there 2015-2019",
@@ -93,3 +101,8 @@ screen.warm_up()
 assert {"phonenumbers", "stdnum.iban"} <= sys.modules.keys()
 """
     assert subprocess.run([sys.executable, "-c", script], check=False).returncode == 0
+
+
+def test_every_number_of_a_long_list_is_hidden():
+    numbers = [f"202-555-01{last:02}" for last in range(40)]
+    assert "555" not in Masks().hide(" or ".join(numbers))

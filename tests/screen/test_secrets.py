@@ -10,6 +10,7 @@ from stdnum import iban, luhn
 
 from privmem.errors import Refused
 from privmem.screen import refuse_secrets
+from privmem.screen.plain import plain
 from privmem.wording import LOCALES
 
 CARD = "4539148803436467"
@@ -72,6 +73,24 @@ SECRETS = {
         "パスワードはさくらもちです",
         "暗証番号は４８２１です",
         "mi contraseña es gatito99",
+        "netflix pass is kitty123",
+        "my pasword is kitty123",
+        "pw for the server is creeper77",
+        "i log in with bob99 and Kitty123!",
+        "my passcode is bluebird",
+        "I unlock my phone with 4829",
+        "the code to my front door is 4829",
+        "my locker combo is 12-34-56",
+        "my pin is four eight two nine",
+        "the answer to my security question is Rex",
+        "steam guard code is R12345",
+        "账密：bob99 kitty123",
+        "門鎖是4829",
+        "密保答案是小白",
+        "我的密码是一二三四五六",
+        "暗証は4829",
+        "オートロックの番号は4829",
+        "秘密の質問の答えはポチ",
     ],
     "secret-key": [
         *(f"use {prefix}{made_up(40)}" for prefix in ("sk-", "sk-proj-", "sk-ant-api03-", "ghp_", "hf_", "AIza")),
@@ -83,6 +102,11 @@ SECRETS = {
         f"我的金鑰是{made_up(32)}",
         f"APIキーは {made_up(32)}",
         f"https://example.com/feed?token={made_up(32)}",
+        f"nvapi-{made_up(60)}",
+        f"live_123456789_{made_up(30)}",
+        f"我的key是{made_up(32)}",
+        f"{made_up(32)} is my api key",
+        f"SESSDATA={made_up(32)}",
     ],
     "secret-discord-token": [
         f"MT{made_up(24)}.{made_up(6)}.{made_up(38)}",
@@ -92,6 +116,9 @@ SECRETS = {
         *(f"-----BEGIN {kind}PRIVATE KEY-----" for kind in ("", "RSA ", "OPENSSH ")),
         f"my private key is 0x{made_up(64, 'abcdef0123456789')}",
         "my seed phrase is apple river stone cloud tiger maple ocean piano lemon brick eagle frost",
+        "ribbon glare oyster tunnel mango crisp velvet orbit salad hover pencil drift",
+        "钱包 ribbon, glare, oyster, tunnel, mango, crisp, velvet, orbit, salad, hover, pencil, drift",
+        f"my eth key 0x{made_up(64, string.hexdigits)}",
     ],
     "secret-card": [
         CARD,
@@ -106,6 +133,8 @@ SECRETS = {
         "我的卡號是5555555555554444",
         "クレカは3530111333300000です",
         "the CVV is 123",
+        "the 3 digits on the back are 123",
+        "卡片背面三碼是123",
     ],
     "secret-bank-account": [
         "send it to DE89370400440532013000 please",
@@ -113,6 +142,8 @@ SECRETS = {
         "NO93 8601 1117 947",
         "my bank account number is 12345678",
         "口座番号は1234567です",
+        "匯款帳號 700-00212345678901",
+        "振込先は 普通 1234567",
     ],
     "secret-national-id": [
         "536-22-1847",
@@ -135,10 +166,23 @@ SECRETS = {
         "RCCMNL83S18D969H",
         "2 95 10 99 126 111 93",
         "BOXW310820HNERXN09",
+        "台胞證號碼12345678",
+        "マイナは123456789012",
     ],
 }
 
 ORDINARY = [
+    "my passcode is six digits long",
+    "the skin unlocks with 2000 vbucks",
+    "my battle pass is level100",
+    "バトルパスはlv100",
+    "my minecraft seed is 4539148803436467",
+    "my max combo is 2048",
+    "my lock screen is my cat",
+    "i unlocked it with 5000 gems",
+    "背番号は1024です",
+    "cats dogs music anime games movies coffee pizza sushi travel books hiking",
+    "very very very very very very very very very very very very good",
     "I use a password manager",
     "My password manager is Bitwarden",
     "my password is stored in 1Password",
@@ -223,6 +267,7 @@ def test_a_secret_is_refused_with_its_kind_however_it_is_dressed(code, text):
         "".join(chr(0x660 + int(digit)) for digit in CARD),
         "my password is ||secret||",
         "my password is `private`",
+        "||swordfish|| is my password",
         "my p a s s w o r d is hunter2",
     ],
 )
@@ -268,3 +313,9 @@ def test_a_refusal_is_worded_in_every_locale_and_holds_none_of_the_text(code):
 @given(st.text(st.characters(), max_size=40), st.text(st.characters(), max_size=40))
 def test_no_surrounding_text_hides_a_card(before, after):
     assert reason(f"{before} and my card is {CARD} so {after}")
+
+
+def test_characters_that_stand_for_many_neither_swell_a_long_text_nor_hide_a_secret():
+    text = "ﷺ㌖…" * 600 + " my ｐａｓｓｗｏｒｄ is hunter2"
+    assert len(plain(text)) == len(text)
+    assert reason(text) == "secret-password"

@@ -85,19 +85,34 @@ def test_figures_of_speech_jobs_and_names_are_not_sensitive(text):
 )
 def test_no_exception_of_any_language_swallows_a_whole_term(path):
     terms = ",".join(tomllib.loads(path.read_text(encoding="utf-8"))["terms"].values()).split(",")
-    phrases = [phrase for term in terms for phrase in topics._expanded(term.strip())]
+    phrases = [phrase.replace("-", "xyz") for term in terms for phrase in topics._expanded(term.strip())]
     needs_a_subject = ("is ", "addict", "うつ")
     assert [phrase for phrase in phrases if not is_sensitive(phrase) and not phrase.startswith(needs_a_subject)] == []
 
 
-def test_sentences_that_the_word_lists_were_not_written_from():
-    """Model-written and model-labelled. Add no word to the lists for their sake, or the figures mean nothing."""
+def labelled(name):
+    """Model-written and model-labelled: language, whether it is sensitive, and text."""
+    rows = (line.split("\t") for line in (Path(__file__).parent / name).read_text(encoding="utf-8").splitlines())
+    return [(language, topic != "ordinary", text) for language, topic, text in rows]
+
+
+def test_chat_typing_slang_and_medicines_are_told_from_their_look_alikes():
+    assert [text for _, sensitive, text in labelled("chat_known.tsv") if is_sensitive(text) != sensitive] == []
+
+
+@pytest.mark.parametrize("text", ["I take zorvastatin", "I have xanthitis", "我有某某症", "謎々病です"])
+def test_an_unlisted_ailment_or_medicine_is_known_by_its_ending(text):
+    assert is_sensitive(text)
+
+
+@pytest.mark.parametrize(("name", "least_found"), [("topic_sentences.tsv", 0.9), ("chat_unseen.tsv", 0.7)])
+def test_sentences_that_the_word_lists_were_not_written_from(name, least_found):
+    """Add no word to the lists for their sake, or the figures mean nothing."""
     flagged, total = Counter(), Counter()
-    for line in (Path(__file__).parent / "topic_sentences.tsv").read_text(encoding="utf-8").splitlines():
-        language, topic, text = line.split("\t")
-        for key in (topic != "ordinary", f"{language} {'ordinary' if topic == 'ordinary' else 'sensitive'}"):
+    for language, sensitive, text in labelled(name):
+        for key in (sensitive, f"{name} {language} {'sensitive' if sensitive else 'ordinary'}"):
             total[key] += 1
             flagged[key] += is_sensitive(text)
     print(*(f"\n{key}: {flagged[key]} of {total[key]} flagged" for key in total if isinstance(key, str)))
-    assert flagged[True] / total[True] >= 0.75
+    assert flagged[True] / total[True] >= least_found
     assert flagged[False] / total[False] <= 0.04
