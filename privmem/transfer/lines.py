@@ -13,14 +13,21 @@ from privmem.transfer.times import read_time
 MAX_LINES = 20_000
 
 SENTENCE_ENDS = (".", "!", "?", "。", "！", "？")
-SECTION_NAME = re.compile(
-    r"instructions|identity|career|projects|preferences|(?:work|personal|model set) context|top of mind|brief history",
-    re.IGNORECASE,
-)
+_SECTION_WORD = r"""
+    (?:instructions|identity|career|projects|preferences|interests|hobbies|goals|background|education|work|notes|facts
+      |relationships|other|general|(?:work|personal|model[ ]set)[ ]context|top[ ]of[ ]mind|brief[ ]history
+      |(?:personal|basic)[ ](?:details|info|information)|基本[資资情][料報]|[個个]人(?:[資资][料訊]|信息)|偏好|[興兴]趣)
+"""
+SECTION_NAME = re.compile(rf"{_SECTION_WORD}(?:[ ](?:and|&)[ ]{_SECTION_WORD})?", re.IGNORECASE | re.VERBOSE)
 SPEAKS_OF_SOMEONE = re.compile(r"(?:I|We|(?:The )?[Uu]ser)\b|[私僕俺]は|我(?!的[記记])|.*\b(?:is|are|has|have)\b")
 
+_TELLS_A_FACT = re.compile(
+    r"(?i)(?:i'?m|i|(?:dis)?likes|loves|hates|enjoys|prefers|lives|works|plays|speaks|uses|has) "
+)
+
 _BULLET = r"""
-    (?: [-*+–—]\s | [•◦▪‣·・●○■□] | \(?\d{1,4}(?:[.)]\s|[、）]|[.．](?=[^\x00-\x7f\d]|\[)) ) \s*+ (?:\[[ xX]\]\s)?
+    (?: [-*+–—]\s | [•◦▪‣·・●○■□◆▼] | [一二三四五六七八九十]{1,2}、
+      | \(?\d{1,4}(?:[.)]\s|[、）]|[.．](?=[^\x00-\x7f\d]|\[)) ) \s*+ (?:\[[ xX]\]\s)?
 """
 _DATE = r"""
     \d{4}(?:[-/.年][\d\-/.年月日T:+Z ]{1,30})? | \d\d?[-/.]\d\d?[-/.]\d{2,4}
@@ -38,8 +45,6 @@ _OPENING = re.compile(
     """,
     re.VERBOSE,
 )
-# A slash command's text box turns line breaks into spaces.
-_RUN_TOGETHER = re.compile(r" (?<=\S )(?<!\d\. )(?<![-*] )(?=(?:\d+\. )?\[(?:\d{4}-\d\d-\d\d|unknown)\](?: -|\.) |• )")
 _KEY_BLOCK = re.compile(
     r"(-----BEGIN [A-Z ]{0,30}PRIVATE KEY[A-Z ]{0,9}-----)"
     r"(?:\s*+(?:[\w+/=]{16,}+|[\w+/=]++(?=\s*+(?:=\S{4}\s*+)?-----END)|(?:Proc-Type|DEK-Info|Version|Comment): .*))*+"
@@ -47,6 +52,8 @@ _KEY_BLOCK = re.compile(
     re.ASCII,
 )
 _HEADING = re.compile(r"#{1,6}\s.*|(\*\*|__|\*)[^*_.!?。]{1,80}\1[:：]?|【[^】]{1,40}】|[^.!?。]{1,80}[:：](?:\*\*)?")
+# A heading when a list of another kind follows it, and otherwise an entry.
+_OUTLINE_MARK = re.compile(r"\s*+(?:[■◆▼●]|[一二三四五六七八九十]{1,2}、)\s*+")
 _UNDERLINE = re.compile(r"={3,}|-{3,}")
 _TABLE_RULE = re.compile(r"\|[ :|-]++")
 _BOLD = re.compile(r"\*\*(?=\S)([^*]{1,200})\*\*")
@@ -61,6 +68,7 @@ class Line(Struct):
     """It has a bullet, a number or a date."""
     said_at: datetime | None
     heading: bool
+    outlined: bool
 
     def __repr__(self) -> str:
         return "<Line>"
@@ -68,13 +76,13 @@ class Line(Struct):
     def could_be_title(self) -> bool:
         if self.listed or len(self.text) > 80 or self.text.endswith(SENTENCE_ENDS):
             return False
-        return not SPEAKS_OF_SOMEONE.match(self.text)
+        return not (SPEAKS_OF_SOMEONE.match(self.text) or _TELLS_A_FACT.match(self.text))
 
 
 def read_lines(text: str) -> list[Line]:
     """Every line that has words, with those that an editor wrapped joined up again."""
     # Screening knows a private key by its header, and would pass the key's other lines one by one.
-    text = _RUN_TOGETHER.sub("\n", _KEY_BLOCK.sub(r"\1", text))
+    text = _KEY_BLOCK.sub(r"\1", text)
     rows = list(islice(re.finditer(r"(?m)^[^\S\n]*+\S.*", text), MAX_LINES + 1))
     if len(rows) > MAX_LINES:
         raise Refused("import-too-many", limit=MAX_LINES)
@@ -96,6 +104,8 @@ def _read_row(row: str, above: Line | None) -> Line | None:
             above.heading, above.listed = True, False
         return None
     line = _parsed(row)
+    if above and above.outlined and line.listed and not line.outlined and not above.text.endswith(SENTENCE_ENDS):
+        above.heading, above.listed = True, False
     if above and _continues(above, line):
         above.text += f" {line.text}"
         return None
@@ -112,10 +122,11 @@ def _parsed(row: str) -> Line:
     else:
         heading = bool(_HEADING.fullmatch(body) or SECTION_NAME.fullmatch(body))
     if body.startswith("| ") and body.endswith(" |"):
-        body, listed = body[2:-2].replace(" | ", ": ", 1).replace(" | ", ", "), True
+        return _parsed("- " + body[2:-2].strip("| ").replace(" | ", ": ", 1).replace(" | ", ", "))
     text = _BOLD.sub(r"\1", body)
     said_at = read_time(opening["date"] or opening["bare_date"])
-    return Line(text.strip("#*_【】 ") if heading else text, len(opening["indent"]), listed, said_at, heading)
+    text = text.strip("#*_【】 ") if heading else text
+    return Line(text, len(opening["indent"]), listed, said_at, heading, outlined=bool(_OUTLINE_MARK.match(row)))
 
 
 def _continues(above: Line, line: Line) -> bool:

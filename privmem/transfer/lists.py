@@ -8,6 +8,7 @@ from datetime import datetime
 from privmem.facts import Kind
 from privmem.transfer.lines import SECTION_NAME, SENTENCE_ENDS, SPEAKS_OF_SOMEONE, Line, read_lines
 from privmem.transfer.pieces import pieces
+from privmem.transfer.remarks import is_remark, without_page_parts
 from privmem.transfer.statements import Batch, Statement
 
 _FENCED = re.compile(
@@ -25,17 +26,12 @@ _TELLING_HEADING = re.compile(
     r"|喜[欢歡]|[讨討][厌厭]|[过過]敏|密[码碼]|好き|嫌い|苦手|アレルギー|パスワード|暗証番号",
     re.IGNORECASE,
 )
-_REMARK = re.compile(
-    r"(?:sure|certainly|of course|okay)\b[,!.]|here(?:'s|’s| is| are)\b|below (?:is|are)\b|let me know\b"
-    r"|(?:that|this|these|those)(?:'s|’s| is| are) (?:the (?:complete|full|entire)|all|everything)\b|would you like\b"
-    r"|if you(?:'d|’d| would)? (?:like|want)\b|好的[，！]|以[上下](?:就?是|が|は)|如果[你您]",
-    re.IGNORECASE,
-)
 
 
 def read_list(text: str) -> Batch:
     """A pasted list. Its title, and whatever the assistant said around it, are left out."""
     skipped: Counter[str] = Counter()
+    text = without_page_parts(text)
     lines = read_lines(text)
     fenced = read_lines("\n\n".join(_FENCED.findall(text)))
     # A code block that merely illustrates a list is not the list.
@@ -43,7 +39,9 @@ def read_list(text: str) -> Batch:
         skipped["skip-remark"] = sum(not line.heading for line in read_lines(_FENCED.sub("", text)))
         lines = fenced
     lines = lines[_named_title(lines) :]
-    kept = [line for line in lines[_apparent_title(lines) :] if not _is_remark(line)]
+    kept = [
+        line for line in lines[_apparent_title(lines) :] if line.heading or not is_remark(line.text, listed=line.listed)
+    ]
     skipped["skip-remark"] += len(lines) - len(kept)
     return Batch(list(_statements(kept)), +skipped)
 
@@ -51,10 +49,6 @@ def read_list(text: str) -> Batch:
 def read_prose(text: str, said_at: datetime | None, kind: Kind | None = None) -> list[Statement]:
     """Markdown that a program stored: every paragraph and list item counts."""
     return list(_statements(read_lines(text), said_at, kind))
-
-
-def _is_remark(line: Line) -> bool:
-    return not (line.listed or line.heading) and bool(_REMARK.match(line.text))
 
 
 def _named_title(lines: list[Line]) -> int:
@@ -66,14 +60,18 @@ def _apparent_title(lines: list[Line]) -> int:
     """How many of the first lines are a title by being unlike every entry below them."""
     count = next((index for index, line in enumerate(lines[:4]) if line.heading or not line.could_be_title()), 0)
     entries = [line for line in lines[count:] if not line.heading]
+    # One word by itself is more often a fact ("Vegetarian", "she/her") than a title.
+    if any(line.text.isascii() and " " not in line.text for line in lines[:count]):
+        return 0
     sentences = len(entries) > 1 and all(line.text.endswith(SENTENCE_ENDS) for line in entries)
     return count if sentences or (entries and entries[0].listed) else 0
 
 
 def _statements(lines: list[Line], said_at: datetime | None = None, kind: Kind | None = None) -> Iterator[Statement]:
     heading: Line | None = None
-    for line, below in zip(lines, [*lines[1:], None], strict=False):
-        if heading and heading.listed and line.listed and line.indent <= heading.indent:
+    for above, line, below in zip([None, *lines], lines, [*lines[1:], None], strict=False):
+        list_ended = above and above.listed and not above.heading and not line.listed
+        if list_ended or (heading and heading.listed and line.listed and line.indent <= heading.indent):
             heading = None
         if line.heading and (not line.listed or (below and below.indent > line.indent)):
             heading = line
@@ -85,7 +83,7 @@ def _statements(lines: list[Line], said_at: datetime | None = None, kind: Kind |
 
 def _belongs_with(heading: Line, line: Line) -> bool:
     """Whether the two are one fact, as "Dislikes" over "coriander" is, or "My password is:" over its value."""
-    if len(heading.text) > 80 or _TITLE.search(heading.text) or SECTION_NAME.match(heading.text):
+    if len(heading.text) > 80 or _TITLE.search(heading.text) or SECTION_NAME.fullmatch(heading.text.rstrip(":：")):
         return False
     fragment = line.text.count(" ") < 3 and len(line.text.encode(errors="replace")) < 80
     introduces = heading.text.endswith((":", "：")) and fragment and not line.text.endswith(SENTENCE_ENDS)

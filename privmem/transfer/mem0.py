@@ -85,8 +85,11 @@ def _unwrapped(document: object) -> list[object] | None:
 
 
 def _is_memory(row: object) -> bool:
-    # A chat message has `content` too. Only OpenMemory's rows have a `state` beside it.
-    return isinstance(row, dict) and (isinstance(row.get("memory"), str) or ("content" in row and "state" in row))
+    # A chat message has `content` too. OpenMemory's rows have a `state` beside it, and an assistant's a `date`.
+    if not isinstance(row, dict):
+        return False
+    described = "state" in row or ("date" in row and row.keys().isdisjoint(("role", "author", "sender")))
+    return isinstance(row.get("memory"), str) or ("content" in row and described)
 
 
 def _text_of(row: Row) -> str:
@@ -106,7 +109,7 @@ def _reason_to_skip(row: Row) -> str | None:
 
 
 def _statements(row: Row) -> Iterator[Statement]:
-    times = (read_time(row.get(key)) for key in ("updated_at", "updatedAt", "created_at", "createdAt"))
+    times = (read_time(row.get(key)) for key in ("updated_at", "updatedAt", "created_at", "createdAt", "date"))
     said_at, expires_at = next(filter(None, times), None), _expiry(row)
     return (Statement(piece, said_at, expires_at=expires_at) for piece in pieces(_text_of(row)))
 

@@ -7,6 +7,7 @@ from privmem.transfer import mem0
 from privmem.transfer.claude import read_claude
 from privmem.transfer.documents import as_text, json_documents
 from privmem.transfer.export import FORMAT
+from privmem.transfer.flattened import with_line_breaks
 from privmem.transfer.lines import MAX_LINES
 from privmem.transfer.lists import read_list
 from privmem.transfer.own import read_export
@@ -31,6 +32,9 @@ def read_member_file(data: bytes | str) -> Batch:
         raise Refused("import-too-large", megabytes=MAX_MEGABYTES)
     text = as_text(data)
     documents = json_documents(text, MAX_LINES)
+    if documents is None:
+        text = with_line_breaks(text)
+        documents = json_documents(text, MAX_LINES)
     return _read_text(text) if documents is None else _read_json(documents)
 
 
