@@ -123,6 +123,25 @@ def test_what_the_rules_cannot_tell_is_left_to_a_model(old, new):
     assert not rules.surely_unrelated(rules.read(old), rules.read(new))
 
 
+@pytest.mark.parametrize(
+    ("text", "names"),
+    [
+        ("Call me Sam", ["Sam"]),
+        ("I go by Sam", ["Sam"]),
+        ("My name is Zoë O'Neil, but call me **Al**!", ["Zoë O'Neil", "Al"]),
+        ("Call me Oz, not Oswald", ["Oz"]),
+        ("請叫我小明", ["小明"]),
+        ("我叫陳偉", ["陳偉"]),
+        ("ハルと呼んでください", ["ハル"]),
+        ("Don't call me Sam", []),
+        ("My sister's name is Ida", []),
+        ("My surname is Okafor", []),
+    ],
+)
+def test_the_names_that_a_fact_affirms_are_given_as_typed(text, names):
+    assert rules.names_in(text) == names
+
+
 def test_facts_on_other_things_share_no_cue():
     facts = ["I like plums", "I like figs", "I have a car", "I play chess", "My sister lives in Cork", "I live in Cork"]
     cues = [cue for fact in facts for cue in rules.read(fact).cues.split()]

@@ -2,15 +2,15 @@
 
 from typing import Final
 
-from privmem.merge.rules.claims import Reading
+from privmem.merge.rules.claims import MEMBER, NAMES, Reading
 from privmem.merge.rules.comparison import is_covered, is_exact_repeat, outdated
 from privmem.merge.rules.language import LANGUAGES, language
 from privmem.merge.rules.relatedness import surely_unrelated
-from privmem.merge.rules.remainders import remainder
+from privmem.merge.rules.remainders import locate, remainder
 from privmem.merge.rules.splitting import read, split
 from privmem.merge.verdict import COMPATIBLE, CONTRADICTS, REPEATS, Relation, Verdict
 
-__all__ = ["VERSION", "Reading", "compare", "read", "split", "surely_unrelated", "warm_up"]
+__all__ = ["VERSION", "Reading", "compare", "names_in", "read", "split", "surely_unrelated", "warm_up"]
 
 VERSION: Final = 1
 """Raised whenever cues change, so that stored ones are made again."""
@@ -29,6 +29,18 @@ def compare(old: Reading, new: Reading) -> Verdict:
     if rest is None or not _is_sound(read(rest), old, new):
         return COMPATIBLE
     return Verdict(Relation.CONTRADICTS, rest)
+
+
+def names_in(text: str) -> list[str]:
+    """The names that a fact affirms for the member, as they typed them. A surname alone is not one."""
+    names = []
+    for clause in read(text).clauses:
+        as_typed = text[clause.start : clause.end]
+        for claim in clause.claims:
+            is_own = claim.attribute in NAMES and claim.subject == MEMBER and not (claim.denied or claim.of)
+            if is_own and (span := locate("".join(claim.value), as_typed)):
+                names.append(as_typed[slice(*span)])
+    return list(dict.fromkeys(names))
 
 
 def warm_up() -> None:

@@ -61,7 +61,7 @@ def _kept(text: str, clause: Clause, gone: set[int], *, is_needed: bool) -> str 
 
 def _without(text: str, cuts: list[tuple[str, bool]], spoken: Language) -> str | None:
     for words, is_item in cuts:
-        span = _locate(words, text) or _locate_number(words, text, spoken)
+        span = locate(words, text) or _locate_number(words, text, spoken)
         if span is None:
             return None
         text = _cut_item(text, *span) if is_item else _join(text[: span[0]], text[span[1] :], spaced=spoken.spaced)
@@ -83,7 +83,7 @@ def _join(before: str, after: str, *, spaced: bool) -> str:
     return before.rstrip() + after if spaced and not after[:1].isalnum() else before + after
 
 
-def _locate(words: str, text: str, *, whole: bool = True) -> Span | None:
+def locate(words: str, text: str, *, whole: bool = True) -> Span | None:
     """Find folded words in the text as it was typed, comparing letters and digits only."""
     wanted = "".join(letter for letter in words if letter.isalnum())
     letters = [(letter, at) for at, typed in enumerate(text) for letter in fold(typed) if letter.isalnum()]
@@ -111,7 +111,7 @@ def _is_inside_word(text: str, position: int) -> bool:
 
 
 def _subject_as_typed(text: str, clause: Clause) -> str:
-    span = _locate(clause.subject_wording, text, whole=False)
+    span = locate(clause.subject_wording, text, whole=False)
     gap = " " if language(clause.language).spaced else ""
     return text[span[0] : span[1]] + gap if span else ""
 
