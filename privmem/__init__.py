@@ -3,17 +3,8 @@
 from privmem.errors import DamagedRecord, PrivmemError, Refused, SetupError, StoreUnavailable
 from privmem.facts import Fact, Kind, Place
 from privmem.memory import Memory
-from privmem.results import (
-    Change,
-    JobReport,
-    LogEntry,
-    PersonSettings,
-    Profile,
-    Receipt,
-    Stats,
-    UserDataResponse,
-    Verification,
-)
+from privmem.profile import Profile, UserDataResponse
+from privmem.results import Change, JobReport, LogEntry, PersonSettings, Receipt, Stats, Verification
 from privmem.subjects import Channel, Server
 
 __all__ = [

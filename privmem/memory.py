@@ -13,8 +13,10 @@ from privmem.jobs import Jobs, backups
 from privmem.jobs.retention import note_departure
 from privmem.merge import rules
 from privmem.policy import Policy
-from privmem.results import BackupReport, Change, LogEntry, PersonSettings, Profile, Receipt, Stats, Verification
-from privmem.service import correcting, importing, oversight, recalling, rights
+from privmem.profile import Profile
+from privmem.results import BackupReport, Change, LogEntry, PersonSettings, Receipt, Stats, Verification
+from privmem.service import correcting, exporting, importing, oversight, recalling, rights
+from privmem.service.admission import admit_name
 from privmem.service.assembly import assemble
 from privmem.service.core import Core
 from privmem.service.rights import UNCHANGED, Unchanged
@@ -72,7 +74,7 @@ class Memory:
                 embeddings=embeddings,
                 backup_dir=backup_dir,
             )
-            core = await asyncio.to_thread(assemble, settings, clock, create=create)
+            core = await assemble(settings, clock, create=create)
             return cls(core, Jobs(core), Actor())
 
         return Opening(opened)
@@ -80,6 +82,8 @@ class Memory:
     async def close(self) -> None:
         """Stop the jobs, finish the work that is queued, and close the store."""
         await self.jobs.stop()
+        if self._core.saves_in_flight:
+            await asyncio.wait(self._core.saves_in_flight)
         await self._core.vault.close()
         if self._core.merger:
             await self._core.merger.close()
@@ -126,7 +130,8 @@ class Memory:
         """
         if role not in get_args(Role):
             raise Refused("error-bad-role", roles=", ".join(get_args(Role)))
-        return Memory(self._core, self.jobs, Actor(role, None if place is None else as_place(place), display_name))
+        name = None if display_name is None else admit_name(display_name)
+        return Memory(self._core, self.jobs, Actor(role, None if place is None else as_place(place), name))
 
     async def save(self, user: User, text: str, *, place: Place, expires: timedelta | None = None) -> Change:
         """Merge a statement into what is known."""
@@ -231,7 +236,7 @@ class Memory:
 
     async def export(self, user: User) -> bytes:
         """Everything that is held about the person, as versioned JSON."""
-        return await rights.export(self._core, self._actor, subject_of(user))
+        return await exporting.export(self._core, self._actor, subject_of(user))
 
     async def import_(
         self, user: User, data: bytes | str | Batch, *, place: Place | None = None, dry_run: bool = False

@@ -10,12 +10,15 @@ from datetime import UTC, datetime, timedelta
 from functools import cached_property
 from operator import attrgetter
 
-from msgspec import Struct, field, structs
+from msgspec import Struct, field
 
-from privmem.facts import DM, EVERYWHERE, Fact, Place
+from privmem.facts import Fact, Place
 
 UNDATED = datetime(1970, 1, 1, tzinfo=UTC)
 """When an import with no date was said: before everything else."""
+
+CLOCK_SKEW = timedelta(minutes=1)
+"""A date that is further ahead than this is wrong."""
 
 UNDOABLE_STEPS = 10
 _TICK = timedelta(milliseconds=1)
@@ -129,25 +132,6 @@ class Record:
     def unexpired(self, now: datetime, without: Container[Place] = ()) -> list[Fact]:
         return [f for f in self.facts if (f.expires_at is None or f.expires_at > now) and f.place not in without]
 
-    def readable(self, place: Place, now: datetime, without: Container[Place] = ()) -> list[Fact]:
-        """The facts that may be used in `place`, less those that a later one hides there."""
-        facts = self.unexpired(now, without)
-        if place != DM:
-            facts = [fact for fact in facts if fact.place == place or fact.place == EVERYWHERE]
-        if not self.held.shadows:
-            return facts
-        present = {fact.id: fact for fact in facts}
-        return [shown for fact in facts if (shown := self._unhidden(fact, present))]
-
-    def _unhidden(self, fact: Fact, present: dict[str, Fact]) -> Fact | None:
-        shown = fact
-        for shadow in self.held.shadows.get(fact.id, ()):
-            if shadow.by in present and self.last_said(present[shadow.by]) >= self.last_said(fact):
-                if shadow.remainder is None:
-                    return None
-                shown = structs.replace(fact, text=shadow.remainder)
-        return shown
-
     def last_said(self, fact: Fact) -> datetime:
         return self.held.repeated_at.get(fact.id, fact.said_at)
 
@@ -155,6 +139,14 @@ class Record:
         """A time for a new statement that is later than all before it, whatever any process's clock says."""
         self.state.last_said = max(now, self.state.last_said + _TICK)
         return self.state.last_said
+
+    def note_activity(self, today: int, places: Iterable[Place | None]) -> None:
+        """A clock that is behind never makes them seem idle."""
+        state = self.state
+        state.active_on = max(state.active_on, today)
+        for place in places:
+            if place in state.active_in:
+                state.active_in[place] = max(state.active_in[place], today)
 
     def add(self, fact: Fact, cues: str, terms: str) -> None:
         position = bisect_right(self.facts, fact.said_at, key=_said_at)

@@ -34,37 +34,6 @@ class Change(Struct, kw_only=True):
     """The person is to be asked, this once, whether the merge model may be used."""
 
 
-class UserDataResponse(Struct, frozen=True):
-    """A profile in three parts, for a prompt or a summary."""
-
-    procedural_memory: str
-    user_background: str
-    display_names: list[str]
-
-    def __repr__(self) -> str:
-        return "<UserDataResponse>"
-
-
-class Profile(Struct, frozen=True):
-    facts: list[Fact] = field(default_factory=list)
-    """Oldest first."""
-    retired: list[Fact] = field(default_factory=list)
-    """Recently replaced facts that can still be restored, latest first. Empty when reading for a place."""
-    display_name: str | None = None
-    paused: bool = False
-
-    @property
-    def summary(self) -> UserDataResponse:
-        names = self._texts("name") or ([self.display_name] if self.display_name else [])
-        return UserDataResponse("\n".join(self._texts("preference")), "\n".join(self._texts("background")), names)
-
-    def _texts(self, kind: Kind) -> list[str]:
-        return [fact.text for fact in self.facts if fact.kind == kind]
-
-    def __repr__(self) -> str:
-        return f"<Profile of {len(self.facts)} facts>"
-
-
 class PersonSettings(Struct, frozen=True):
     paused: bool = False
     model_consent: bool | None = None

@@ -5,7 +5,7 @@ from datetime import datetime, timedelta
 
 from privmem.facts import Place
 from privmem.policy import Retention
-from privmem.records import Record, Retired, State
+from privmem.records import CLOCK_SKEW, Record, Retired, State
 
 
 class Schedule:
@@ -28,6 +28,10 @@ class Schedule:
         oldest_kept = today - self.inactive_days(state)
         return [place for place, day in state.active_in.items() if day < oldest_kept]
 
+    def idle_past_the_policy(self, state: State, today: int) -> bool:
+        """Whether the operator's limit, and not just the person's own, has run out for them in any place."""
+        return today - min((state.active_on, *state.active_in.values())) > self._policy.inactive_days
+
     def restorable(self, record: Record, now: datetime) -> list[Retired]:
         return [retired for retired in record.history.retired if self._purge_at(retired) > now]
 
@@ -40,7 +44,7 @@ class Schedule:
             if fact.place in lapsed
             or (fact.expires_at and fact.expires_at <= now)
             # A user-installed app still works in that server, and what is told there afterwards stays.
-            or (fact.place in departures and record.last_said(fact) <= departures[fact.place])
+            or (fact.place in departures and not departures[fact.place] < record.last_said(fact) <= now + CLOCK_SKEW)
         }
 
     def due_day(self, record: Record) -> int:

@@ -117,3 +117,25 @@ async def test_a_retired_fact_is_gone_after_its_days_even_if_no_job_runs(memory,
     assert (await memory.show(SAM)).retired == []
     assert await refusal(memory.restore(SAM, change.removed[0].id)) == "error-unknown-fact"
     assert await refusal(memory.undo(SAM)) == "error-undo-changed"
+
+
+async def test_undo_after_a_repeat_takes_no_earlier_fact(memory):
+    for text in ("I live in Paris", "I have a dog", "I live in Paris"):
+        await memory.save(SAM, text, place=GUILD)
+    assert (await memory.undo(SAM)).removed == []
+    assert await held(memory) == ["I live in Paris", "I have a dog"]
+
+
+async def test_a_repeat_that_hid_something_can_be_undone(memory):
+    await memory.save(SAM, "I live in Paris", place=GUILD)
+    await memory.save(SAM, "I live in Rome", place=OTHER_GUILD)
+    change = await memory.save(SAM, "I live in Paris", place=GUILD)
+    assert change.undoable
+    await memory.undo(SAM, change.id)
+    assert await held(memory, place="dm") == ["I live in Rome"]
+
+
+async def test_forgetting_destroys_a_retired_copy_of_the_same_words(memory):
+    await memory.tools(SAM, place=GUILD).forget((await save_one(memory, "I love tea")).id)
+    await memory.forget(SAM, (await save_one(memory, "I love tea")).id)
+    assert await stored_texts(memory) == []

@@ -1,8 +1,11 @@
+import asyncio
+import threading
 from datetime import UTC, datetime, timedelta
 
 import pytest
 from msgspec import structs
 
+from privmem.service import importing
 from privmem.transfer.statements import Batch, Statement
 from tests.looking import GUILD, KIM, OTHER_GUILD, SAM, held, refusal, save_one, stored_texts, texts
 
@@ -101,3 +104,17 @@ async def test_an_import_can_be_undone(memory):
     await memory.import_(SAM, "- I live in Porto\n- I live in Oslo\n- I hate tea")
     await memory.undo(SAM)
     assert await stored_texts(memory) == ["I love tea"]
+
+
+async def test_a_large_import_loses_no_save_that_was_made_while_it_was_merged(memory, monkeypatch):
+    loop, merge, calls = asyncio.get_running_loop(), importing._merge, []
+
+    def merge_after_a_save(*arguments):
+        calls.append(threading.current_thread().name)
+        if len(calls) == 1:
+            asyncio.run_coroutine_threadsafe(memory.save(SAM, "I love tea", place="dm"), loop).result(10)
+        return merge(*arguments)
+
+    monkeypatch.setattr(importing, "_merge", merge_after_a_save)
+    await memory.import_(SAM, Batch([Statement(f"I love hobby{n}") for n in range(100)]))
+    assert (len(await held(memory)), calls[0] != "privmem-store") == (101, True)

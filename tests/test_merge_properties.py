@@ -7,6 +7,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from privmem.merge import rules
+from privmem.merge.hiding import readable
 from privmem.merge.plan import Part, Telling
 from privmem.merge.revision import Revision
 from privmem.merge.undo import undo
@@ -46,7 +47,7 @@ def lived(life):
 
 
 def views(record):
-    return [list(record.facts), *(record.readable(place, NOW) for place in PLACES)]
+    return [list(record.facts), *(readable(record, place, NOW) for place in PLACES)]
 
 
 @thorough
@@ -76,7 +77,7 @@ def test_the_newest_statement_is_always_given_where_it_was_told(life, saying):
     text, told_in, _ = saying
     record = lived([*life, saying])
     for place in PLACES if told_in == "everywhere" else (told_in, "dm"):
-        given_there = [rules.read(fact.text) for fact in record.readable(place, NOW)]
+        given_there = [rules.read(fact.text) for fact in readable(record, place, NOW)]
         for part in rules.split(text.strip()):
             assert any(rules.compare(held, part).relation is Relation.REPEATS for held in given_there)
 
@@ -85,6 +86,6 @@ def test_the_newest_statement_is_always_given_where_it_was_told(life, saying):
 @given(lives, st.tuples(statements, st.just(1), st.none()))
 def test_a_statement_in_one_server_changes_nothing_in_another(life, saying):
     record = lived(life)
-    before = record.readable(2, NOW)
+    before = readable(record, 2, NOW)
     tell(record, *saying)
-    assert record.readable(2, NOW) == before
+    assert readable(record, 2, NOW) == before

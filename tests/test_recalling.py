@@ -125,3 +125,17 @@ async def test_pydantic_ai_can_call_the_tools_and_none_takes_a_person_or_place(m
     await Agent(FunctionModel(model), tools=tools).run("hello")
     assert await held(memory) == ["I love tea"]
     assert [list(inspect.signature(tool).parameters) for tool in tools] == [["statement"], ["query"], ["fact_id"]]
+
+
+async def test_a_model_cannot_forget_the_part_of_a_fact_that_it_cannot_see(memory):
+    fact = await save_one(memory, "I like tea and coffee", "everywhere")
+    await memory.save(SAM, "I hate coffee", place=GUILD)
+    await memory.tools(SAM, place=GUILD).forget(fact.id)
+    assert await held(memory, place=OTHER_GUILD) == ["I like tea and coffee"]
+
+
+async def test_what_a_model_forgets_is_not_given_again_from_a_hidden_copy(memory):
+    await memory.save(SAM, "I love tea", place=GUILD)
+    newer = await save_one(memory, "I love tea", OTHER_GUILD)
+    await memory.tools(SAM, place="dm").forget(newer.id)
+    assert await held(memory, place="dm") == []

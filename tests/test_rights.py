@@ -16,6 +16,8 @@ async def test_a_paused_memory_is_kept_but_not_recalled_or_added_to(memory):
     assert await memory.search(SAM, "tea", place=GUILD) == []
     assert await refusal(memory.save(SAM, "I love chess", place=GUILD)) == "error-paused"
     assert await refusal(memory.import_(SAM, "- I love chess")) == "error-paused"
+    assert await refusal(memory.edit(SAM, tea.id, "I love chess")) == "error-paused"
+    assert await held(memory, place=GUILD) == []
 
     assert await memory.acting_as("person").search_own(SAM, "tea") == [tea]
     await memory.forget(SAM, jazz.id)

@@ -3,7 +3,8 @@ from datetime import timedelta
 
 import pytest
 
-from privmem import Channel, Server
+from privmem import Channel, Refused, Server
+from privmem.merge import revision
 from tests.looking import GUILD, KIM, OTHER_GUILD, SAM, held, refusal, save_one, texts
 
 pytestmark = pytest.mark.both_backends
@@ -34,7 +35,7 @@ async def test_the_summary_sorts_facts_by_kind(memory):
     for text in ("Call me Sam", "I prefer formal conversations", "I love hiking"):
         await memory.save(SAM, text, place=GUILD)
     summary = (await memory.show(SAM)).summary
-    assert summary.display_names == ["Call me Sam"]
+    assert summary.display_names == ["Sam"]
     assert (summary.procedural_memory, summary.user_background) == ("I prefer formal conversations", "I love hiking")
 
 
@@ -43,7 +44,7 @@ async def test_the_display_name_stands_in_until_they_give_a_name(memory):
     await person.save(SAM, "I love hiking", place=GUILD)
     assert (await memory.show(SAM)).summary.display_names == ["Sammy"]
     await person.save(SAM, "Call me Sam", place=GUILD)
-    assert (await memory.show(SAM)).summary.display_names == ["Call me Sam"]
+    assert (await memory.show(SAM)).summary.display_names == ["Sam"]
 
 
 async def test_only_the_first_save_by_the_person_is_marked_first(memory):
@@ -62,7 +63,7 @@ async def test_a_fact_is_used_only_where_it_was_told(memory):
 
 async def test_a_contradiction_elsewhere_hides_and_does_not_retire(memory):
     await memory.save(SAM, "I live in Paris", place=GUILD)
-    change = await memory.save(SAM, "I moved to Berlin", place=OTHER_GUILD)
+    change = await memory.acting_as("person").save(SAM, "I moved to Berlin", place=OTHER_GUILD)
     assert (change.removed, texts(change.hidden)) == ([], ["I live in Paris"])
     assert await held(memory, place=GUILD) == ["I live in Paris"]
     assert await held(memory, place="dm") == ["I moved to Berlin"]
@@ -125,6 +126,39 @@ async def test_a_fact_that_is_partly_hidden_gives_the_rest(memory):
     await memory.save(SAM, "I hate coffee", place=OTHER_GUILD)
     assert await held(memory, place=GUILD) == ["I like tea and coffee"]
     assert await held(memory, place="dm") == ["I like tea", "I hate coffee"]
+
+
+async def test_two_partial_contradictions_both_hold(memory):
+    await memory.save(SAM, "I like tea, coffee and cocoa", place="everywhere")
+    await memory.save(SAM, "I hate tea", place=GUILD)
+    await memory.save(SAM, "I hate coffee", place=GUILD)
+    assert await held(memory, place=GUILD) == ["I like cocoa", "I hate tea", "I hate coffee"]
+    await memory.save(SAM, "I hate cocoa", place=GUILD)
+    assert await held(memory, place=GUILD) == ["I hate tea", "I hate coffee", "I hate cocoa"]
+
+
+async def test_the_bot_is_not_told_what_a_save_hides_in_another_place(memory):
+    await memory.save(SAM, "I live in Paris", place="dm")
+    assert (await memory.save(SAM, "I moved to Berlin", place=GUILD)).hidden == []
+
+
+async def test_shared_memory_is_kept_where_its_server_reads_it(memory):
+    assert (await save_one(memory, "No spoilers", "dm", Server(GUILD))).place == GUILD
+    assert await refusal(memory.save(Channel(5), "Art only", place="dm")) == "error-bad-channel-place"
+
+
+@pytest.mark.parametrize("name", [123, "half a pair \ud83d"])
+async def test_a_display_name_must_be_text(memory, name):
+    with pytest.raises(Refused):
+        memory.acting_as("person", display_name=name)
+
+
+async def test_a_record_cannot_grow_with_the_square_of_its_places(memory, monkeypatch):
+    monkeypatch.setattr(revision, "MAX_CONFLICTS", 5)
+    for place in range(3):
+        await memory.save(SAM, "I live in Paris", place=place)
+    assert await refusal(memory.save(SAM, "I live in Paris", place=3)) == "error-too-many-conflicts"
+    await memory.save(SAM, "I love tea", place=3)
 
 
 async def test_the_latest_statement_wins_when_the_clock_goes_back(memory, clock):

@@ -12,7 +12,7 @@ import typer
 from privmem.cli.faults import Fault, Status
 from privmem.errors import Refused
 from privmem.facts import DM, EVERYWHERE, Place, as_place
-from privmem.subjects import Channel, Server, User
+from privmem.subjects import Channel, Server, User, subject_of
 
 STREAM = "-"
 MAX_PIPED_TEXT_BYTES = 64_000
@@ -20,7 +20,20 @@ PLACES = "a server's id, dm or everywhere"
 
 Scope = Literal["person", "server", "channel"]
 
-UserId = Annotated[str, typer.Argument(metavar="USER", help="The member's id.")]
+
+def is_more_than_an_id(given: str) -> bool:
+    return bool(re.search(r"[0-9]{15}", given) and re.search(r"[\s,;<>@]", given.strip()))
+
+
+def checked_id(given: str) -> str:
+    """Any text is a valid id, so a pasted mention would otherwise name a stranger, and seem to work."""
+    subject_of(given)
+    if is_more_than_an_id(given):
+        raise Fault(Status.REFUSED, "That is a mention or several ids, so nothing was done; give one id's digits.")
+    return given
+
+
+UserId = Annotated[str, typer.Argument(metavar="USER", callback=checked_id, help="The member's id.")]
 FactId = Annotated[str, typer.Argument(metavar="FACT", help="A fact's id, from `privmem show`.")]
 AsJson = Annotated[bool, typer.Option("--json", help="Print JSON.")]
 Yes = Annotated[bool, typer.Option("--yes", "-y", help="Do not ask for confirmation.")]

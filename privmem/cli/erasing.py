@@ -11,7 +11,7 @@ import typer
 from msgspec import Struct, field, structs
 
 from privmem.cli import terminal
-from privmem.cli.arguments import AsJson, InScope, Locale, Yes, owner, read_input
+from privmem.cli.arguments import AsJson, InScope, Locale, Yes, checked_id, is_more_than_an_id, owner, read_input
 from privmem.cli.faults import Fault, Status, needs_attention
 from privmem.cli.opening import with_memory
 from privmem.errors import PrivmemError, Refused
@@ -44,7 +44,7 @@ def erase(
     """Destroy everything that is held about a member, and print the receipt."""
     if (user is None) == (file is None):
         raise Fault(Status.USAGE, "Say whom to erase in one way: a member's id, or --file.")
-    ids = _read_ids(file) if file else [_checked(user or "")]
+    ids = _read_ids(file) if file else [checked_id(user or "")]
     terminal.confirm(f"Erase everything held under {terminal.counted(len(ids), 'id')}? It cannot be undone.", yes=yes)
     done = with_memory(ctx, lambda memory: _erase_all(memory, scope, ids))
     if file:
@@ -91,17 +91,6 @@ def _in_full(done: _Done, locale: str) -> Iterator[str]:
         yield f"The ledger in {folder} could not be updated: bring it back, and run `privmem jobs run`."
 
 
-def _checked(given: str) -> str:
-    subject_of(given)
-    if _is_more_than_an_id(given):
-        raise Fault(Status.REFUSED, "That is a mention or several ids, so nobody was erased; give one id's digits.")
-    return given
-
-
-def _is_more_than_an_id(given: str) -> bool:
-    return bool(re.search(r"[0-9]{15}", given) and re.search(r"[\s,;<>@]", given.strip()))
-
-
 def _read_ids(path: Path) -> list[str]:
     """The whole file is checked before anyone is erased."""
     try:
@@ -127,7 +116,7 @@ def _id_on(number: int, line: str) -> str | None:
     else:
         if re.fullmatch(r"[0-9]([.,][0-9]+)?E\+[0-9]+", ",".join(cells), re.IGNORECASE):
             problem = "is a number that a spreadsheet has rounded; format the column as text, and enter the ids again"
-        elif len(cells) > 1 or _is_more_than_an_id(cells[0]):
+        elif len(cells) > 1 or is_more_than_an_id(cells[0]):
             problem = "holds more than an id; put one id, and nothing else, on each line"
         else:
             return cells[0]

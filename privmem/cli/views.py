@@ -7,8 +7,9 @@ from msgspec import structs
 
 from privmem.cli import terminal
 from privmem.facts import DM, EVERYWHERE, Fact, Place
+from privmem.profile import Profile
 from privmem.records import UNDATED
-from privmem.results import Change, Profile
+from privmem.results import Change
 from privmem.wording import ENGLISH, say
 
 _HEADINGS = {"name": "Names", "preference": "Preferences", "background": "Background"}

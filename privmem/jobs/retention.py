@@ -27,7 +27,7 @@ Departures = dict[int, datetime]
 class _Due(Struct, frozen=True):
     lookup: bytes
     erased: bool
-    loses_a_place: bool
+    idle_past_the_policy: bool
     facts: int
     rescheduled: bool
 
@@ -52,7 +52,7 @@ async def enforce_retention(run: Run) -> Outcome:
     everyone = bool(departures) or await vault.read_meta(SCHEDULED_FOR, tuple[int, ...]) != core.schedule.fingerprint
     due, counts = await _survey(core, now, departures, everyone=everyone)
 
-    losing = sum(item.erased or item.loses_a_place for item in due)
+    losing = sum(item.idle_past_the_policy for item in due)
     if not run.force and await _is_unusual(core, losing):
         run.may_destroy = False
         problem = (
@@ -82,11 +82,9 @@ async def _survey(
     gone: dict[Place, datetime] = dict(departures.items())
 
     def look(record: SealedRecord) -> _Due:
-        erased, loses_a_place = schedule.has_lapsed(record.state, today), schedule.lapsed_places(record.state, today)
+        erased, idle = schedule.has_lapsed(record.state, today), schedule.idle_past_the_policy(record.state, today)
         facts = 0 if erased else len(schedule.overdue(record, now, gone))
-        return _Due(
-            record.lookup, erased, bool(loses_a_place), facts, schedule.due_day(record) != record.stored_due_day
-        )
+        return _Due(record.lookup, erased, idle, facts, schedule.due_day(record) != record.stored_due_day)
 
     due, damaged = [], 0
     async for item in core.vault.scan(look, due_by=None if everyone else today):

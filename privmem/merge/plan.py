@@ -57,11 +57,16 @@ class Plan(Struct):
     overruled_by: list[Conflict] = field(default_factory=list)
 
 
-def plan(record: Record, part: Part, telling: Telling, now: datetime) -> Plan:
-    result = Plan()
+def plan(
+    record: Record, part: Part, telling: Telling, now: datetime, readings: dict[str, rules.Reading] | None = None
+) -> Plan:
+    """`readings` remembers held facts by id, for a caller that plans many facts against one record."""
+    result, readings = Plan(), {} if readings is None else readings
     repeats: list[Fact] = []
     for held in _neighbours(record, part, now):
-        old, new = rules.read(held.text), part.reading
+        if held.id not in readings:
+            readings[held.id] = rules.read(held.text)
+        old, new = readings[held.id], part.reading
         verdict = part.verdicts.get(held.id) or rules.compare(old, new)
         said = record.last_said(held)
         is_later = said > telling.said_at or (said == telling.said_at and held.id in telling.yields_to)

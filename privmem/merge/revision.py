@@ -13,6 +13,9 @@ from privmem.merge.plan import Conflict, Part, Plan, Telling, plan
 from privmem.records import Record, Retired, Shadow, Step, new_id
 from privmem.results import Change
 
+MAX_CONFLICTS = 50_000
+"""Pairs of facts of which one hides the other. They grow with the square of the places that answer one question."""
+
 _NEXT_PART = timedelta(microseconds=1)
 
 
@@ -24,6 +27,12 @@ class _Everything:
 EVERY_FACT = _Everything()
 
 
+def alike(facts: Sequence[Fact], models: Sequence[Fact]) -> list[Fact]:
+    """Those of `facts` that have the same words as one of `models`."""
+    texts = {fact.text.casefold() for fact in models}
+    return [fact for fact in facts if fact.text.casefold() in texts]
+
+
 class Revision:
     """One change to one record. If a method raises, the record is to be thrown away."""
 
@@ -32,6 +41,7 @@ class Revision:
         self.record = record
         self.step = Step()
         self.change = Change(id=self.step.id)
+        self.readings: dict[str, rules.Reading] = {}
         self._now = now
         self._max_facts = max_facts
 
@@ -49,7 +59,7 @@ class Revision:
 
     def settle(self, part: Part, telling: Telling, fact: Fact | None = None) -> Fact:
         """Merge one fact, and return the fact that now holds it. `fact` is one to add as it is, id and all."""
-        found = plan(self.record, part, telling, self._now)
+        found = plan(self.record, part, telling, self._now, self.readings)
         if found.known:
             holder = self._repeat(found.known, telling.said_at)
             # Its duplicates are only hidden: saying a known thing again removes no copy of it.
@@ -87,8 +97,9 @@ class Revision:
         self.change.outdated.append(fact)
 
     def destroy(self, facts: Sequence[Fact]) -> None:
-        """Keep nothing of these facts or their ancestors. Such a change cannot be undone."""
-        self.record.destroy(self.record.with_ancestors(fact.id for fact in facts))
+        """Keep nothing of these facts, their ancestors or retired copies. Such a change cannot be undone."""
+        copies = alike([retired.fact for retired in self.record.history.retired], facts)
+        self.record.destroy(self.record.with_ancestors(fact.id for fact in (*facts, *copies)))
         self.change.removed += facts
         self.step.undoable = False
 
@@ -99,6 +110,8 @@ class Revision:
             record.destroy([fact.id for fact in record.facts if fact.expires_at and fact.expires_at <= self._now])
         if len(record.facts) > self._max_facts and len(change.added) > len(change.removed):
             raise Refused("error-too-many-facts", limit=self._max_facts)
+        if change.added and sum(map(len, record.held.shadows.values())) > MAX_CONFLICTS:
+            raise Refused("error-too-many-conflicts")
 
     def finish(self) -> Change:
         self.check_room()
@@ -107,9 +120,9 @@ class Revision:
             self._leave_out_passing_facts()
         if change.removed or change.outdated:
             record.destroy([retired.fact.id for retired in record.history.retired[: -self._max_facts]])
-        if step.added or step.retired or not step.undoable:
-            record.note(step)
-            change.undoable = step.undoable
+        # Noted even if it did nothing, so that undoing "the latest change" never takes an earlier one instead.
+        record.note(step)
+        change.undoable = step.undoable and bool(step.added or step.retired or change.hidden)
         return change
 
     def _leave_out_passing_facts(self) -> None:

@@ -5,10 +5,11 @@ from datetime import timedelta
 
 from privmem import screen
 from privmem.errors import Refused
-from privmem.facts import DM, Place
+from privmem.facts import DM, Place, as_place
 from privmem.policy import Policy
 from privmem.subjects import is_person
 
+LONGEST_NAME = 100
 LONGEST_EXPIRY = timedelta(days=36_500)
 
 _VISIBLE = re.compile(r"[^\s\x00-\x1f\x7f\u00ad\u200b-\u200f\u202a-\u202e\u2060-\u2069\u2800\u3164\ufeff]")
@@ -33,9 +34,25 @@ def admit(text: object, policy: Policy) -> tuple[str, bool]:
     return text, sensitive
 
 
+def place_for(subject: str, asked: Place) -> Place:
+    """Shared memory is read in its server alone, so anywhere else it would be out of reach."""
+    space, _, name = subject.partition(":")
+    if space == "server":
+        return as_place(name)
+    if space == "channel" and asked == DM:
+        raise Refused("error-bad-channel-place")
+    return asked
+
+
 def safe_place(subject: str, place: Place, *, sensitive: bool) -> Place:
     """A person's sensitive facts are for DMs only. Shared memory has no DMs."""
     return DM if sensitive and is_person(subject) else place
+
+
+def admit_name(name: object) -> str:
+    if not isinstance(name, str) or _SURROGATE.search(name):
+        raise Refused("error-not-text")
+    return name[:LONGEST_NAME]
 
 
 def check_expiry(expires: object) -> None:

@@ -1,5 +1,6 @@
-"""Building an open memory's parts from its settings. Blocking, so it runs in a thread."""
+"""Building an open memory's parts from its settings."""
 
+import asyncio
 from datetime import UTC, datetime
 from functools import partial
 from typing import TYPE_CHECKING
@@ -17,7 +18,19 @@ if TYPE_CHECKING:
     from privmem.recall.embeddings import Embedder
 
 
-def assemble(settings: Settings, clock: Clock | None, *, create: bool) -> Core:
+async def assemble(settings: Settings, clock: Clock | None, *, create: bool) -> Core:
+    building = asyncio.ensure_future(asyncio.to_thread(_build, settings, clock, create=create))
+    try:
+        return await asyncio.shield(building)
+    except asyncio.CancelledError:
+        # The thread cannot be stopped, and the store that it opens would stay locked for good.
+        for built in await asyncio.gather(building, return_exceptions=True):
+            if isinstance(built, Core):
+                await built.vault.close()
+        raise
+
+
+def _build(settings: Settings, clock: Clock | None, *, create: bool) -> Core:
     # The store comes last, so that a mistake elsewhere makes no key and no files.
     policy = load_policy(settings.policy)
     merger, embedder = _merger(settings, policy), _embedder(settings)

@@ -1,10 +1,12 @@
 """The parts of an open memory, and the steps that its operations share."""
 
+import asyncio
 from collections.abc import Awaitable, Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, TypeVar
 
 from privmem.facts import EVERYWHERE, Fact, Place
+from privmem.merge.hiding import readable
 from privmem.policy import Policy
 from privmem.results import Action
 from privmem.retention import Schedule
@@ -29,6 +31,8 @@ class Core:
     vault: Vault
     merger: "Merger | None"
     embedder: "Embedder | None"
+    saves_in_flight: "set[asyncio.Future[None]]" = field(default_factory=set)
+    """Closing waits for these, since a save that consults a model needs the store again afterwards."""
 
     @property
     def recipients(self) -> tuple[str, ...]:
@@ -44,7 +48,7 @@ class Core:
     def usable(self, session: Session, record: SealedRecord, actor: Actor, place: Place | None) -> list[Fact]:
         """The facts for `place`, or all of them. The bot gets none whose retention has run out, job or no job."""
         lapsed = self.schedule.lapsed_places(record.state, session.today) if actor.role == "bot" else ()
-        return record.unexpired(session.now, lapsed) if place is None else record.readable(place, session.now, lapsed)
+        return record.unexpired(session.now, lapsed) if place is None else readable(record, place, session.now, lapsed)
 
     def log_read(
         self, session: Session, record: SealedRecord, actor: Actor, action: Action, place: Place | None = None
@@ -65,9 +69,8 @@ class Core:
         by_model: bool = False,
     ) -> None:
         """Seal and log a changed record. `place` is where the change applies."""
-        state = record.state
-        if place in state.active_in:
-            state.active_on = state.active_in[place] = session.today
+        if place is not None:
+            record.note_activity(session.today, (place,))
         self._note_activity(session, record, actor, actor.place, revives=True)
         session.log(record, action, actor.role, place if actor.place is None else actor.place, by_model=by_model)
         session.put(record)
@@ -93,6 +96,5 @@ class Core:
             lapsed = self.schedule.lapsed_places(state, today)
             stale = [where for where in stale if where not in lapsed]
         changed = renamed or bool(stale) or state.active_on < today
-        state.active_on = max(state.active_on, today)
-        state.active_in |= dict.fromkeys(stale, today)
+        record.note_activity(today, stale)
         return changed

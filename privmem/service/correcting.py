@@ -5,14 +5,14 @@ from collections.abc import Callable, Sequence
 from msgspec import structs
 
 from privmem.errors import Refused
-from privmem.facts import DM, EVERYWHERE, Fact, Place
+from privmem.facts import DM, EVERYWHERE, Fact, Place, covers
 from privmem.merge import rules
 from privmem.merge import undo as undoing
 from privmem.merge.plan import Part, Telling
-from privmem.merge.revision import Revision
+from privmem.merge.revision import Revision, alike
 from privmem.records import new_id
 from privmem.results import Action, Change
-from privmem.service.admission import admit, safe_place
+from privmem.service.admission import admit, place_for, safe_place
 from privmem.service.core import Core
 from privmem.service.saving import refuse_if_paused
 from privmem.subjects import Actor, is_person
@@ -31,10 +31,12 @@ async def edit(
     text, now_sensitive = (None, False) if text is None else admit(text, core.policy)
 
     def revise(session: Session, record: SealedRecord, revision: Revision) -> Place:
+        if text is not None:
+            refuse_if_paused(record)
         (old,) = _pick(record.unexpired(session.now), [fact_id])
         # Screening is best effort, so rewording a sensitive fact never makes it an ordinary one.
         sensitive = old.sensitive or now_sensitive
-        target = old.place if place is None else place
+        target = old.place if place is None else place_for(subject, place)
         if not confirmed and safe_place(subject, target, sensitive=sensitive) != target:
             if place is not None and place != old.place:
                 raise Refused("error-sensitive-place")
@@ -75,8 +77,12 @@ async def retire(core: Core, actor: Actor, subject: str, fact_id: str, place: Pl
     def revise(session: Session, record: SealedRecord, revision: Revision) -> Place:
         refuse_if_paused(record)
         (seen,) = _pick(core.usable(session, record, actor, place), [fact_id])
-        revision.retire(_pick(record.facts, [fact_id])[0], successors=[])
-        revision.change.removed = [seen]
+        if seen not in record.facts:
+            raise Refused("error-partly-elsewhere")
+        # Otherwise a copy that it was hiding would be given in its stead.
+        for fact in alike(record.unexpired(session.now), [seen]):
+            if place == DM or covers(fact.place, place):
+                revision.retire(fact, successors=[])
         return place
 
     return await _revise(core, actor, subject, "retire", revise)

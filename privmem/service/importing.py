@@ -3,7 +3,7 @@
 import asyncio
 from collections import Counter
 from collections.abc import Sequence
-from datetime import datetime, timedelta
+from datetime import datetime
 
 from msgspec import Struct, structs
 
@@ -12,9 +12,9 @@ from privmem.facts import EVERYWHERE, Fact, Place, as_place
 from privmem.merge import rules
 from privmem.merge.plan import Part, Telling, plan
 from privmem.merge.revision import EVERY_FACT, Revision
-from privmem.records import UNDATED, Record, new_id
+from privmem.records import CLOCK_SKEW, UNDATED, Record, new_id
 from privmem.results import Change
-from privmem.service.admission import admit, safe_place
+from privmem.service.admission import admit, place_for, safe_place
 from privmem.service.core import Core
 from privmem.service.saving import refuse_if_paused
 from privmem.subjects import Actor, is_person
@@ -29,13 +29,11 @@ SMALL_BATCH = 50
 SMALL_BATCH_CHARS = 1500
 """Up to this many statements and characters are read on the event loop, which is quicker than a hop to a thread."""
 
-CLOCK_SKEW = timedelta(minutes=1)
-"""A date further ahead than this is wrong, and counts as now."""
-
 _SKIP_REASONS = {
     "error-too-long": "skip-too-long",
     "error-sensitive-refused": "skip-sensitive",
     "error-bad-place": "skip-bad-place",
+    "error-bad-channel-place": "skip-bad-place",
     "error-empty": "skip-unreadable",
     "error-not-text": "skip-unreadable",
 }
@@ -57,22 +55,30 @@ async def import_batch(core: Core, actor: Actor, subject: str, batch: Batch, pla
     small = len(batch.statements) <= SMALL_BATCH and sum(len(s.text) for s in batch.statements) <= SMALL_BATCH_CHARS
     admitted = _admit_all(*arguments) if small else await asyncio.to_thread(_admit_all, *arguments)
 
-    def work(session: Session, stored: SealedRecord | None) -> Change:
+    def begin(session: Session, stored: SealedRecord | None) -> SealedRecord:
         record = stored or session.start(subject)
         refuse_if_paused(record)
-        change = _merge(core, record, admitted, session.now, skipped)
+        return record
+
+    def merge(record: SealedRecord) -> tuple[SealedRecord, Change]:
+        return record, _merge(core, record, admitted, core.vault.now(), skipped.copy())
+
+    # A large import is merged into a copy, so that it holds neither the store's thread nor its lock.
+    draft = None if small else await asyncio.to_thread(merge, await core.on_record(subject, begin, synced=False))
+
+    def commit(session: Session, stored: SealedRecord | None) -> Change:
+        record, change = draft if draft and draft[0].was_opened_as(stored) else merge(begin(session, stored))
         if dry_run:
             change.undoable = False
             if stored:
                 session.log(stored, "preview", actor.role, actor.place)
         elif stored or change.added or change.outdated:
-            # Imported facts start their retention now, whoever imports them.
-            record.state.active_in |= {fact.place: session.today for fact in (*change.added, *change.outdated)}
-            record.state.active_on = session.today if change.added else record.state.active_on
+            if change.added:  # Imported facts start their retention now, whoever imports them.
+                record.note_activity(session.today, {fact.place for fact in change.added})
             core.store_change(session, record, actor, "import")
         return change
 
-    return await core.on_record(subject, work, synced=not dry_run)
+    return await core.on_record(subject, commit, synced=not dry_run)
 
 
 def _admit_all(
@@ -94,7 +100,7 @@ def _admit_all(
 
 def _admit(core: Core, subject: str, statement: Statement, place: Place, now: datetime) -> _Admitted:
     text, sensitive = admit(statement.text, core.policy)
-    asked = place if statement.place is None else as_place(statement.place)
+    asked = place_for(subject, place if statement.place is None else as_place(statement.place))
     # A fact that an export marks as sensitive is wherever its owner chose to put it.
     chosen = statement.sensitive and statement.place is not None
     sensitive |= statement.sensitive
@@ -137,7 +143,7 @@ def _merge(core: Core, record: Record, admitted: list[_Admitted], now: datetime,
         revision.check_room()
     record.state.last_said = max([record.state.last_said, *(item.telling.said_at for item in admitted[-1:])])
     change = revision.finish()
-    _link_retired(record, change, now)
+    _link_retired(revision, now)
     change.skipped = dict(+skipped)
     return change
 
@@ -152,11 +158,12 @@ def _store_retired(revision: Revision, fact: Fact, retired_at: datetime) -> None
         revision.store_retired(fact, retired_at, [])
 
 
-def _link_retired(record: Record, change: Change, now: datetime) -> None:
+def _link_retired(revision: Revision, now: datetime) -> None:
     """An export does not say what replaced what, and forgetting a fact must still destroy its ancestors."""
-    imported = {fact.id for fact in change.outdated}
+    record, imported = revision.record, {fact.id for fact in revision.change.outdated}
     for retired in record.history.retired:
         if retired.fact.id in imported and not retired.successors:
             fact = retired.fact
-            found = plan(record, Part(rules.read(fact.text), fact.kind), Telling(fact.place, fact.said_at), now)
+            part = Part(rules.read(fact.text), fact.kind)
+            found = plan(record, part, Telling(fact.place, fact.said_at), now, revision.readings)
             retired.successors += [conflict.held.id for conflict in found.overruled_by if conflict.retires]

@@ -3,7 +3,7 @@
 import asyncio
 from collections.abc import Callable, Iterable, Mapping
 from functools import partial
-from typing import Literal
+from typing import Literal, get_args
 
 from msgspec import Struct
 
@@ -45,6 +45,8 @@ async def search(
 ) -> list[Fact]:
     if not isinstance(query, str) or type(limit) is not int or limit < 0 or kind not in (None, *KINDS):
         raise Refused("error-bad-search")
+    if match not in get_args(Match):
+        raise Refused("error-bad-search")
     embedder = core.embedder if match != "typing" and query.strip() else None
     wanted = embedder.embed_query(query) if embedder else None  # The model works while the record is read.
 
@@ -79,7 +81,7 @@ async def context(
 ) -> str:
     labels = _labels(users, place)
     if type(max_chars) is not int or max_chars < 0 or not isinstance(query, str | None):
-        raise Refused("error-bad-search")
+        raise Refused("error-bad-context")
     shared: dict[str, Literal["server", "channel"]] = {}
     if place != DM:
         shared[subject_of(Server(place))] = "server"
@@ -104,10 +106,10 @@ async def context(
 def _labels(users: Iterable[User] | Mapping[User, str], place: Place) -> dict[str, str | None]:
     if isinstance(users, str | bytes) or not isinstance(users, Iterable):
         raise Refused("error-bad-users", limit=MAX_PEOPLE)
-    names = users if isinstance(users, Mapping) else dict.fromkeys(users)
+    names = list(users.items()) if isinstance(users, Mapping) else [(user, None) for user in users]
     if len(names) > MAX_PEOPLE:
         raise Refused("error-bad-users", limit=MAX_PEOPLE)
-    labels = {subject_of(user): None if name is None else str(name) for user, name in names.items()}
+    labels = {subject_of(user): None if name is None else str(name) for user, name in names}
     if place == DM and len(labels) > 1:
         raise Refused("error-dm-is-for-one")
     return labels

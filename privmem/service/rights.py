@@ -1,17 +1,19 @@
 """What a person may do with their record as a whole: see it, set it, take it away and destroy it."""
 
+import asyncio
 from contextlib import suppress
-from datetime import date, datetime, timedelta
+from datetime import datetime, timedelta
 from enum import Enum
 
 from privmem.errors import DamagedRecord, Refused
-from privmem.facts import Fact, Place, as_place
+from privmem.facts import Place, as_place
+from privmem.profile import Profile
 from privmem.records import Record, State
-from privmem.results import LogEntry, PersonSettings, Profile, Receipt
+from privmem.results import LogEntry, PersonSettings, Receipt
 from privmem.service.consulting import consent_of
 from privmem.service.core import Core
+from privmem.store.log import Entry
 from privmem.subjects import Actor
-from privmem.transfer import export as exported
 from privmem.vault import crypto
 from privmem.vault.events import open_event, open_for_owner
 from privmem.vault.sealed import TOKEN_BYTES, SealedRecord
@@ -29,7 +31,8 @@ async def show(core: Core, actor: Actor, subject: str, place: Place | None) -> P
     def work(session: Session, record: SealedRecord | None) -> Profile:
         if record is None:
             return Profile()
-        facts = core.usable(session, record, actor, place)
+        withheld = record.state.paused and actor.role == "bot" and place is not None
+        facts = [] if withheld else core.usable(session, record, actor, place)
         retired = [] if place is not None else [r.fact for r in reversed(core.schedule.restorable(record, session.now))]
         core.log_read(session, record, actor, "show", place)
         return Profile(facts, retired, record.state.display_name, record.state.paused)
@@ -101,81 +104,26 @@ def _settings_of(core: Core, record: Record | None) -> PersonSettings:
 
 
 async def access_log(core: Core, actor: Actor, subject: str) -> list[LogEntry]:
-    def work(session: Session, record: SealedRecord | None) -> list[LogEntry]:
+    def work(session: Session, record: SealedRecord | None) -> tuple[State, list[Entry]] | None:
         if record is None:
-            return []
-        entries = _entries(core, session, record.state)
+            return None
+        entries = session.entries_of(record.state.token)
         core.log_read(session, record, actor, "log")
-        return entries
+        return record.state, entries
 
-    return await core.on_record(subject, work, synced=False)
+    found = await core.on_record(subject, work, synced=False)
+    return await asyncio.to_thread(open_entries, core, *found) if found else []
 
 
-def _entries(core: Core, session: Session, state: State) -> list[LogEntry]:
-    first_day = session.today - core.policy.retention.log_days
+def open_entries(core: Core, state: State, sealed: list[Entry]) -> list[LogEntry]:
+    """A log can be long, so this runs outside the transaction."""
+    first_day = core.vault.now().toordinal() - core.policy.retention.log_days
     entries = []
-    for entry in session.entries_of(state.token):
+    for entry in sealed:
         if entry.day >= first_day:
             with suppress(DamagedRecord):  # `verify` reports it, and the person still gets the rest.
-                entries.append(open_for_owner(session.keyring, state, entry))
+                entries.append(open_for_owner(core.vault.keyring, state, entry))
     return sorted(entries, key=lambda entry: entry.at)[::-1]
-
-
-async def export(core: Core, actor: Actor, subject: str) -> bytes:
-    def work(session: Session, record: SealedRecord | None) -> bytes:
-        document = _export_frame(core, session, subject, record)
-        if record:
-            core.log_read(session, record, actor, "export")
-            _fill_export(document, core, session, record)
-        return exported.encode(document)
-
-    return await core.on_record(subject, work, synced=True)
-
-
-def _export_frame(core: Core, session: Session, subject: str, record: Record | None) -> exported.Export:
-    retention, notice = core.policy.retention, core.policy.notice
-    return exported.Export(
-        exported_at=session.now,
-        user=subject.removeprefix("person:"),
-        retention=exported.ExportedRetention(
-            core.schedule.inactive_days(record.state) if record else retention.inactive_days,
-            retention.retired_days,
-            retention.log_days,
-            retention.departed_server_days,
-            core.policy.backup.keep_days if core.settings.backup_dir else None,
-        ),
-        recipients=exported.ExportedRecipients(
-            list(core.recipients), notice.chat_model or None, notice.contact or None
-        ),
-    )
-
-
-def _fill_export(document: exported.Export, core: Core, session: Session, record: Record) -> None:
-    def fact(fact: Fact, retired_at: datetime | None = None) -> exported.ExportedFact:
-        dates = fact.said_at, fact.expires_at
-        repeated_at = record.held.repeated_at.get(fact.id)
-        return exported.ExportedFact(
-            fact.id, fact.text, fact.kind, str(fact.place), *dates, fact.sensitive, repeated_at, retired_at
-        )
-
-    state = record.state
-    document.display_name = state.display_name
-    document.facts = [fact(live) for live in record.unexpired(session.now)]
-    document.retired = [fact(r.fact, r.retired_at) for r in core.schedule.restorable(record, session.now)]
-    document.settings = exported.ExportedSettings(
-        state.paused, _text(state.default_place), state.retention_days, consent_of(core, state), list(state.asked_about)
-    )
-    document.activity = exported.ExportedActivity(
-        date.fromordinal(state.active_on), {str(place): date.fromordinal(day) for place, day in state.active_in.items()}
-    )
-    document.access_log = [
-        exported.ExportedEntry(entry.at, entry.action, entry.role, _text(entry.place), entry.model, entry.count)
-        for entry in _entries(core, session, state)
-    ]
-
-
-def _text(place: Place | None) -> str | None:
-    return None if place is None else str(place)
 
 
 async def erase(core: Core, subject: str) -> Receipt:
@@ -201,7 +149,7 @@ async def erase(core: Core, subject: str) -> Receipt:
 async def erased_at(core: Core, receipt_id: str) -> datetime | None:
     try:
         token = bytes.fromhex(receipt_id)
-    except ValueError:
+    except (ValueError, TypeError):
         return None
 
     def work(session: Session) -> datetime | None:

@@ -1,15 +1,16 @@
 """Saving a statement: by the rules in one transaction, or with a model's help between two."""
 
+import asyncio
 from datetime import datetime, timedelta
 
 from privmem.errors import Refused
-from privmem.facts import EVERYWHERE, Place
+from privmem.facts import DM, EVERYWHERE, Place, covers
 from privmem.merge import rules
 from privmem.merge.plan import Part, Telling
 from privmem.merge.revision import Revision
 from privmem.results import Change
 from privmem.service import consulting
-from privmem.service.admission import admit, check_expiry, safe_place
+from privmem.service.admission import admit, check_expiry, place_for, safe_place
 from privmem.service.core import Core
 from privmem.subjects import Actor, is_person
 from privmem.vault.sealed import SealedRecord
@@ -37,6 +38,7 @@ class Save:
         create: bool = True,
     ) -> None:
         check_expiry(expires)
+        place = place_for(subject, place)
         self._core, self._actor, self._subject = core, actor, subject
         self._text, self._sensitive = admit(text, core.policy)
         self._asked_place, self._expires, self._create = place, expires, create
@@ -51,10 +53,16 @@ class Save:
         return [Part(reading, reading.kind) for reading in rules.split(self._text)]
 
     async def run(self) -> Change:
-        outcome = await self._core.on_record(self._subject, self._begin, synced=True)
-        if isinstance(outcome, Change):
-            return outcome
-        question = outcome
+        in_flight = asyncio.get_running_loop().create_future()
+        self._core.saves_in_flight.add(in_flight)
+        try:
+            outcome = await self._core.on_record(self._subject, self._begin, synced=True)
+            return outcome if isinstance(outcome, Change) else await self._finish_with_model(outcome)
+        finally:
+            self._core.saves_in_flight.remove(in_flight)
+            in_flight.set_result(None)
+
+    async def _finish_with_model(self, question: consulting.Question) -> Change:
         parts = await consulting.consult(self._core, self._subject, self._text, question)
 
         def commit(session: Session, record: SealedRecord | None) -> Change:
@@ -91,6 +99,8 @@ class Save:
         change = revision.finish()
         change.merged_by = "model" if by_model else "rules"
         change.confined = self._place != self._asked_place
+        if self._actor.role == "bot" and change.hidden and self._asked_place not in (DM, EVERYWHERE):
+            change.hidden = [fact for fact in change.hidden if covers(fact.place, self._asked_place)]
         if self._actor.role == "person" and is_person(self._subject):
             change.first_save, record.state.welcomed = not record.state.welcomed, True
             change.ask_consent = consulting.take_turn_to_ask(self._core, record.state)

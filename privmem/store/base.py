@@ -1,12 +1,14 @@
 """What a back end must provide, and the SQL that all back ends share."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Collection, Sequence
-from typing import Any, NamedTuple
+from collections.abc import Callable, Collection, Sequence
+from typing import Any, NamedTuple, TypeVar
 
 from msgspec import Struct
 
 from privmem.errors import PrivmemError, SetupError
+
+T = TypeVar("T")
 
 FORMAT_VERSION = 1
 
@@ -118,6 +120,13 @@ class Store(ABC):
 
     @abstractmethod
     def close(self) -> None: ...
+
+    def transact(self, work: Callable[["Store"], T], *, synced: bool = True) -> T:
+        """Run `work` in a transaction that excludes every other writer. If it fails, the caller rolls back."""
+        self.begin(None, synced=synced)
+        result = work(self)
+        self.commit()
+        return result
 
     def meta(self, name: str) -> bytes | None:
         found = self.run("SELECT value FROM meta WHERE name = ?", (name,))

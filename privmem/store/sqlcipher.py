@@ -159,6 +159,7 @@ class SqlCipherStore(Store):
         return StoreUnavailable(_MESSAGES.get(_code(error), "error-store-failed"))
 
     def close(self) -> None:
+        self.unlock_jobs()
         self._connection.close()
 
 

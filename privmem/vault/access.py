@@ -29,19 +29,17 @@ class Access:
         raise problem
 
     def transact(self, work: Callable[[Store], T], *, synced: bool = True) -> T:
-        def in_transaction(store: Store) -> T:
-            store.begin(None, synced=synced)
-            result = work(store)
-            store.commit()
-            return result
-
-        return self.call(in_transaction)
+        return self.call(lambda store: store.transact(work, synced=synced))
 
     def read_meta(self, name: str, shape: type[T]) -> T:
         return self.call(lambda store: self.keyring.read_meta(store, name, shape))
 
     def write_meta(self, values: dict[str, object]) -> None:
-        self.transact(lambda store: [self.keyring.write_meta(store, name, value) for name, value in values.items()])
+        def write(store: Store) -> None:
+            for name, value in values.items():
+                self.keyring.write_meta(store, name, value)
+
+        self.transact(write)
 
     def close(self) -> None:
         self._store.close()

@@ -70,7 +70,8 @@ class Chain:
         for _, group in groupby(entries, key=lambda entry: (entry.day, entry.token)):
             for parts, event in self._fold(group):
                 # Today's reads stay open, since more may join their count.
-                stays_open = event is not None and event.action in READS and parts[0].day >= today
+                # An entry from a clock that was ahead stays open too, or pruning would wait behind it.
+                stays_open = event is not None and parts[0].day > today - (event.action in READS)
                 if stays_open and len(parts) == 1:
                     continue
                 done += parts

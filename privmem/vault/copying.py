@@ -85,7 +85,7 @@ def scan(access: Access, look: Callable[[Whole], T]) -> Iterator[T | None]:
     def next_batch(after: Row | None, store: Store) -> tuple[Row | None, list[T | None]]:
         rows = store.scan(after, RECORDS_A_READ)
         wholes = (open_whole(access.keyring, row) for row in rows)
-        return rows[-1] if rows else None, [whole and look(whole) for whole in wholes]
+        return rows[-1] if rows else None, [look(whole) if whole else None for whole in wholes]
 
     last, seen = access.call(partial(next_batch, None))
     while last:

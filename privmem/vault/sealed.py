@@ -50,6 +50,10 @@ class SealedRecord(Record):
     def stored_due_day(self) -> int | None:
         return self._row.due_day if self._row else None
 
+    def was_opened_as(self, stored: "SealedRecord | None") -> bool:
+        """Whether nothing has been written since this copy was made. Every write seals the state afresh."""
+        return (self._row and self._row.state) == (stored and stored._row and stored._row.state)
+
     @cached_property
     def history(self) -> History:
         return self._open(_HISTORY, self._row.history, b"history") if self._row else History()

@@ -2,6 +2,7 @@
 
 import asyncio
 import threading
+import time
 from collections.abc import Callable, Collection
 from contextlib import suppress
 from itertools import groupby
@@ -37,6 +38,7 @@ class Worker:
         self._queue: SimpleQueue[_Task | None] = SimpleQueue()
         self._closed = False
         self.scrub_pending = True  # The last process may have died between a destruction and its scrub.
+        self._scrub_again_at = 0.0
         self._scrub()
         self._thread = threading.Thread(target=self._serve, name="privmem-store", daemon=True)
         self._thread.start()
@@ -51,14 +53,7 @@ class Worker:
 
     def transact(self, work: Callable[[Store], T]) -> "asyncio.Future[T]":
         """Run `work` in a synced transaction of its own, which excludes every other writer."""
-
-        def in_transaction(store: Store) -> T:
-            store.begin(None, synced=True)
-            result = work(store)
-            store.commit()
-            return result
-
-        return self.call(in_transaction)
+        return self.call(lambda store: store.transact(work))
 
     async def scrub(self) -> None:
         """Finish a scrub that any process may have left pending."""
@@ -86,10 +81,11 @@ class Worker:
         self._store.close()
 
     def _serve_waiting(self) -> bool:
+        if self.scrub_pending and time.monotonic() >= self._scrub_again_at:
+            self._scrub()
         try:
             waiting = [self._queue.get(timeout=SCRUB_RETRY_SECONDS if self.scrub_pending else None)]
         except Empty:
-            self._scrub()
             return True
         while len(waiting) < MAX_SHARING_A_COMMIT and not self._queue.empty():
             waiting.append(self._queue.get())
@@ -134,6 +130,7 @@ class Worker:
             self.scrub_pending = not self._store.scrub()
         except self._store.driver_errors:
             self.scrub_pending = True
+        self._scrub_again_at = time.monotonic() + SCRUB_RETRY_SECONDS
 
 
 def _is_alone(task: _Task) -> bool:

@@ -3,8 +3,10 @@ import sys
 from contextlib import closing
 
 import pytest
+from pydantic_ai.messages import ModelResponse, TextPart
+from pydantic_ai.models.function import FunctionModel
 
-from privmem import StoreUnavailable
+from privmem import Memory, StoreUnavailable, maintenance
 from privmem.store import sqlcipher
 from privmem.vault.keyring import database_key
 from privmem.vault.root_key import read_key_file
@@ -100,3 +102,31 @@ async def test_closing_finishes_the_work_that_is_queued(open_memory):
     await memory.close()
     await asyncio.gather(*saves)
     assert len(await held(await open_memory())) == 200
+
+
+async def test_closing_waits_for_a_save_that_is_consulting_a_model(open_memory):
+    asked = asyncio.Event()
+
+    async def slow_nonsense(*_):
+        asked.set()
+        await asyncio.sleep(0.05)
+        return ModelResponse([TextPart("nonsense")])
+
+    memory = await open_memory('[model]\nconsent = "assume"', model=FunctionModel(slow_nonsense))
+    save = asyncio.create_task(memory.save(SAM, "I love tea", place=GUILD))
+    await asked.wait()
+    await memory.close()
+    await save
+    assert await held(await open_memory()) == ["I love tea"]
+
+
+async def test_neither_a_cancelled_opening_nor_closing_during_a_job_leaves_a_lock(open_memory, paths):
+    memory = await open_memory()
+    assert await memory._core.vault.call(lambda store: store.try_lock_jobs())
+    await memory.close()
+    opening = asyncio.create_task(Memory.open(**paths))
+    await asyncio.sleep(0)
+    opening.cancel()
+    await asyncio.gather(opening, return_exceptions=True)
+    maintenance.rotate_root_key(maintenance.Settings.resolve(**paths))
+    assert {report.outcome for report in await (await open_memory()).jobs.run()} == {"ok"}

@@ -93,3 +93,13 @@ async def test_the_log_verifies_after_erasure_and_pruning(memory, clock):
     assert report.counts["pruned"] == 7
     verification = await memory.verify()
     assert (verification.ok, verification.log_entries) == (True, 2)
+
+
+async def test_an_entry_from_a_clock_that_was_ahead_holds_up_no_pruning(memory, clock):
+    clock.advance(days=3000)
+    await memory.save(KIM, "I love tea", place=GUILD)
+    clock.advance(days=-3000)
+    await memory.jobs.run()
+    await sealed_log(memory, saves=1)
+    clock.advance(days=366)
+    assert [report.counts["pruned"] for report in await memory.jobs.run() if report.name == "access-log"] == [1]

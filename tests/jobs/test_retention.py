@@ -3,7 +3,7 @@ from datetime import timedelta
 
 import pytest
 
-from privmem import Channel, Server
+from privmem import Channel, Server, maintenance
 from tests.looking import GUILD, KIM, OTHER_GUILD, SAM, held, stored_texts
 
 pytestmark = pytest.mark.both_backends
@@ -124,3 +124,47 @@ async def test_one_process_runs_the_jobs_at_a_time(open_memory):
     async with first._core.vault.jobs_lock(wait=False):
         assert {report.outcome for report in await second.jobs.run()} == {"busy"}
     assert {report.outcome for report in await second.jobs.run()} == {"ok"}
+
+
+async def test_a_save_while_the_clock_is_behind_makes_nobody_idle(memory, clock):
+    await crowd(memory, [SAM])
+    clock.advance(days=-3000)
+    await memory.save(SAM, "I love jazz", place=GUILD)
+    await memory.import_(SAM, "- I love chess", place=GUILD)
+    clock.advance(days=3000)
+    await retention(memory)
+    assert len(await held(memory)) == 3
+
+
+async def test_a_save_while_the_clock_was_ahead_does_not_outlive_its_server(memory, clock):
+    clock.advance(days=300)
+    await crowd(memory, [SAM])
+    clock.advance(days=-300)
+    await memory.left_server(GUILD)
+    clock.advance(days=30)
+    await retention(memory)
+    assert await stored_texts(memory) == []
+
+
+async def test_peoples_own_retention_never_halts_the_job(memory, clock):
+    await crowd(memory, range(20))
+    await asyncio.gather(*(memory.configure(user, retention=timedelta(days=7)) for user in range(10)))
+    clock.advance(days=8)
+    report = await retention(memory)
+    assert (report.outcome, report.counts["erased"]) == ("ok", 10)
+
+
+async def test_restoring_an_old_archive_makes_nobody_idle(open_memory, paths, clock, tmp_path):
+    memory = await open_memory()
+    await crowd(memory, [SAM])
+    await memory.configure(SAM, retention=timedelta(days=7))
+    old = await memory.backup(tmp_path / "backups")
+    for _ in range(2):
+        clock.advance(days=5)
+        await memory.context([SAM], place=GUILD)
+    await memory.backup(tmp_path / "backups")
+    await memory.close()
+    maintenance.restore(maintenance.Settings.resolve(**paths), old.archive, overwrite=True)
+    memory = await open_memory()
+    await retention(memory)
+    assert await held(memory) == ["I love tea"]

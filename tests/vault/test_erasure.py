@@ -116,5 +116,5 @@ async def test_a_blocked_scrub_is_reported_and_finished_later(open_memory, paths
         else:
             async with asyncio.timeout(10):
                 while memory._core.vault.scrub_pending:
-                    await asyncio.sleep(0.01)
+                    await memory.show(KIM)  # A busy store is never idle for long.
         assert key not in decrypted_files(paths)

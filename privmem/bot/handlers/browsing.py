@@ -11,7 +11,7 @@ from privmem.bot.reply import DONE, Button, Control, Menu, Reply
 from privmem.bot.text import chip, code_block, escaped
 from privmem.bot.turn import Turn
 from privmem.facts import KINDS, Fact, Kind
-from privmem.results import Profile
+from privmem.profile import Profile
 
 
 async def show(turn: Turn, *, page: int = 0) -> Reply:

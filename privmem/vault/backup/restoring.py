@@ -42,6 +42,7 @@ class Reading:
             )
         self.ledger = Ledger(path.parent.resolve(), self.keyring.store_id, [self.keyring.ledger_secret])
         self.archive = Archive(path, self.keyring, self.ledger.head.book.archive_secrets)
+        self._days_unseen = max(0, (self.ledger.head.written_at - self.archive.head.made_at).days)
         self.tally = Tally()
         self._erased = self._missing = 0
 
@@ -67,7 +68,8 @@ class Reading:
         today = max(datetime.now(UTC), self.ledger.head.written_at).toordinal()
         for entry in known.entries.values():
             if entry.paused or entry.consent is False or (entry.destroyed and known.ledgers_lag):
-                yield self._respecting(entry, Whole(new_state(entry.subject, today), Held(), History(), Index(), today))
+                state = new_state(entry.subject, today - self._days_unseen)
+                yield self._respecting(entry, Whole(state, Held(), History(), Index(), today))
 
     def _respecting(self, entry: Entry, whole: Whole) -> Whole:
         state = whole.state
@@ -79,6 +81,9 @@ class Reading:
             entry, older = Entry.of(whole), entry
             entry.keep_refusals_of(older)
         state.paused, state.consent, state.asked_about = entry.paused, entry.consent, entry.asked_about
+        # The archive cannot tell who was active after it was made, so that time counts against nobody.
+        state.active_on += self._days_unseen
+        state.active_in = {place: day + self._days_unseen for place, day in state.active_in.items()}
         self.tally.count(whole)
         return whole
 
