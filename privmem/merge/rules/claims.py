@@ -27,6 +27,7 @@ NAMES: Final = frozenset({"name", "called"})
 STYLES: Final = frozenset({"tone", "length", "language", "emoji", "units", "temperature", "clock", "manner"})
 PREFERENCES: Final = STYLES | {"pronouns", ASKED}
 REQUESTS: Final = PREFERENCES | {"called"}
+_TELLING_KIND: Final = NAMES | PREFERENCES
 
 
 class Firmness(IntEnum):
@@ -126,19 +127,22 @@ class Reading(Struct, frozen=True, gc=False):
 
 def make_reading(text: str, plain: str, emoji: str, clauses: list[Clause]) -> Reading:
     topics: dict[str, list[Claim]] = {}
-    for clause in clauses:
-        for claim in clause.claims:
-            topics.setdefault(claim.topic, []).append(claim)
-    cues = " ".join([f"{crc32(key.encode(errors='replace')) >> 8:x}" for key in (plain, *topics)])
-    return Reading(text, _kind(clauses), cues, plain, emoji, clauses, topics)
-
-
-def _kind(clauses: list[Clause]) -> Kind:
     kind: Kind = "background"
+    cues = f"{crc32(plain.encode('utf-8', 'replace')) >> 8:x}"
     for clause in clauses:
         for claim in clause.claims:
-            if claim.attribute in PREFERENCES and claim.subject in (MEMBER, UNKNOWN):
-                kind = "preference"
-            elif claim.attribute in NAMES and claim.subject == MEMBER and not claim.implied:
-                return "name"
-    return kind
+            topic = claim.topic
+            if topic in topics:
+                topics[topic].append(claim)
+            else:
+                topics[topic] = [claim]
+                cues += f" {crc32(topic.encode('utf-8', 'replace')) >> 8:x}"
+            if claim.attribute in _TELLING_KIND and kind != "name":
+                kind = _kind(claim) or kind
+    return Reading(text, kind, cues, plain, emoji, clauses, topics)
+
+
+def _kind(claim: Claim) -> Kind | None:
+    if claim.attribute in NAMES:
+        return "name" if claim.subject == MEMBER and not claim.implied else None
+    return "preference" if claim.subject in (MEMBER, UNKNOWN) else None

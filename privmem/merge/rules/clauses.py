@@ -34,6 +34,8 @@ class _Context(Struct, gc=False):
 
 def read_clauses(text: str, tidied: tuple[str, str]) -> list[Clause]:
     """The clauses of a text. `tidied` is `spelling.tidy(text)`, which a text of one clause need not work out twice."""
+    if sentences.is_one_plain_clause(text):
+        return [_read_alone(text, tidied[0])]
     clauses: list[Clause] = []
     context = _Context()
     for start, end, opens_sentence in sentences.clause_spans(text):
@@ -48,6 +50,13 @@ def read_clauses(text: str, tidied: tuple[str, str]) -> list[Clause]:
             _look_ahead(clause, predicate, context)
         clauses.append(clause)
     return clauses
+
+
+def _read_alone(text: str, tidied: str) -> Clause:
+    """Most statements are a few English words with no marks, which need no context and no second wording."""
+    predicate = grammar.parse(language("en"), text, tidied)
+    claims = predicate.text and (grammar.understand(predicate) or [grammar.opaque(predicate, MEMBER)])
+    return Clause(0, len(text), claims or [], "en", predicate.subject_wording)
 
 
 def _has_said(clauses: list[Clause]) -> bool:

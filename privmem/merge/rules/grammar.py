@@ -40,7 +40,7 @@ class Predicate(Struct, gc=False):
         return "<Predicate>"
 
 
-def parse(language: Language, as_typed: str, tidied: str, *, is_about_member: bool) -> Predicate:
+def parse(language: Language, as_typed: str, tidied: str, *, is_about_member: bool = False) -> Predicate:
     """`is_about_member` tells that a "he", "she" or "they" here can only be the member."""
     respelled = language.respell(tidied)
     text = re.sub(r"^(?:s?he|they) ", "user ", respelled) if is_about_member else respelled
@@ -57,18 +57,20 @@ def understand(predicate: Predicate) -> list[Claim]:
     """The claims of a clause, or none if no rule reads it. A subject other than the member is noted in `predicate`."""
     if len(predicate.text) > LONGEST_CLAUSE or predicate.language.unreal.search(predicate.text):
         return []
-    return _match(predicate) or _match_other_subject(predicate)
+    is_about_speaker = predicate.language.spaced and predicate.subject_wording and not predicate.is_reported
+    return _match(predicate) or ([] if is_about_speaker else _match_other_subject(predicate))
 
 
 def opaque(predicate: Predicate, subject: str) -> Claim:
     """A claim for words that no rule reads. They are left unstemmed, since a tense may be all that sets two apart."""
     language = predicate.language
-    words = language.words(predicate.respelled if predicate.denials > 1 else predicate.text)
+    text = predicate.respelled if predicate.denials > 1 else predicate.text
     denied = predicate.denials == 1
     is_bare_denial = denied and not predicate.subject_wording and language.spaced
     if is_bare_denial or language.request.search(predicate.respelled):
-        return Claim(subject, ASKED, terms(words), denied)
-    return Claim(subject, SAID, tuple([word.spelling for word in words]), denied, changed=predicate.changed)
+        return Claim(subject, ASKED, terms(language.words(text)), denied)
+    spellings = tuple([word.spelling for word in language.words(text, stemmed=False)])
+    return Claim(subject, SAID, spellings, denied, changed=predicate.changed)
 
 
 def _take_head(predicate: Predicate) -> None:
@@ -95,12 +97,11 @@ def _note_marks(predicate: Predicate, adverbs: str) -> None:
 def _match(predicate: Predicate) -> list[Claim]:
     if predicate.denials > 1:
         return []
-    has_subject = bool(predicate.subject_wording)
-    for pattern in predicate.language.patterns_for(predicate.text):
-        if pattern.has_subject in (None, has_subject):
-            expression, slots = pattern.compiled
-            if (found := expression.fullmatch(predicate.text)) and (claims := _claims(predicate, found, slots)):
-                return claims
+    text = predicate.text
+    for pattern in predicate.language.patterns_for(text, bool(predicate.subject_wording)):
+        expression, slots = pattern.compiled
+        if (found := expression.fullmatch(text)) and (claims := _claims(predicate, found, slots)):
+            return claims
     return []
 
 
@@ -150,7 +151,8 @@ def _claims(predicate: Predicate, found: re.Match[str], slots: list[Slot]) -> li
             filled.append((number, slot, text))
     claims: list[Claim] = []
     for number, slot, text in filled:
-        base.wording = next((found[n] for n in cuts if n < number and found.end(number) <= found.end(n)), "")
+        if cuts:
+            base.wording = next((found[n] for n in cuts if n < number and found.end(number) <= found.end(n)), "")
         made = _fill(predicate, base, slot, text)
         if not made:
             return []
@@ -187,7 +189,8 @@ def _fill(predicate: Predicate, base: Claim, slot: Slot, text: str) -> list[Clai
     for position, name in enumerate(slot.names):
         if not name:
             continue
-        claim = structs.replace(base, attribute=name.lstrip("!"), implied=position > 0)
+        claim = base.__copy__()
+        claim.attribute, claim.implied = name.lstrip("!"), position > 0
         if name[0] == "!":
             if base.denied:  # "I didn't lose my job" affirms no job in particular.
                 return []

@@ -2,8 +2,8 @@
 
 import re
 import tomllib
-from collections.abc import Callable, Iterable
-from functools import cache, partial
+from collections.abc import Callable
+from functools import cache, lru_cache, partial
 from pathlib import Path
 from typing import Any, Final
 
@@ -15,6 +15,7 @@ from privmem.merge.rules.patterns import Pattern, expand
 from privmem.merge.rules.spelling import HAN, KANA, unspaced
 
 LANGUAGES: Final = ("en", "zh", "ja")
+_REMEMBERED_SELECTIONS: Final = 512
 
 
 class _Group(msgspec.Struct, forbid_unknown_fields=True):
@@ -73,32 +74,41 @@ class Language:
 
     def _read_rules(self, file: _File) -> None:
         self._groups: list[list[Pattern]] = []
-        self._triggers: dict[str, list[int]] = {}
+        self._triggers: dict[str, int] = {}
+        """The groups that each word calls for, one bit a group."""
         for number, group in enumerate(file.rules.values()):
             sources = ((False, group.without_subject), (True, group.with_subject), (None, group.patterns))
             self._groups.append([Pattern(p, file.macros, has_subject=has) for has, listed in sources for p in listed])
             for trigger in group.on.split() or [""]:
-                self._triggers.setdefault(trigger, []).append(number)
+                for unit in (trigger, f"{trigger},") if trigger else ("",):
+                    self._triggers[unit] = self._triggers.get(unit, 0) | 1 << number
+        self._patterns_in = lru_cache(_REMEMBERED_SELECTIONS)(self._select)
+
+    def _select(self, groups: int, has_subject: bool) -> list[Pattern]:
+        chosen = [group for number, group in enumerate(self._groups) if groups >> number & 1]
+        return [pattern for group in chosen for pattern in group if pattern.has_subject in (None, has_subject)]
 
     def respell(self, tidied: str) -> str:
         """One spelling for each contraction and variant, so that patterns need list only that one."""
         if self.spaced:
-            return " ".join([self._respellings.get(word, word) for word in tidied.split()])
+            words = tidied.split()
+            return " ".join(map(self._respellings.get, words, words))
         tidied = unspaced(tidied)
         for old, new in self._rewrites:
             tidied = old.sub(new, tidied)
         return tidied
 
-    def patterns_for(self, predicate: str) -> Iterable[Pattern]:
+    def patterns_for(self, predicate: str, has_subject: bool) -> list[Pattern]:
         """The patterns that may match, in the file's order."""
         triggers = self._triggers
-        numbers = set(triggers[""])
-        for unit in triggers.keys() & (predicate.replace(",", " ,").split() if self.spaced else predicate):
-            numbers.update(triggers[unit])
-        return [pattern for number in sorted(numbers) for pattern in self._groups[number]]
+        groups = triggers[""] | triggers.get(",", 0) if "," in predicate else triggers[""]
+        for unit in predicate.split() if self.spaced else predicate:
+            if unit in triggers:
+                groups |= triggers[unit]
+        return self._patterns_in(groups, has_subject)
 
-    def words(self, phrase: str) -> list[Word]:
-        return self.lexicon.words(self.with_digits(phrase))
+    def words(self, phrase: str, *, stemmed: bool = True) -> list[Word]:
+        return self.lexicon.words(self.with_digits(phrase), stemmed=stemmed)
 
     def with_digits(self, phrase: str) -> str:
         return self._to_digits(phrase) if self._numeral.search(phrase) else phrase

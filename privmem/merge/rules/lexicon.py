@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Mapping
+from operator import attrgetter
 
 from msgspec import Struct
 
@@ -9,6 +10,7 @@ from privmem.folding import stem
 from privmem.merge.rules.claims import Terms
 from privmem.merge.rules.spelling import HAN, KANA
 
+_TERM = attrgetter("term")
 _NO_CLASSES: frozenset[str] = frozenset()
 _UNCOUNTABLE = frozenset({"skip", "place", "region", "link", "when", "not", "ask", "former", "month"})
 
@@ -23,7 +25,7 @@ class Word(Struct, frozen=True, gc=False):
 
 
 def terms(words: Iterable[Word]) -> Terms:
-    return tuple([word.term for word in words])
+    return tuple(map(_TERM, words))
 
 
 class Lexicon:
@@ -39,23 +41,23 @@ class Lexicon:
         for name, entries in classes:
             self._add_class(name, entries)
 
-    def words(self, phrase: str) -> list[Word]:
+    def words(self, phrase: str, *, stemmed: bool = True) -> list[Word]:
         """The longest known phrases from left to right, and the unknown words between. Articles are left out."""
-        units = self._split(phrase)
-        found, position = [], 0
-        while position < len(units):
-            unit = units[position]
-            word, size = self._words.get(unit), 1
-            start, end = unit, position + 1
-            while start in self._beginnings and end < len(units):
-                start, end = start + self._gap + units[end], end + 1
-                if start in self._words:
-                    word, size = self._words[start], end - position
+        units, known, beginnings = self._split(phrase), self._words, self._beginnings
+        found, end = [], 0
+        for position, unit in enumerate(units):
+            if position < end:
+                continue
+            word, start, following = known.get(unit), unit, position + 1
+            while start in beginnings and following < len(units):
+                start = f"{start}{self._gap}{units[following]}"
+                following += 1
+                if start in known:
+                    word, end = known[start], following
             if word is None:
-                found.append(Word(unit, stem([unit])[0] if unit.isascii() else unit))
+                found.append(Word(unit, stem([unit])[0] if stemmed and unit.isascii() else unit))
             elif "skip" not in word.classes:
                 found.append(word)
-            position += size
         return found
 
     def broader(self, term: str) -> Terms:

@@ -13,6 +13,7 @@ class _Marks:
     def __init__(self) -> None:
         abbreviations = ("[a-z]", "(?:mr|ms|dr|st|mt|jr|sr|vs|no)", "(?:mrs|etc)")
         full_stop = r"(?=\.)" + "".join(rf"(?<!\b{word})" for word in abbreviations) + r"\."
+        self.plain = re.compile(r"(?:[A-Za-z0-9 ]++|'(?![sS]))++(?<! )[.!]?")
         self.any_end = re.compile(r"[.!?;].|[\n。！？；]")
         self.sentence_end = re.compile(
             rf"((?<![.!?])(?:{full_stop}|[!?])[.!?]*+(?=\s)|[。！？]++|；|;(?= )|(?=\n))\s*+{BULLET}?", re.IGNORECASE
@@ -36,6 +37,11 @@ def clause_spans(text: str) -> Iterator[tuple[int, int, bool]]:
         yield from _clauses_of(masked[start : end.end(1)].rstrip(), start)
         start = end.end()
     yield from _clauses_of(masked[start:].rstrip(), start)
+
+
+def is_one_plain_clause(text: str) -> bool:
+    """Whether a text is one clause of English letters and digits, with no mark that could change how it is read."""
+    return bool(_marks().plain.fullmatch(text)) and not language("en").joint.search(text)
 
 
 def is_quotation(clause: str) -> bool:

@@ -15,7 +15,7 @@ _PUNCTUATION = r"""!"'()*./:;?\[\\\]_`{|}~¡«·»¿؟।\-""" + "\u2010-\u2027\
 class _Patterns:
     def __init__(self) -> None:
         cjk = f"[{HAN}{KANA}]"
-        self.simple = re.compile(r"[a-z0-9]+(?:(?: |(?<=[a-z])'(?=[a-z]))[a-z0-9]+)*[.!]?")
+        self.simple = re.compile(r"[a-z0-9]++(?: [a-z0-9]++|'(?<=[a-z]')[a-z][a-z0-9]*+)*+[.!]?")
         self.silent = re.compile(f"[{_INVISIBLE}]|'(?<=[^\\W\\d]')(?=[^\\W\\d])")
         self.emoji = re.compile(rf"[{_PICTURES}]|<a?:\w+:\d+>|:[a-z_]{{2,32}}:|(?<!\S)(?:[:;]-?[()dp3]|<3)(?!\S)")
         self.word = re.compile(r"\w")
@@ -50,7 +50,8 @@ def unspaced(tidied: str) -> str:
 
 def plain(tidied: str) -> str:
     """The form that exact repeats share."""
-    return unspaced(tidied.replace(", ", " "))
+    words = tidied.replace(", ", " ")
+    return words if words.isascii() else unspaced(words)
 
 
 def _without_end_emoji(text: str) -> tuple[str, str]:

@@ -23,7 +23,8 @@ def read(text: str) -> Reading:
 
 def split(statement: str) -> list[Reading]:
     """The facts in a statement, in the member's own words. No fact among them contradicts another."""
-    return _divide(read(statement.strip()))
+    whole = read(statement.strip())
+    return [whole] if len(whole.clauses) < 2 else _divide(whole)
 
 
 def _divide(whole: Reading) -> list[Reading]:
