@@ -23,7 +23,9 @@ def default_key_file() -> Path:
 
 
 class Settings(BaseSettings):
-    model_config = SettingsConfigDict(env_prefix="PRIVMEM_", env_ignore_empty=True, hide_input_in_errors=True)
+    model_config = SettingsConfigDict(
+        env_prefix="PRIVMEM_", env_ignore_empty=True, hide_input_in_errors=True, protected_namespaces=()
+    )
 
     data_dir: Path = Field(default_factory=default_data_dir)
     database_url: SecretStr | None = None

@@ -31,7 +31,7 @@ class Embedder:
             from privmem.recall.model_files import locate
             from privmem.recall.sentence_model import SentenceModel
         except ImportError as error:
-            raise SetupError("Embeddings need the semantic extra: pip install 'privmem[semantic]'.") from error
+            raise SetupError("Embeddings need privmem's `semantic` extra. Install privmem again with it.") from error
         self._model = SentenceModel(locate(DEFAULT_MODEL if isinstance(model, bool) else model))
         self.name = self._model.fingerprint
         # Someone is waiting for a query, so it never queues behind facts.

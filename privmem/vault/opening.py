@@ -37,7 +37,7 @@ def site_of(settings: Settings) -> Site:
     if settings.database_url is None:
         return FolderSite(settings.data_dir)
     if not (find_spec("psycopg") and find_spec("psycopg_pool")):
-        raise SetupError("PostgreSQL needs its driver. Run: pip install 'privmem[postgres]'")
+        raise SetupError("PostgreSQL needs privmem's `postgres` extra. Install privmem again with it.")
     from privmem.store.postgres import DatabaseSite
 
     return DatabaseSite(settings.database_url.get_secret_value())
