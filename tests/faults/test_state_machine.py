@@ -119,7 +119,7 @@ class Machine(RuleBasedStateMachine):
 
     @rule(user=users, number=picks, statement=statements, place=places)
     def edit(self, user, number, statement, place):
-        if fact_id := self.pick(user, number):
+        if (fact_id := self.pick(user, number)) and not self.people[user].paused:
             change = self.do(self.memory.edit(user, fact_id, statement[1], place=place))
             old = self.drop(user, fact_id)
             self.merge(user, Held(*statement, place, old.expires_at, next(self.count)), change)

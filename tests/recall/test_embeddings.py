@@ -150,7 +150,7 @@ def test_a_model_that_cannot_be_downloaded_is_named(embedder, tmp_path):
 
 def test_a_missing_extra_is_named():
     result = run("import sys, privmem.recall.embeddings as e; sys.modules['onnxruntime'] = None; e.Embedder(True)")
-    assert "SetupError: Embeddings need the semantic extra" in result.stderr
+    assert "SetupError: Embeddings need privmem's `semantic` extra" in result.stderr
 
 
 def test_a_wrong_name_or_folder_gets_a_clear_error(folder):
