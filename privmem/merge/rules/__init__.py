@@ -23,7 +23,7 @@ def compare(old: Reading, new: Reading) -> Verdict:
     untrue = outdated(old, new)
     if not untrue:
         return REPEATS if is_covered(old, new) else COMPATIBLE
-    rest = remainder(old, untrue)
+    rest = remainder(old, untrue + old.withdrawn)
     if rest == "":
         return CONTRADICTS
     if rest is None or not _is_sound(read(rest), old, new):
@@ -34,11 +34,12 @@ def compare(old: Reading, new: Reading) -> Verdict:
 def names_in(text: str) -> list[str]:
     """The names that a fact affirms for the member, as they typed them. A surname alone is not one."""
     names = []
-    for clause in read(text).clauses:
+    reading = read(text)
+    for clause in reading.clauses:
         as_typed = text[clause.start : clause.end]
         for claim in clause.claims:
             is_own = claim.attribute in NAMES and claim.subject == MEMBER and not (claim.denied or claim.of)
-            if is_own and (span := locate("".join(claim.value), as_typed)):
+            if is_own and claim not in reading.withdrawn and (span := locate("".join(claim.value), as_typed)):
                 names.append(as_typed[slice(*span)])
     return list(dict.fromkeys(names))
 

@@ -20,7 +20,20 @@ ASKED: Final = "asked"
 OPAQUE: Final = frozenset({SAID, ASKED})
 """A statement or a request that no rule reads, such as the past or a wish. It can be repeated, never contradicted."""
 
-MANY_VALUED: Final = OPAQUE | {"like", "prefer", "do", "have", "is", "can", "wish", "allergy", "allowed", "manner"}
+MANY_VALUED: Final = OPAQUE | {
+    "like",
+    "prefer",
+    "do",
+    "have",
+    "is",
+    "can",
+    "wish",
+    "allergy",
+    "allowed",
+    "manner",
+    "tie",
+    "underway",
+}
 """A new value for one of these joins the old ones. For any other attribute it takes their place."""
 
 NAMES: Final = frozenset({"name", "called"})
@@ -62,6 +75,8 @@ class Claim(Struct, gc=False):
     """The value is a country, state or province, and so holds places that the rules have never heard of."""
     is_action: bool = False
     """The value is a verb: "to fish", not "fish"."""
+    is_particular: bool = False
+    """It picks out some among several, so another that does may mean others: "two dogs", "my dog died"."""
     firmness: Firmness = Firmness.FIRM
     changed: bool = False
     """The clause speaks of a change: "now", "moved", "no longer"."""
@@ -116,6 +131,9 @@ class Reading(Struct, frozen=True, gc=False):
     """Those at either end of the text, which may be decoration or may be the point."""
     clauses: list[Clause]
     topics: dict[str, list[Claim]]
+    """The claims that stand, by topic."""
+    withdrawn: list[Claim]
+    """Those that a later clause of the same fact takes back: "I'm 30. No, I'm 31"."""
 
     def __repr__(self) -> str:
         return f"<Reading {self.kind}>"
@@ -125,12 +143,15 @@ class Reading(Struct, frozen=True, gc=False):
         return [claim for clause in self.clauses for claim in clause.claims]
 
 
-def make_reading(text: str, plain: str, emoji: str, clauses: list[Clause]) -> Reading:
+def make_reading(text: str, plain: str, emoji: str, clauses: list[Clause], withdrawn: list[Claim]) -> Reading:
+    gone = set(map(id, withdrawn)) if withdrawn else ()
     topics: dict[str, list[Claim]] = {}
     kind: Kind = "background"
     cues = f"{crc32(plain.encode('utf-8', 'replace')) >> 8:x}"
     for clause in clauses:
         for claim in clause.claims:
+            if gone and id(claim) in gone:
+                continue
             topic = claim.topic
             if topic in topics:
                 topics[topic].append(claim)
@@ -139,7 +160,7 @@ def make_reading(text: str, plain: str, emoji: str, clauses: list[Clause]) -> Re
                 cues += f" {crc32(topic.encode('utf-8', 'replace')) >> 8:x}"
             if claim.attribute in _TELLING_KIND and kind != "name":
                 kind = _kind(claim) or kind
-    return Reading(text, kind, cues, plain, emoji, clauses, topics)
+    return Reading(text, kind, cues, plain, emoji, clauses, topics, withdrawn)
 
 
 def _kind(claim: Claim) -> Kind | None:

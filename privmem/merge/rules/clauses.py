@@ -1,5 +1,6 @@
 """Reading the clauses of a text in order, each in the light of those before it."""
 
+from itertools import islice
 from typing import Final
 
 from msgspec import Struct
@@ -11,6 +12,8 @@ from privmem.merge.rules.language import Language, language, languages_of
 
 _NEVER_OF_PETS: Final = frozenset({"home", "job", "employer", "status"})
 _ADDRESSED: Final = PREFERENCES | NAMES
+_MOST_CLAUSES: Final = 200
+"""A text with more is kept whole and unread, so that no text takes long."""
 _LONGEST_COMMENT: Final = 30
 """In letters. A longer remark may say something of its own, so it outlives the clause that it follows."""
 
@@ -38,7 +41,8 @@ def read_clauses(text: str, tidied: tuple[str, str]) -> list[Clause]:
         return [_read_alone(text, tidied[0])]
     clauses: list[Clause] = []
     context = _Context()
-    for start, end, opens_sentence in sentences.clause_spans(text):
+    spans = list(islice(sentences.clause_spans(text), _MOST_CLAUSES + 1))
+    for start, end, opens_sentence in spans if len(spans) <= _MOST_CLAUSES else [(0, len(text), True)]:
         as_typed = text[start:end]
         if opens_sentence:
             context.is_framed = context.is_governed = False
@@ -113,7 +117,7 @@ def _understand(predicate: Predicate, context: _Context) -> list[Claim]:
     if context.has_met_pet and not all(claim.attribute in _NEVER_OF_PETS for claim in claims):
         return []
     for claim in claims:
-        claim.subject = context.subject
+        claim.subject = claim.subject or context.subject
     return claims
 
 
@@ -165,7 +169,7 @@ def _look_ahead(clause: Clause, predicate: Predicate, context: _Context) -> None
     is_understood = any(claim.attribute not in OPAQUE for claim in clause.claims)
     is_whole = is_understood or bool(predicate.subject_wording or (spoken.spaced and spoken.opener.match(words)))
     context.can_end = is_whole
-    context.is_framed |= not is_whole or bool(spoken.frame.search(words))
+    context.is_framed |= not (is_whole or spoken.anecdote.match(words)) or bool(spoken.frame.search(words))
     context.is_quoting |= not is_understood and bool(spoken.report.search(words))
     if predicate.subject_wording:
         context.subject, context.is_reported = predicate.subject, predicate.is_reported

@@ -2,7 +2,7 @@
 
 from typing import Final
 
-from privmem.merge.rules.claims import MANY_VALUED, SAID, UNKNOWN, Claim, Firmness, Reading, Terms
+from privmem.merge.rules.claims import MANY_VALUED, SAID, UNKNOWN, Claim, Clause, Firmness, Reading, Terms
 
 _MOST_RIVALS: Final = 16
 """More claims than this on one topic are a list, not a correction, and weighing each pair would take too long."""
@@ -45,6 +45,21 @@ def outdated(old: Reading, new: Reading) -> list[Claim]:
     return untrue
 
 
+def withdrawn(clauses: list[Clause]) -> list[Claim]:
+    """The claims that a later clause of the same fact makes untrue: only the last word on a topic counts."""
+    later: dict[str, list[Claim]] = {}
+    untrue: list[Claim] = []
+    for clause in reversed(clauses):
+        standing: list[Claim] = []
+        for claim in clause.claims:
+            rivals = later.get(claim.topic, [])[:_MOST_RIVALS]
+            is_untrue = any(_contradicts(claim, rival) for rival in rivals)
+            (untrue if is_untrue and not any(_agrees(claim, rival) for rival in rivals) else standing).append(claim)
+        for claim in standing:
+            later.setdefault(claim.topic, []).append(claim)
+    return untrue
+
+
 def _is_news(claim: Claim, held: list[Claim]) -> bool:
     """One who said "I'm a nurse and a teacher" takes nothing back with "I'm a teacher"."""
     if claim.changed or claim.attribute in MANY_VALUED or any(rival.changed for rival in held):
@@ -78,6 +93,10 @@ def _covers(old: Claim, new: Claim) -> bool:
 
 
 def _contradicts(old: Claim, new: Claim) -> bool:
+    if (old.attribute, new.attribute) == ("do", "like"):  # "I like to ski" says all of "I ski", and takes its place.
+        return not old.changed and not old.note and _covers(new, old)
+    if old.is_particular and new.is_particular and old.denied != new.denied:
+        return False
     if old.attribute != new.attribute or old.attribute == SAID or old.subject == UNKNOWN or (old.denied and new.denied):
         return False
     if old.attribute in MANY_VALUED:

@@ -5,7 +5,7 @@ from typing import Final
 
 from msgspec import Struct, structs
 
-from privmem.merge.rules import values
+from privmem.merge.rules import frames, style, values
 from privmem.merge.rules.claims import ASKED, MANY_VALUED, MEMBER, SAID, Claim, Firmness
 from privmem.merge.rules.language import Language
 from privmem.merge.rules.lexicon import Word, terms
@@ -14,7 +14,7 @@ from privmem.merge.rules.patterns import Slot
 LONGEST_CLAUSE: Final = 240
 """No pattern is tried on more characters than this, which keeps the time for a whole text linear."""
 
-_DETAILS: Final = frozenset({"of", "note", "limit"})
+_DETAILS: Final = frozenset({"of", "whose", "named", "note", "limit"})
 _OWN_TO_THINGS: Final = frozenset({"name", "trait", "hour", "setting"})
 
 
@@ -68,7 +68,7 @@ def opaque(predicate: Predicate, subject: str) -> Claim:
     denied = predicate.denials == 1
     is_bare_denial = denied and not predicate.subject_wording and language.spaced
     if is_bare_denial or language.request.search(predicate.respelled):
-        return Claim(subject, ASKED, terms(language.words(text)), denied)
+        return style.read_wish(Claim(subject, ASKED, (), denied), language.words(text), language)[0]
     spellings = tuple([word.spelling for word in language.words(text, stemmed=False)])
     return Claim(subject, SAID, spellings, denied, changed=predicate.changed)
 
@@ -101,8 +101,19 @@ def _match(predicate: Predicate) -> list[Claim]:
     for pattern in predicate.language.patterns_for(text, bool(predicate.subject_wording)):
         expression, slots = pattern.compiled
         if (found := expression.fullmatch(text)) and (claims := _claims(predicate, found, slots)):
+            main = claims[0]
+            is_framed = main.attribute in frames.FRAMED and not (main.denied or main.item or predicate.added)
+            if is_framed and predicate.language.lexicon.may_hold_choice(text):
+                claims += _choices(predicate, main)
             return claims
     return []
+
+
+def _choices(predicate: Predicate, claim: Claim) -> list[Claim]:
+    choices = frames.choices(claim, predicate.text, predicate.language) if predicate.is_subject_unique else []
+    for choice in choices:
+        choice.changed = choice.changed and not predicate.language.beginning.search(predicate.respelled)
+    return choices
 
 
 def _match_other_subject(predicate: Predicate) -> list[Claim]:
@@ -124,6 +135,8 @@ def _match_other_subject(predicate: Predicate) -> list[Claim]:
     if claims := _match(other):
         predicate.subject, predicate.subject_wording = other.subject, other.subject_wording
         predicate.is_subject_unique = other.is_subject_unique
+        if claims[0].attribute == "name" and len(words) == 1 and found["several"] is None and not claims[0].denied:
+            claims += values.implied_by_name(claims[0], words[0], language)
     return claims
 
 
@@ -145,6 +158,8 @@ def _claims(predicate: Predicate, found: re.Match[str], slots: list[Slot]) -> li
             cuts.append(number)
         elif name in _DETAILS:
             _add_detail(base, name, predicate.language.words(slot.constant or text))
+        elif name == "ENDED" and not (predicate.denials and predicate.changed):
+            return []
         elif name.isupper():
             _raise_flag(base, name)
         else:
@@ -161,7 +176,11 @@ def _claims(predicate: Predicate, found: re.Match[str], slots: list[Slot]) -> li
 
 
 def _add_detail(claim: Claim, name: str, words: list[Word]) -> None:
-    if name == "of":
+    if name == "whose":
+        claim.subject = " ".join(terms(words))
+    elif name == "named":
+        claim.of += tuple([word.spelling for word in words])
+    elif name == "of":
         claim.of += terms(words)
     elif name == "limit" or values.tells_when(words):
         claim.limit += terms(words)
@@ -176,11 +195,13 @@ def _raise_flag(claim: Claim, flag: str) -> None:
         claim.changed = True
     elif flag == "ACTION":
         claim.is_action = True
+    elif flag == "PARTICULAR":
+        claim.is_particular = True
     elif flag == "NOT":
         # "I don't hate it" takes back a dislike, but says less than "I like it".
         claim.firmness = Firmness.LOOSE if claim.denied else claim.firmness
         claim.denied = not claim.denied
-    else:
+    elif flag != "ENDED":
         claim.firmness = Firmness[flag]
 
 
@@ -189,7 +210,7 @@ def _fill(predicate: Predicate, base: Claim, slot: Slot, text: str) -> list[Clai
     for position, name in enumerate(slot.names):
         if not name:
             continue
-        claim = base.__copy__()
+        claim = structs.replace(base)
         claim.attribute, claim.implied = name.lstrip("!"), position > 0
         if name[0] == "!":
             if base.denied:  # "I didn't lose my job" affirms no job in particular.

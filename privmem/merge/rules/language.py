@@ -58,8 +58,10 @@ class Language:
         self._to_digits = _english_digits() if file.spaced else partial(self._numeral.sub, _han_digits())
 
     def _read_grammar(self, file: _File) -> None:
+        grammar = {"beginning": "(?!)", "anecdote": "(?!)"} | file.grammar  # A language may do without these two.
+
         def compiled(key: str, flags: int = 0) -> re.Pattern[str]:
-            return re.compile(expand(file.grammar[key], file.macros), flags)
+            return re.compile(expand(grammar[key], file.macros), flags)
 
         self.joint = compiled("joint", re.IGNORECASE)
         self.short_copula = compiled("short_copula", re.IGNORECASE)
@@ -70,6 +72,7 @@ class Language:
         self.comment, self.pronoun = compiled("comment"), compiled("pronoun")
         self.governing, self.request = compiled("governing"), compiled("request")
         self.afterthought, self.favour = compiled("afterthought"), compiled("favour")
+        self.beginning, self.anecdote = compiled("beginning"), compiled("anecdote")
         self.separator, self.count, self._numeral = compiled("separator"), compiled("count"), compiled("numeral")
 
     def _read_rules(self, file: _File) -> None:

@@ -10,9 +10,14 @@ from privmem.folding import stem
 from privmem.merge.rules.claims import Terms
 from privmem.merge.rules.spelling import HAN, KANA
 
+ONE_OF = "one:"
+"""How the name of a class begins if a person has one of its words at a time: a phone, a shift, a rank."""
+
 _TERM = attrgetter("term")
 _NO_CLASSES: frozenset[str] = frozenset()
-_UNCOUNTABLE = frozenset({"skip", "place", "region", "link", "when", "not", "ask", "former", "month"})
+_UNCOUNTABLE = frozenset(
+    {"skip", "place", "region", "link", "when", "not", "ask", "former", "month", "light", "filler"}
+)
 
 
 class Word(Struct, frozen=True, gc=False):
@@ -40,6 +45,17 @@ class Lexicon:
         self._broader: dict[str, str] = {}
         for name, entries in classes:
             self._add_class(name, entries)
+        self._choice_openers = frozenset(
+            self._split(spelling)[0]
+            for spelling, word in self._words.items()
+            if any(name.startswith(ONE_OF) for name in word.classes)
+        )
+        self._digit = re.compile("[0-9]")
+
+    def may_hold_choice(self, phrase: str) -> bool:
+        """A quick test for a number, or a word of which a person has one at a time."""
+        openers = self._choice_openers
+        return bool(openers and (not openers.isdisjoint(phrase.split()) or self._digit.search(phrase)))
 
     def words(self, phrase: str, *, stemmed: bool = True) -> list[Word]:
         """The longest known phrases from left to right, and the unknown words between. Articles are left out."""

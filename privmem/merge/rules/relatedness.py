@@ -16,7 +16,7 @@ _FAMILIES: Final = (
     frozenset({"like", "prefer", "favourite", "diet", "allergy", "habit"}),
     STYLES - {"language"} | {"prefer", "habit"},
 )
-_OPEN_ENDED: Final = OPAQUE | {"do", "is", "can", "wish", "allowed", "setting"}
+_OPEN_ENDED: Final = OPAQUE | {"do", "is", "can", "wish", "allowed", "setting", "choice", "tie", "underway"}
 """Attributes so broad that they may bear on any other: "I'm homeless", "I commute from Leeds"."""
 _MOST_CLAIMS: Final = 32
 

@@ -19,9 +19,10 @@ class _Patterns:
         self.silent = re.compile(f"[{_INVISIBLE}]|'(?<=[^\\W\\d]')(?=[^\\W\\d])")
         self.emoji = re.compile(rf"[{_PICTURES}]|<a?:\w+:\d+>|:[a-z_]{{2,32}}:|(?<!\S)(?:[:;]-?[()dp3]|<3)(?!\S)")
         self.word = re.compile(r"\w")
-        # These marks mean something: 1.5, 3/4, 8:30, 6'2, -5, UTC-8, A-, .NET.
+        # These marks mean something: 1.5, 3/4, 8:30, 6'2, -5, UTC-8, A-, .NET, /s.
         self.mark = re.compile(
-            rf"((?<=\d)[.,:/'-](?=\d)|(?<![^ ])[-.](?=\d)|(?<=utc|gmt)-|(?<=\b[abo])-(?!\w)|(?<![^ ])\.(?=net\b))"
+            rf"((?<=\d)[.,:/'-](?=\d)|(?<![^ ])[-.](?=\d)|(?<=utc|gmt)-|(?<=\b[abo])-(?!\w)|(?<![^ ])\.(?=net\b)"
+            r"|(?<= )/(?=[sj]$))"
             rf"|([,、،])|[{_PUNCTUATION}]"
         )
         self.picture = re.compile(f"[{_PICTURES}]+")

@@ -7,7 +7,7 @@ from typing import Final
 from privmem.merge.rules import spelling
 from privmem.merge.rules.claims import Clause, Reading, make_reading
 from privmem.merge.rules.clauses import read_clauses
-from privmem.merge.rules.comparison import outdated
+from privmem.merge.rules.comparison import outdated, withdrawn
 from privmem.merge.rules.sentences import BULLET
 
 _MOST_ON_ONE_TOPIC: Final = 8
@@ -18,7 +18,9 @@ def read(text: str) -> Reading:
     """Read one fact as it is."""
     tidied = spelling.tidy(text)
     plain = spelling.plain(tidied[0])
-    return make_reading(text, plain, tidied[1] if plain else text.strip(), read_clauses(text, tidied))
+    clauses = read_clauses(text, tidied)
+    taken_back = withdrawn(clauses) if len(clauses) > 1 else []
+    return make_reading(text, plain, tidied[1] if plain else text.strip(), clauses, taken_back)
 
 
 def split(statement: str) -> list[Reading]:

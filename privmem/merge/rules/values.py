@@ -22,7 +22,7 @@ _LONGEST_UNKNOWN_PLACE: Final = 12
 def read(claim: Claim, text: str, language: Language, as_typed: str) -> list[Claim]:
     """Complete `claim` from the text of its slot, adding any claims that follow from it."""
     attribute = claim.attribute
-    if attribute in ("name", "called", "proper_name"):
+    if attribute in ("name", "called", "proper_name", "odd_name", "tie", "partner"):
         return _name(claim, text, language, as_typed)
     if attribute == "have":
         return _possession(claim, text, language)
@@ -54,8 +54,19 @@ def _name(claim: Claim, text: str, language: Language, as_typed: str) -> list[Cl
         if text.title() not in as_typed or any(word.classes for word in language.words(text)):
             return []
         claim.attribute = "name"
+    if claim.attribute == "odd_name":  # "I go by The Boss", but not "I go by the book".
+        if text in as_typed or as_typed.isupper():
+            return []
+        claim.attribute = "called"
     claim.value = tuple(text.split() if text.isascii() else text.replace(" ", ""))
-    return [claim]
+    return _partnered(claim, ("date",)) if claim.attribute == "partner" else [claim]
+
+
+def _partnered(name: Claim, status: Terms) -> list[Claim]:
+    """A partner with a name. A break-up with someone else is no news of this one."""
+    tie = replace(name, attribute="tie", of=("partner",))
+    firmness = Firmness.BESIDE
+    return [tie, replace(name, attribute="status", value=status, implied=True, is_particular=True, firmness=firmness)]
 
 
 def _place(claim: Claim, words: list[Word], language: Language) -> list[Claim]:
@@ -113,6 +124,21 @@ def _employer(claim: Claim, words: list[Word], _: Language) -> list[Claim]:
     return [claim]
 
 
+def _new_employer(claim: Claim, words: list[Word], language: Language) -> list[Claim]:
+    """One who "started at" a name that is nothing else that the rules know has a new employer."""
+    if any("school" in word.classes for word in words):
+        return _known(replace(claim, attribute="known_school"), words, language)
+    claim.attribute = "employer"
+    is_name = all("employer" in word.classes or not (word.classes or word.spelling[0].isdigit()) for word in words)
+    return [claim] if is_name else []
+
+
+def _known(claim: Claim, words: list[Word], _: Language) -> list[Claim]:
+    """Wording that could be about anything counts only with a listed name: "I joined Oracle", "I go to UCLA"."""
+    claim.attribute = claim.attribute.removeprefix("known_")
+    return [claim] if all(claim.attribute in word.classes for word in words) else []
+
+
 def _identity(claim: Claim, words: list[Word], language: Language) -> list[Claim]:
     """What follows "I am": its last word says whether that is a job, a diet, or just one more thing that they are."""
     head, modifiers = words[-1], words[:-1]
@@ -130,9 +156,27 @@ def _identity(claim: Claim, words: list[Word], language: Language) -> list[Claim
         for attribute in _IDENTITIES:
             if attribute in head.classes:
                 within = language.lexicon.broader(head.term)
-                note = claim.note + terms(modifiers)
-                return [replace(claim, attribute=attribute, value=(head.term,), within=within, note=note)]
+                identity = replace(claim, attribute=attribute, value=(head.term,), within=within)
+                return [identity, *_implied_by_identity(identity)]
     return [claim]
+
+
+def _implied_by_identity(claim: Claim) -> list[Claim]:
+    """One who is single has no partner, named or not."""
+    if claim.attribute != "status" or claim.value != ("singl",) or claim.denied or claim.limit:
+        return []
+    return [replace(claim, value=(stem,), denied=True, implied=True, note=()) for stem in ("date", "engag", "marri")]
+
+
+def implied_by_name(name: Claim, bearer: Word, language: Language) -> list[Claim]:
+    """That "my cat is Ash" means they have a cat, and that news of Ash is news of it."""
+    implied = Claim(MEMBER, "tie", name.value, implied=True, item=name.item)
+    if "partner" in bearer.classes:
+        return _partnered(implied, language.lexicon.broader(bearer.term)[-1:])
+    if "pet" in bearer.classes:
+        owned = replace(implied, attribute="have", value=(bearer.term,), note=name.value)
+        return [replace(implied, of=("pet",)), owned]
+    return [replace(implied, of=(bearer.term,))] if "kin" in bearer.classes else []
 
 
 def _known_identity(claim: Claim, words: list[Word], language: Language) -> list[Claim]:
@@ -148,6 +192,10 @@ def _possession(claim: Claim, text: str, language: Language) -> list[Claim]:
     if not words:
         return []
     claim.value = terms(words)
+    is_plural = words[-1].spelling.endswith("s") and not words[-1].term.endswith("s")
+    claim.is_particular |= not claim.denied and (
+        counted["number"] != "1" if counted else is_plural and "pet" in words[-1].classes
+    )
     claims = [claim]
     if counted and counted["number"].strip("0") == "":
         claim.denied = True
@@ -214,6 +262,23 @@ def _setting(claim: Claim, words: list[Word], _: Language) -> list[Claim]:
     return [claim]
 
 
+def _gear(claim: Claim, words: list[Word], language: Language) -> list[Claim]:
+    """A setting that is also a possession: "My car is a Kia"."""
+    owned = replace(claim, attribute="have", of=(), implied=True)
+    claim.attribute = "setting"
+    return [claim] if claim.denied else [claim, owned, *_implied_by_having(owned, words, language)]
+
+
+def _named_pet(claim: Claim, words: list[Word], language: Language) -> list[Claim]:
+    """The pet of "I have a cat named Ash", whose name is in `of`. They may have others."""
+    if "pet" not in words[-1].classes or claim.denied or words[0].spelling[0].isdigit():
+        return []
+    name = replace(claim, subject=words[-1].term, attribute="name", value=claim.of, of=(), firmness=Firmness.BESIDE)
+    owned = replace(claim, attribute="have", of=(), note=claim.of)
+    name.implied, tie = True, implied_by_name(name, words[-1], language)[0]
+    return [owned, *_implied_by_having(owned, words, language), name, tie]
+
+
 def _more(claim: Claim, _: list[Word], __: Language) -> list[Claim]:
     """Words that stay true when the rest of their clause does not: "with my wife"."""
     claim.attribute = SAID
@@ -229,6 +294,11 @@ _READERS: Final[dict[str, Reader]] = {
     "known_workplace": _known_place,
     "job": _job,
     "employer": _employer,
+    "new_employer": _new_employer,
+    "known_employer": _known,
+    "known_school": _known,
+    "gear": _gear,
+    "named_pet": _named_pet,
     "is": _identity,
     "known_identity": _known_identity,
     "favourite": _favourite,
@@ -237,6 +307,7 @@ _READERS: Final[dict[str, Reader]] = {
     "trait": _trait,
     "setting": _setting,
     "more": _more,
+    "asked": style.read_wish,
     "style": style.read_request,
     "taste_in_style": style.read_taste,
 }
