@@ -24,8 +24,10 @@ def is_covered(old: Reading, new: Reading) -> bool:
         return False
     for topic, claims in new.topics.items():
         held = old.topics.get(topic, [])[:_MOST_RIVALS]
-        if not all(any(_covers(rival, claim) for rival in held) for claim in claims):
-            return False
+        for claim in claims:
+            is_reworded = claim.implied and claim.attribute == "choice"  # A frame only restates its clause.
+            if not (is_reworded or any(_covers(rival, claim) for rival in held)):
+                return False
     return True
 
 

@@ -53,6 +53,8 @@ def read_wish(claim: Claim, words: list[Word], language: Language) -> list[Claim
     while len(point) > 1 and "filler" in point[-1].classes:
         point.pop()
     claim.value = terms(point)
+    if language.spaced and len(point) == 1 and (styles := point[0].classes & STYLES):
+        claim.attribute, claim.within = min(styles), language.lexicon.broader(point[0].term)
     return [claim]
 
 

@@ -15,6 +15,7 @@ Reader = Callable[[Claim, list[Word], Language], list[Claim]]
 _IDENTITIES: Final = ("diet", "status", "sign", "gender", "personality")
 _TRAITS: Final = ("weekday", "month", "colour", "place")
 _PLACE_DETAIL: Final = frozenset({"place", "link", "area", "month"})
+_NEVER_PLACES: Final = frozenset({"employer", "one:engine", "one:editor", "one:browser", "one:run system"})
 _USUALLY_CAPITALISED: Final = frozenset({"home", "origin", "birthplace", "setting"})
 _LONGEST_UNKNOWN_PLACE: Final = 12
 
@@ -59,7 +60,10 @@ def _name(claim: Claim, text: str, language: Language, as_typed: str) -> list[Cl
             return []
         claim.attribute = "called"
     claim.value = tuple(text.split() if text.isascii() else text.replace(" ", ""))
-    return _partnered(claim, ("date",)) if claim.attribute == "partner" else [claim]
+    if claim.attribute == "partner":  # "I broke up with coffee" ends no relationship.
+        tie, status = _partnered(claim, ("date",))
+        return [tie] if _is_common_word(text, [], as_typed) else [tie, status]
+    return [claim]
 
 
 def _partnered(name: Claim, status: Terms) -> list[Claim]:
@@ -78,6 +82,8 @@ def _place(claim: Claim, words: list[Word], language: Language) -> list[Claim]:
         return []
     if "place" in classes:
         return [_in_known_place(claim, words, terms(names), language, is_named=is_named)]
+    if all(word.classes & _NEVER_PLACES for word in words):
+        return []
     if is_named:
         claim.value = terms(names)
         return [claim]
