@@ -2,7 +2,7 @@
 
 import secrets
 import time
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 from discord.ext import tasks
@@ -16,6 +16,7 @@ REPLIES_PER_MEMBER = 30
 class _Live(NamedTuple):
     controls: Sequence[Control]
     slot: str | None
+    recordless: bool
     expires_at: float
 
 
@@ -27,12 +28,11 @@ class LiveControls:
 
     def add(self, member: int, reply: Reply) -> str:
         """Returns the key under which `find` has the reply's controls."""
-        for old_key, old in list(self._by_member.get(member, {}).items()):
-            if reply.slot and old.slot == reply.slot:
-                self.drop(member, old_key)
+        if reply.slot:
+            self._drop_those(member, lambda live: live.slot == reply.slot)
         key = secrets.token_hex(8)
         replies = self._by_member.setdefault(member, {})
-        replies[key] = _Live(reply.controls, reply.slot, time.monotonic() + LIFETIME_SECONDS)
+        replies[key] = _Live(reply.controls, reply.slot, reply.recordless, time.monotonic() + LIFETIME_SECONDS)
         if len(replies) > REPLIES_PER_MEMBER:
             self.drop(member, next(iter(replies)))
         if not self._sweep.is_running():
@@ -52,15 +52,23 @@ class LiveControls:
     def drop_member(self, member: int) -> None:
         self._by_member.pop(member, None)
 
+    def drop_recordless(self, member: int) -> None:
+        """For when the member's record begins."""
+        self._drop_those(member, lambda live: live.recordless)
+
     def clear(self) -> None:
         self._by_member.clear()
         self._sweep.cancel()
 
+    def _drop_those(self, member: int, is_over: Callable[[_Live], bool]) -> None:
+        for key, live in list(self._by_member.get(member, {}).items()):
+            if is_over(live):
+                self.drop(member, key)
+
     @tasks.loop(minutes=1)
     async def _sweep(self) -> None:
         now = time.monotonic()
-        for member, replies in list(self._by_member.items()):
-            for key in [key for key, live in replies.items() if live.expires_at <= now]:
-                self.drop(member, key)
+        for member in list(self._by_member):
+            self._drop_those(member, lambda live: live.expires_at <= now)
         if not self._by_member:
             self._sweep.stop()

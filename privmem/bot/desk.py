@@ -36,6 +36,7 @@ class Desk:
         self._memory = memory
         self._id_prefix = f"privmem:{name}"
         self.controls = LiveControls()
+        self._being_answered: set[tuple[int, str]] = set()
         per_minute = memory.policy.limits.commands_per_minute
         self._commands = RateLimit(per_minute)
         self._keystrokes = RateLimit(per_minute * KEYSTROKES_PER_COMMAND)
@@ -53,14 +54,16 @@ class Desk:
         ours = re.fullmatch(rf"{self._id_prefix}:(\w+):([0-9]{{1,2}})", str(custom_id))
         if not ours or interaction.type is not discord.InteractionType.component:
             return
+        reply = interaction.user.id, ours[1]
         with contained("A reply"):
-            await interaction.response.defer()
-            control = self.controls.find(interaction.user.id, ours[1], int(ours[2]))
-            free = isinstance(control, Button) and control.turns_page
-            if problem := await self._run(interaction, control.handler if control else _expired, free=free):
-                await interaction.followup.send(problem, ephemeral=True, allowed_mentions=_nobody())
-            else:
-                self.controls.drop(interaction.user.id, ours[1])
+            if reply in self._being_answered:  # A double click, whose answer would overwrite the first one's.
+                await interaction.response.defer()
+                return
+            self._being_answered.add(reply)
+            try:
+                await self._answer_press(interaction, ours[1], int(ours[2]))
+            finally:
+                self._being_answered.remove(reply)
 
     async def suggest(self, interaction: Interaction, suggester: Suggester, typed: str) -> Choices:
         """Answer autocomplete, which cannot be deferred and has no way to show an error."""
@@ -73,6 +76,15 @@ class Desk:
             await interaction.response.autocomplete(choices)
             return choices
         raise asyncio.CancelledError  # On any other outcome discord.py would try again, and log the member's id.
+
+    async def _answer_press(self, interaction: Interaction, key: str, index: int) -> None:
+        await interaction.response.defer()
+        control = self.controls.find(interaction.user.id, key, index)
+        free = isinstance(control, Button) and control.turns_page
+        if problem := await self._run(interaction, control.handler if control else _expired, free=free):
+            await interaction.followup.send(problem, ephemeral=True, allowed_mentions=_nobody())
+        else:
+            self.controls.drop(interaction.user.id, key)
 
     async def _run(self, interaction: Interaction, handler: Handler, *, free: bool = False) -> str | None:
         """Show the handler's reply, or return one sentence that says what went wrong."""

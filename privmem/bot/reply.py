@@ -59,6 +59,8 @@ class Reply:
     """A second message, for a question that must outlast this one's buttons."""
     slot: str | None = None
     """A member has one live reply in each slot. For controls that hold on to something large."""
+    recordless: bool = False
+    """Sent to a member with no record, so its controls would not notice one that was made and erased since."""
 
     def embeds(self) -> list[discord.Embed]:
         """One embed, and a second for lines that overflow it, as the longest fact can once it is escaped."""

@@ -1,3 +1,7 @@
+from copy import copy
+from types import SimpleNamespace
+from unittest.mock import AsyncMock
+
 import pytest
 from simcord.enums import InteractionType
 
@@ -46,6 +50,48 @@ async def test_no_stale_control_brings_an_erased_record_back(modelled, eraser):
     for message, control in stale:
         assert (await use(alice.actor, alice.channel, message, control)).acknowledged
         assert not await modelled.has_record(alice), control
+
+
+@pytest.mark.parametrize("beginning", ["save", "settings"])
+async def test_controls_from_before_a_record_began_do_not_outlive_its_erasure_elsewhere(world, beginning):
+    alice = world.alice
+    preview, panel = await alice.run("memory import", text="I have a cat"), await alice.run("memory settings")
+    if beginning == "save":
+        await alice.save("I love hiking")
+    else:
+        await (await alice.run("memory settings")).choose("default place", "Everywhere")
+    await world.memory.erase(alice.id)
+    assert "expired" in await preview.press("Import")
+    assert "expired" in await panel.press("Pause")
+    assert not await world.has_record(alice)
+
+
+@pytest.mark.parametrize(
+    ("command", "options", "label", "outcome"),
+    [
+        ("memory import", {"text": "I have a cat"}, "Import", "Imported 1 fact"),
+        ("memory save", {"preference": "I have a cat"}, "Undo", "Undone"),
+        ("memory erase", {}, "Erase everything", "What is gone"),
+    ],
+)
+async def test_a_double_click_counts_once(world, monkeypatch, command, options, label, outcome):
+    await world.alice.save("I love hiking")
+    asked = await world.alice.run(command, **options)
+    dispatch, defers = world.env.bot.dispatch, []
+
+    def twice(event, *arguments):
+        dispatch(event, *arguments)
+        if event == "interaction":  # simcord runs one action at a time, so the second click is a copy of the first.
+            second = copy(arguments[0])
+            second._cs_response = SimpleNamespace(defer=AsyncMock())
+            defers.append(second.response.defer)
+            dispatch(event, second)
+
+    monkeypatch.setattr(world.env.bot._connection, "dispatch", twice)
+    answer = await asked.press(label)
+    assert outcome in answer
+    assert answer.followups == []
+    assert [defer.await_count for defer in defers] == [1]
 
 
 async def test_a_control_does_nothing_for_anyone_but_its_member(modelled):

@@ -29,6 +29,7 @@ async def save(turn: Turn, text: str, where: Where | None, expires: Expiry | Non
     places = {fact.place for fact in (*change.added, *change.known, *change.removed, *change.hidden)}
     lines = [_where_used(turn, change), *change_lines(turn, change, placed=len(places) > 1), *await _in_brief(turn)]
     if change.first_save:
+        turn.controls.drop_recordless(turn.user)
         lines += ["", turn.say("save-welcome")]
     controls = undo_button(turn, change)
     if narrow := [fact.id for fact in new_facts(change) if fact.place != EVERYWHERE]:

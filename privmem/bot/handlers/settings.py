@@ -60,7 +60,8 @@ def _panel(turn: Turn, settings: PersonSettings) -> Reply:
         label = turn.say("button-model-off" if allowed else "button-model-on")
         controls.append(Button(label, changing(partial(_set_consent, allowed=not allowed))))
     footer = None if settings.has_record else turn.say("settings-no-record")
-    return Reply(turn.say("settings-title"), _summary(turn, settings), controls, footer=footer)
+    lines = _summary(turn, settings)
+    return Reply(turn.say("settings-title"), lines, controls, footer=footer, recordless=not settings.has_record)
 
 
 def _summary(turn: Turn, settings: PersonSettings) -> list[str]:
@@ -95,7 +96,10 @@ def _model_allowed(turn: Turn, settings: PersonSettings) -> bool:
 async def _change(turn: Turn, setter: Setter, *, had_record: bool) -> Reply:
     if had_record:
         await refuse_if_erased(turn)
-    return _panel(turn, await setter(turn))
+    settings = await setter(turn)
+    if settings.has_record and not had_record:
+        turn.controls.drop_recordless(turn.user)
+    return _panel(turn, settings)
 
 
 async def _set_paused(turn: Turn, *, paused: bool) -> PersonSettings:

@@ -83,7 +83,8 @@ async def preview(turn: Turn, file: discord.Attachment | None, text: str | None,
         Button(turn.say("button-import"), go_ahead, discord.ButtonStyle.success),
         Button(turn.say("button-cancel"), cancelled),
     ]
-    return Reply(turn.say("import-question", count=len(change.added)), lines, buttons, slot="import")
+    title = turn.say("import-question", count=len(change.added))
+    return Reply(title, lines, buttons, slot="import", recordless=not had_record)
 
 
 async def _download(file: discord.Attachment) -> bytes:
@@ -101,6 +102,7 @@ async def _import(turn: Turn, data: bytes | str, place: Place | None, *, had_rec
     change = await turn.memory.import_(turn.user, data, place=place)
     lines = _outcome(turn, change)
     if not had_record:
+        turn.controls.drop_recordless(turn.user)
         lines += ["", turn.say("save-welcome")]
     return Reply(turn.say("import-done", count=len(change.added)), lines, undo_button(turn, change), DONE)
 
