@@ -3,6 +3,7 @@ import sys
 import pytest
 
 import privmem
+from tests.bot.offline import _no_real_discord  # noqa: F401
 from tests.bot.world import UNLIMITED, HostBot, world_around
 
 

@@ -143,6 +143,12 @@ async def test_no_connection_gets_one_clear_error(stand_in, paths):
         await standalone.run(paths | {"create": True}, TOKEN)
 
 
+async def test_a_test_can_reach_no_host_but_the_stand_ins_address(stand_in):
+    async with aiohttp.ClientSession() as session:
+        with pytest.raises(pytest.fail.Exception, match="tried to reach localhost"):
+            await session.get(f"http://localhost:{stand_in.server.port}/socket")
+
+
 def test_the_bots_log_takes_no_text_from_other_packages(capsys):
     log_safely()
     logging.getLogger("discord.gateway").debug("Event: %s", "marker")

@@ -10,6 +10,7 @@ from dataclasses import dataclass
 import pytest
 
 from privmem.cli.app import execute
+from tests.bot.offline import _no_real_discord  # noqa: F401
 
 
 @dataclass
@@ -54,7 +55,8 @@ class Cli:
     def start(self, *words, python=(), **streams):
         """In a process of its own."""
         streams = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "stderr": subprocess.PIPE} | streams
-        return subprocess.Popen([sys.executable, *python, "-m", "privmem", *words], env=os.environ, **streams)
+        tokenless = os.environ | {"DISCORD_TOKEN": ""}  # No patch reaches that process, so it must be unable to log in.
+        return subprocess.Popen([sys.executable, *python, "-m", "privmem", *words], env=tokenless, **streams)
 
 
 @pytest.fixture
