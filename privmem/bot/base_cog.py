@@ -40,9 +40,17 @@ class MemoryCog(commands.Cog):
     async def cog_unload(self) -> None:
         self._desk.controls.clear()
         if self._started_jobs:
-            await self.memory.jobs.stop()
+            await self._hand_over_jobs()
         if self._close_memory:
             await self.memory.close()
+
+    async def _hand_over_jobs(self) -> None:
+        """Retention must go on for as long as any cog uses the memory."""
+        for cog in self.bot.cogs.values():
+            if isinstance(cog, MemoryCog) and cog is not self and cog.memory.jobs is self.memory.jobs:
+                cog._started_jobs = True
+                return
+        await self.memory.jobs.stop()
 
     @commands.Cog.listener("on_interaction")
     async def _on_interaction(self, interaction: Interaction) -> None:

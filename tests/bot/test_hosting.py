@@ -124,6 +124,14 @@ async def test_the_cog_leaves_the_host_as_it_found_it(memory):
         assert (await memory.save(1, "Still open", place="dm")).added
 
 
+async def test_the_jobs_run_until_the_last_cog_is_unloaded(world):
+    memory = world.memory
+    await world.env.bot.remove_cog("UserDataCog")
+    assert memory.jobs.started
+    await world.env.bot.remove_cog("KnowledgeCog")
+    assert not memory.jobs.started
+
+
 async def test_the_extension_opens_the_memory_from_the_environment_and_closes_it(memory, paths, monkeypatch):
     monkeypatch.setenv("PRIVMEM_DATA_DIR", str(paths["data_dir"]))
     monkeypatch.setenv("PRIVMEM_KEY_FILE", str(paths["key_file"]))

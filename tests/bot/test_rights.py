@@ -81,6 +81,16 @@ async def test_pausing_keeps_the_facts_but_stops_their_use(world):
     assert "I have a cat" in await world.alice.bot_sees()
 
 
+async def test_while_paused_a_fact_can_be_moved_but_not_reworded_and_no_use_is_promised(world):
+    saved = await world.alice.save("I have a cat")
+    await world.memory.pause(world.alice.id)
+    assert "paused" in await world.alice.run("memory edit", fact=await world.alice.id_of("cat"), text="I have a dog")
+    moved = await saved.press("Use everywhere")
+    assert "paused" in moved
+    assert "I'll use" not in moved
+    assert await world.facts(world.alice) == {"I have a cat": "everywhere"}
+
+
 async def test_the_panel_sets_and_resets_the_default_place_and_retention(world):
     panel = await world.alice.run("memory settings")
     assert "Nothing is stored" in panel

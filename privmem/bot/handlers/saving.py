@@ -62,7 +62,7 @@ async def edit(turn: Turn, fact_id: str, text: str | None, where: Where | None, 
         return _warning(turn, place, partial(edit, fact_id=fact_id, text=text, where=where, confirmed=True))
     # The old wording is destroyed, so the reply does not repeat it.
     change.removed = [fact for fact in change.removed if fact.id != fact_id]
-    return _edited(turn, change)
+    return await _edited(turn, change)
 
 
 async def _default_place(turn: Turn) -> Place:
@@ -86,7 +86,7 @@ async def _use_everywhere(turn: Turn, fact_ids: Sequence[str], *, confirmed: boo
             change = await turn.memory.edit(turn.user, fact_id, place=EVERYWHERE, confirm_sensitive=confirmed)
             total.added += new_facts(change) + change.known
             total.removed += [held.pop(fact.id) for fact in change.removed if fact.id != fact_id and fact.id in held]
-    return _edited(turn, total)
+    return await _edited(turn, total)
 
 
 def _warning(turn: Turn, place: Place, go_ahead: Handler) -> Reply:
@@ -94,9 +94,11 @@ def _warning(turn: Turn, place: Place, go_ahead: Handler) -> Reply:
     return question(turn, turn.say("sensitive-title"), [body], turn.say("button-use-anyway"), go_ahead)
 
 
-def _edited(turn: Turn, change: Change) -> Reply:
+async def _edited(turn: Turn, change: Change) -> Reply:
+    paused = (await turn.memory.settings(turn.user)).paused  # A fact can be moved meanwhile, but is used nowhere.
+    use = turn.say("settings-paused") if paused else _where_used(turn, change)
     now = section(turn, "edit-now", new_facts(change) + change.known)
-    return Reply(turn.say("save-updated"), [_where_used(turn, change), *now, *side_effects(turn, change)], colour=DONE)
+    return Reply(turn.say("save-updated"), [use, *now, *side_effects(turn, change)], colour=DONE)
 
 
 def _where_used(turn: Turn, change: Change) -> str:
