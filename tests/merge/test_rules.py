@@ -133,6 +133,10 @@ def test_what_the_rules_cannot_tell_is_left_to_a_model(old, new):
         ("請叫我小明", ["小明"]),
         ("我叫陳偉", ["陳偉"]),
         ("ハルと呼んでください", ["ハル"]),
+        ("I go by The Boss", ["The Boss"]),
+        ("I go by Sam or Sammy", ["Sam", "Sammy"]),
+        ("Call me Al. No, call me Bo", ["Bo"]),
+        ("I go by bus", []),
         ("Don't call me Sam", []),
         ("My sister's name is Ida", []),
         ("My surname is Okafor", []),
@@ -140,6 +144,12 @@ def test_what_the_rules_cannot_tell_is_left_to_a_model(old, new):
 )
 def test_the_names_that_a_fact_affirms_are_given_as_typed(text, names):
     assert rules.names_in(text) == names
+
+
+def test_a_text_of_very_many_clauses_is_kept_whole_and_replaces_nothing():
+    statement = "猫。" * 300 + "I live in Cork."
+    assert texts(statement) == [statement]
+    assert compare("I live in Ghent", statement) == COMPATIBLE
 
 
 def test_facts_on_other_things_share_no_cue():

@@ -107,6 +107,7 @@ class Clause(Struct, gc=False):
     language: str
     subject_wording: str = ""
     """The folded words that name its subject. Empty if it leaves the subject out."""
+    opens_sentence: bool = True
     stands_alone: bool = False
     """Whether a new fact can begin here."""
     is_comment: bool = False

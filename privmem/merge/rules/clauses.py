@@ -48,9 +48,9 @@ def read_clauses(text: str, tidied: tuple[str, str]) -> list[Clause]:
             context.is_framed = context.is_governed = False
             context.can_end = bool(clauses) and text[clauses[-1].end - 1] not in ":：" and _has_said(clauses)
         predicate, claims = _read(as_typed, tidied if as_typed == text else spelling.tidy(as_typed), context)
-        clause = Clause(start, end, claims, predicate.language.name, predicate.subject_wording)
+        clause = Clause(start, end, claims, predicate.language.name, predicate.subject_wording, opens_sentence)
         if clauses or end < len(text):
-            _look_back(clause, predicate, context, clauses[-1:], opens_sentence=opens_sentence)
+            _look_back(clause, predicate, context, clauses[-1:])
             _look_ahead(clause, predicate, context)
         clauses.append(clause)
     return clauses
@@ -121,9 +121,7 @@ def _understand(predicate: Predicate, context: _Context) -> list[Claim]:
     return claims
 
 
-def _look_back(
-    clause: Clause, predicate: Predicate, context: _Context, previous: list[Clause], *, opens_sentence: bool
-) -> None:
+def _look_back(clause: Clause, predicate: Predicate, context: _Context, previous: list[Clause]) -> None:
     """Note how a clause leans on the one before it."""
     if not previous:
         return
@@ -137,7 +135,7 @@ def _look_back(
             claim.limit += (words,)
     leans = is_remark or clause.is_comment or clause.refers_back or context.is_framed or context.is_quoting
     if context.can_end and clause.claims and not leans and not spoken.dependent.match(words):
-        clause.stands_alone = (_opens_fact if opens_sentence else _adds_fact)(clause, predicate, context)
+        clause.stands_alone = (_opens_fact if clause.opens_sentence else _adds_fact)(clause, predicate, context)
 
 
 def _opens_fact(clause: Clause, predicate: Predicate, context: _Context) -> bool:

@@ -49,16 +49,22 @@ def outdated(old: Reading, new: Reading) -> list[Claim]:
 
 def withdrawn(clauses: list[Clause]) -> list[Claim]:
     """The claims that a later clause of the same fact makes untrue: only the last word on a topic counts."""
-    later: dict[str, list[Claim]] = {}
+    standing: dict[str, list[tuple[int, Claim]]] = {}
     untrue: list[Claim] = []
+    sentence = 0
     for clause in reversed(clauses):
-        standing: list[Claim] = []
+        kept = []
         for claim in clause.claims:
-            rivals = later.get(claim.topic, [])[:_MOST_RIVALS]
-            is_untrue = any(_contradicts(claim, rival) for rival in rivals)
-            (untrue if is_untrue and not any(_agrees(claim, rival) for rival in rivals) else standing).append(claim)
-        for claim in standing:
-            later.setdefault(claim.topic, []).append(claim)
+            # Two values in one breath may both hold: "I'm a nurse and I'm a teacher".
+            later = standing.get(claim.topic, [])[:_MOST_RIVALS]
+            rivals = [rival for at, rival in later if at != sentence or rival.changed or rival.denied != claim.denied]
+            if any(_contradicts(claim, rival) for rival in rivals) and not any(_agrees(claim, r) for _, r in later):
+                untrue.append(claim)
+            else:
+                kept.append(claim)
+        for claim in kept:
+            standing.setdefault(claim.topic, []).append((sentence, claim))
+        sentence += clause.opens_sentence
     return untrue
 
 

@@ -73,8 +73,8 @@ def opaque(predicate: Predicate, subject: str) -> Claim:
     return Claim(subject, SAID, spellings, denied, changed=predicate.changed)
 
 
-def _take_head(predicate: Predicate) -> None:
-    head = predicate.language.head.match(f"{predicate.text} " if predicate.language.spaced else predicate.text)
+def _take_head(predicate: Predicate, start: int = 0) -> None:
+    head = predicate.language.head.match(f"{predicate.text} " if predicate.language.spaced else predicate.text, start)
     assert head  # Every part of a head is optional.
     lead, member, reported, before, kept, after = head.group("lead", "member", "reported", "before", "kept", "after")
     predicate.text = ((kept or "") + predicate.text[head.end() :]).strip(", ")
@@ -124,11 +124,10 @@ def _match_other_subject(predicate: Predicate) -> list[Claim]:
         return []
     other = structs.replace(
         predicate,
-        text=predicate.text[found.end() :],
         subject=" ".join(terms(words)) + ("s" if found["several"] is not None else ""),
         is_subject_unique=any("kin" in word.classes or "pet" in word.classes for word in words[-2:]),
     )
-    _take_head(other)
+    _take_head(other, found.end())
     if other.subject_wording != predicate.subject_wording:  # "In winter I live in Nice" has no second subject.
         return []
     other.subject_wording += found[0].strip()

@@ -36,7 +36,8 @@ class _File(msgspec.Struct, forbid_unknown_fields=True):
     macros: dict[str, str]
     grammar: dict[str, str]
     rules: dict[str, _Group]
-    words: dict[str, str]
+    words: dict[str, str] = {}
+    """A language with many keeps them in a file of their own, such as en-words.toml."""
 
 
 class Language:
@@ -52,7 +53,8 @@ class Language:
         self._read_grammar(file)
         self._read_rules(file)
         places = _load("places", folded=name != "en")
-        self.lexicon = Lexicon([*file.words.items(), *place_classes(places)], spaced=file.spaced)
+        words = file.words or _load(f"{name}-words", folded=name != "en")
+        self.lexicon = Lexicon([*words.items(), *place_classes(places)], spaced=file.spaced)
         self._respellings = file.respell
         self._rewrites = [] if file.spaced else [(re.compile(old), new) for old, new in file.respell.items()]
         self._to_digits = _english_digits() if file.spaced else partial(self._numeral.sub, _han_digits())

@@ -130,6 +130,10 @@ def _employer(claim: Claim, words: list[Word], _: Language) -> list[Claim]:
     return [claim]
 
 
+def _field(claim: Claim, words: list[Word], _: Language) -> list[Claim]:
+    return [] if any(word.classes & {"place", "tool", "when"} for word in words) else [claim]
+
+
 def _new_employer(claim: Claim, words: list[Word], language: Language) -> list[Claim]:
     """One who "started at" a name that is nothing else that the rules know has a new employer."""
     if any("school" in word.classes for word in words):
@@ -152,7 +156,8 @@ def _identity(claim: Claim, words: list[Word], language: Language) -> list[Claim
         return [claim]
     is_professional = any(word.classes & {"professional", "workplace"} for word in modifiers)
     is_job = "job" in head.classes or head.spelling.endswith(("ologist", "iatrist"))
-    if is_job or ("pursuit" in head.classes and (is_professional or claim.changed)):
+    is_new_career = claim.changed and not claim.denied and "pastime" not in head.classes
+    if is_job or ("pursuit" in head.classes and (is_professional or is_new_career)):
         return _job(replace(claim, attribute="job"), words, language) or [claim]
     if "student" in head.classes:
         return _job(replace(claim, attribute="job", firmness=Firmness.LOOSE), words, language) or [claim]
@@ -300,6 +305,7 @@ _READERS: Final[dict[str, Reader]] = {
     "known_workplace": _known_place,
     "job": _job,
     "employer": _employer,
+    "field": _field,
     "new_employer": _new_employer,
     "known_employer": _known,
     "known_school": _known,
