@@ -16,6 +16,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import discord
+from aiohttp import web
 
 from privmem.bot.process import log_safely, until_stopped
 from privmem.bot.standalone import MemoryBot
@@ -31,6 +32,21 @@ ROOMS = (*SERVERS, "DM")
 
 # simcord's clock stands still, so a minute's allowance of commands would never come back.
 _POLICY = "[limits]\ncommands_per_minute = 1000000\n"
+
+# Once the channel fills the window, simcord's page leaves a command's reply out of sight below it.
+_FOLLOW_REPLIES = """
+{
+  const timeline = document.getElementById("channel-timeline");
+  let newest = 0n;
+  new MutationObserver(() => {
+    const last = BigInt([...timeline.querySelectorAll("[data-message-id]")].at(-1)?.dataset.messageId ?? 0);
+    if (last > newest) {
+      newest = last;
+      requestAnimationFrame(() => timeline.scrollTo(0, timeline.scrollHeight));
+    }
+  }).observe(document.getElementById("channel-message-list"), { childList: true });
+}
+"""
 
 
 @dataclass
@@ -129,6 +145,7 @@ async def _room(show: _Show, room: str, port: int | None) -> None:
         stack.push_async_callback(env.shutdown)
         await memory.jobs.stop()  # They have run once, and simcord would make clicks wait for their timers.
         page = env.preview(channel, viewers=viewers, layout="channel", locale=show.locale, port=port)
+        _add_script(page, _FOLLOW_REPLIES)
         await stack.enter_async_context(page)
         show.urls[room].set_result(page.url)
         hosting = asyncio.create_task(_host(show, room, bot, channel.id, page))
@@ -136,6 +153,19 @@ async def _room(show: _Show, room: str, port: int | None) -> None:
         done, _ = await asyncio.wait([hosting, over], return_when=asyncio.FIRST_COMPLETED)
         hosting.cancel()
         await done.pop()
+
+
+def _add_script(page: "simcord.Preview", script: str) -> None:
+    """simcord has no hook for this, and its version is pinned."""
+    serve = page._server._static
+
+    async def serve_with_script(request: web.Request) -> web.Response:
+        response: web.Response = await serve(request)
+        if request.path == "/app.js":
+            response.text = f"{response.text}{script}"
+        return response
+
+    page._server._static = serve_with_script  # type: ignore[method-assign]
 
 
 def _furnish(env: "simcord.Env", bot: _DemoBot, room: str) -> tuple["simcord.ChannelHandle", list[Any]]:

@@ -184,6 +184,8 @@ async def test_the_demo_serves_three_rooms_ignores_the_environment_and_cleans_up
         assert elsewhere == [[alice, bob], [alice]]
         assert "デモへようこそ" in str(tea["messages"])
         assert list(scratch.rglob("root.key"))
+        async with aiohttp.request("GET", f"{rooms[0][0]}/app.js") as script:
+            assert (await script.text()).endswith(demo._FOLLOW_REPLIES)
     finally:
         with suppress(ProcessLookupError):
             process.terminate()
