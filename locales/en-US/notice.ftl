@@ -29,7 +29,7 @@ notice-kept-retired = Replaced facts are kept for { $days ->
 notice-kept-departed = A server's facts are destroyed { $days ->
         [one] 1 day
        *[other] { $days } days
-    } after the bot is removed from it.
+    } after the bot is removed from it, if the bot was online to see that.
 notice-kept-log = The access log is kept for { $days ->
         [one] 1 day
        *[other] { $days } days
