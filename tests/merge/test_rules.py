@@ -40,6 +40,25 @@ def test_facts_that_can_both_be_true_are_both_kept(old, new):
     assert compare(old, new) == COMPATIBLE
 
 
+CORRECTIONS = [("I live in Ghent", "I moved to Cork"), ("I'm 22", "I'm 23"), ("I like tea", "I hate tea")]
+
+
+def is_corrected(old, statement):
+    return any(rules.compare(rules.read(old), fact) == CONTRADICTS for fact in rules.split(statement))
+
+
+@pytest.mark.parametrize(
+    "dress", ["Hey bot, {}", "heads up: {}", "That's wrong, {}", "Keep in mind that {}", "{} lmaooo", "{}, my bad"]
+)
+def test_remarks_around_a_correction_do_not_hide_it(dress):
+    assert all(is_corrected(old, dress.format(new)) for old, new in CORRECTIONS)
+
+
+@pytest.mark.parametrize("dress", ["I wish {}", "Let's say {}", "Made a new character, {}", "{} in the Sims", "{} /s"])
+def test_make_believe_corrects_nothing(dress):
+    assert not any(is_corrected(old, dress.format(new)) for old, new in CORRECTIONS)
+
+
 @pytest.mark.parametrize(("kind", "text"), cases("kinds"))
 def test_a_fact_gets_its_kind(kind, text):
     assert rules.read(text).kind == kind
