@@ -18,6 +18,7 @@ from privmem.vault.session import Session
 T = TypeVar("T")
 
 MAX_SHARING_A_COMMIT = 64
+NEVER_HALVED = 16
 SCRUB_RETRY_SECONDS = 1.0
 
 
@@ -36,6 +37,7 @@ class Worker:
         self._store = store
         self._open_session = open_session
         self._queue: SimpleQueue[_Task | None] = SimpleQueue()
+        self._finished: list[_Task] = []
         self._closed = False
         self.scrub_pending = True  # The last process may have died between a destruction and its scrub.
         self._scrub_again_at = 0.0
@@ -76,6 +78,7 @@ class Worker:
     def _serve(self) -> None:
         while self._serve_waiting():
             pass
+        self._release()
         if self.scrub_pending:
             self._scrub()
         self._store.close()
@@ -83,11 +86,15 @@ class Worker:
     def _serve_waiting(self) -> bool:
         if self.scrub_pending and time.monotonic() >= self._scrub_again_at:
             self._scrub()
+        if self._queue.empty():
+            self._release()
         try:
             waiting = [self._queue.get(timeout=SCRUB_RETRY_SECONDS if self.scrub_pending else None)]
         except Empty:
             return True
-        while len(waiting) < MAX_SHARING_A_COMMIT and not self._queue.empty():
+        # A crowd is served in two halves, so that the event loop can deal with one while the other is being synced.
+        size = min(max(NEVER_HALVED, (2 + self._queue.qsize() + len(self._finished)) // 2), MAX_SHARING_A_COMMIT)
+        while len(waiting) < size and not self._queue.empty():
             waiting.append(self._queue.get())
         wanted = [task for task in waiting if task and not task.future.cancelled()]
         for alone, tasks in groupby(wanted, key=_is_alone):
@@ -98,6 +105,7 @@ class Worker:
     def _perform(self, batch: list[_Task]) -> None:
         try:
             if _is_alone(batch[0]):
+                self._release()
                 batch[0].result = batch[0].work(self._store)
             else:
                 self._share_a_commit(batch)
@@ -105,7 +113,12 @@ class Worker:
             self._store.rollback()
             for task in batch:
                 task.error = self._store.explain(error) if isinstance(error, self._store.driver_errors) else error
-        for loop, tasks in groupby(batch, key=_loop_of):
+        self._finished += batch
+
+    def _release(self) -> None:
+        """Hand the finished tasks back. This waits until the thread is about to let go of the GIL."""
+        finished, self._finished = self._finished, []
+        for loop, tasks in groupby(finished, key=_loop_of):
             with suppress(RuntimeError):  # That loop has closed, so nobody is waiting.
                 loop.call_soon_threadsafe(_resolve, list(tasks))
 
@@ -121,6 +134,7 @@ class Worker:
             except Exception as error:  # noqa: BLE001 - One caller's fault is not the others'.
                 task.error = error
         session.flush()
+        self._release()
         self._store.commit()
         if session.needs_scrub:
             self._scrub()
