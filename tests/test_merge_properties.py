@@ -3,7 +3,7 @@
 import copy
 from datetime import UTC, datetime, timedelta
 
-from hypothesis import given, settings
+from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
 from privmem.merge import rules
@@ -52,6 +52,7 @@ def views(record):
 
 @thorough
 @given(lives, sayings)
+@example([("I hate tea", "everywhere", None)], ("I hate tea. I hate tea and coffee", 1, None))
 def test_repeating_a_statement_changes_nothing(life, saying):
     record = lived([*life, saying])
     before = views(record)

@@ -63,10 +63,12 @@ class Revision:
         if found.known:
             holder = self._repeat(found.known, telling.said_at)
             # Its duplicates are only hidden: saying a known thing again removes no copy of it.
+            # A holder that says more is no copy of them, and hides none.
+            is_copy = any(conflict.duplicate and conflict.held is holder for conflict in found.overrules)
             found.overrules = [
                 structs.replace(conflict, retires=False) if conflict.duplicate else conflict
                 for conflict in found.overrules
-                if conflict.held is not holder
+                if conflict.held is not holder and (is_copy or not conflict.duplicate)
             ]
         else:
             holder = fact or Fact(
