@@ -103,7 +103,9 @@ def _covers(old: Claim, new: Claim) -> bool:
 def _contradicts(old: Claim, new: Claim) -> bool:
     if (old.attribute, new.attribute) == ("do", "like"):  # "I like to ski" says all of "I ski", and takes its place.
         return not old.changed and not old.note and _covers(new, old)
-    if old.is_particular and new.is_particular and old.denied != new.denied:
+    # "My dog died" does not say which, so it retires neither "two dogs" nor "a dog named Ash".
+    is_singled_out = old.is_particular or (old.attribute == "have" and bool(old.note))
+    if is_singled_out and new.is_particular and old.denied != new.denied:
         return False
     if old.attribute != new.attribute or old.attribute == SAID or old.subject == UNKNOWN or (old.denied and new.denied):
         return False
