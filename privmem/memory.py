@@ -121,7 +121,7 @@ class Memory:
     async def warm_up(self) -> None:
         """Load the languages now, in a thread, so that no later save holds the event loop for it."""
         await asyncio.to_thread(rules.warm_up)
-        await asyncio.to_thread(screen.warm_up)
+        await asyncio.to_thread(screen.warm_up, masking=self._core.merger is not None)
 
     def acting_as(self, role: Role, *, place: Place | None = None, display_name: str | None = None) -> "Memory":
         """The same memory, logging its calls under `role` and as made in `place`.

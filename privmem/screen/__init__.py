@@ -10,10 +10,11 @@ from privmem.screen.topics import is_sensitive
 __all__ = ["Masks", "is_sensitive", "refuse_secrets", "warm_up"]
 
 
-def warm_up() -> None:
+def warm_up(*, masking: bool = True) -> None:
     """Compile the patterns and load the word lists and libraries now, so that no member's save waits for them."""
     compile_all()
     load_checksums()
     wallet_words()
     is_sensitive("字")
-    Masks().hide("0000000")
+    if masking:  # Only a merge model needs it, and the phone number tables are large.
+        Masks().hide("0000000")

@@ -16,7 +16,7 @@ from privmem.store.base import SCHEMA, Store, check_format
 FILE_NAME = "privmem.db"
 LOCK_WAIT_SECONDS = 5.0
 SCRUB_WAIT_SECONDS = 0.02
-CACHE_KIB = 16_000
+CACHE_KIB = 14_000
 
 _BUSY, _LOCKED, _READONLY, _IOERR, _CORRUPT, _FULL, _CANTOPEN, _NOTADB = 5, 6, 8, 10, 11, 13, 14, 26
 _MESSAGES = {
