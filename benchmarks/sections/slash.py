@@ -1,6 +1,7 @@
 """Every slash command, on real discord.py with simcord as its transport, and how long each holds the event loop."""
 
 import asyncio
+import gc
 import time
 from collections import defaultdict
 from contextlib import asynccontextmanager, contextmanager
@@ -99,6 +100,7 @@ class Tourist:
         with self._timed.installed():
             async with simcord.run(bot, settle_timeout=60) as env:
                 await self._memory.jobs.stop()
+                gc.freeze()  # As `privmem run` does once it has logged in.
                 for lap in range(count):
                     user = env.create_user(f"member{lap}")
                     server, bot.owner_id = env.create_guild(f"Server {lap}", owner=user), user.id

@@ -1,5 +1,6 @@
 """A bot that does nothing but remember: what `privmem run` starts."""
 
+import gc
 import logging
 from typing import Any
 
@@ -105,6 +106,7 @@ def _check_shards(shard_ids: list[int] | None, shard_count: int | None) -> None:
 async def _serve(bot: MemoryBot, token: str) -> None:
     try:
         await bot.login(token)
+        gc.freeze()  # Otherwise each full collection holds the event loop to walk all that start-up has loaded.
         print(f"Add the bot to a server: {bot.invite_link}", flush=True)  # noqa: T201
         await bot.connect()
     except (discord.DiscordException, aiohttp.ClientError, OSError) as error:
