@@ -40,7 +40,7 @@ def moment(at: datetime) -> str:
 
 
 def where(place: Place) -> str:
-    return {DM: "in DMs only", EVERYWHERE: "everywhere"}.get(str(place), f"in {place} and in DMs")
+    return {DM: "in DMs only", EVERYWHERE: "everywhere"}.get(str(place), f"in server {place} and in DMs")
 
 
 def fact_lines(facts: Sequence[Fact]) -> list[str]:

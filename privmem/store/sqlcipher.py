@@ -1,6 +1,7 @@
 """The default back end: one SQLCipher file in WAL mode, which several processes may share."""
 
 import random
+import shutil
 import time
 from collections.abc import Callable, Collection, Sequence
 from contextlib import closing, suppress
@@ -16,6 +17,7 @@ from privmem.store.base import SCHEMA, Store, check_format
 FILE_NAME = "privmem.db"
 LOCK_WAIT_SECONDS = 5.0
 SCRUB_WAIT_SECONDS = 0.02
+NO_ROOM_BYTES = 64 * 1024
 CACHE_KIB = 14_000
 
 _BUSY, _LOCKED, _READONLY, _IOERR, _CORRUPT, _FULL, _CANTOPEN, _NOTADB = 5, 6, 8, 10, 11, 13, 14, 26
@@ -156,7 +158,12 @@ class SqlCipherStore(Store):
         return [] if sound else ["The database file has damaged pages. Restore it from a backup."]
 
     def explain(self, error: Exception) -> PrivmemError:
-        return StoreUnavailable(_MESSAGES.get(_code(error), "error-store-failed"))
+        code = _code(error)
+        # When the WAL's own files cannot grow, SQLite reports a full disk as a general failure.
+        with suppress(OSError):
+            if code in (_IOERR, _CANTOPEN) and shutil.disk_usage(self._path.parent).free < NO_ROOM_BYTES:
+                code = _FULL
+        return StoreUnavailable(_MESSAGES.get(code, "error-store-failed"))
 
     def close(self) -> None:
         self.unlock_jobs()

@@ -1,6 +1,8 @@
 import asyncio
+import shutil
 import sys
 from contextlib import closing
+from types import SimpleNamespace
 
 import pytest
 from pydantic_ai.messages import ModelResponse, TextPart
@@ -56,6 +58,14 @@ async def test_a_full_disk_gives_a_clear_error_and_loses_nothing(memory):
     await run_sql(memory, "PRAGMA max_page_count = 100000")
     assert await held(memory) == ["I love tea"]
     assert (await memory.verify()).ok
+
+
+@pytest.mark.parametrize(("free", "code"), [(0, "error-disk-full"), (10**9, "error-disk-failed")])
+async def test_a_failed_write_is_called_a_full_disk_only_if_it_is_one(memory, monkeypatch, free, code):
+    monkeypatch.setattr(shutil, "disk_usage", lambda _: SimpleNamespace(free=free))
+    error = sqlcipher.dbapi2.OperationalError()
+    error.sqlite_errorcode = 4874  # SQLITE_IOERR_SHMSIZE
+    assert memory._core.vault.store.explain(error).code == code
 
 
 async def test_a_locked_database_gives_a_clear_error_and_then_works_again(memory, paths, monkeypatch):
