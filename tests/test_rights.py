@@ -39,7 +39,7 @@ async def test_a_persons_own_retention_can_only_be_shorter(memory, retention):
     assert await refusal(memory.configure(SAM, retention=retention)) == "error-bad-retention"
 
 
-async def test_the_export_holds_everything(open_memory):
+async def test_the_export_holds_everything(open_memory, clock):
     memory = await open_memory('[notice]\ncontact = "ops@example.org"\nchat_model = "a local model"')
     person = memory.acting_as("person", place=GUILD, display_name="Sammy")
     await person.save(SAM, "I live in Paris", place=GUILD)
@@ -50,7 +50,8 @@ async def test_the_export_holds_everything(open_memory):
     assert [(fact["text"], fact["place"]) for fact in export["facts"]] == [("I moved to Berlin", str(GUILD))]
     assert [fact["text"] for fact in export["retired"]] == ["I live in Paris"]
     assert (export["display_name"], export["retention"]["inactive_days"]) == ("Sammy", 90)
-    assert export["activity"] == {"last_active": "2027-01-15", "last_active_in": {str(GUILD): "2027-01-15"}}
+    today = str(clock.now.date())
+    assert export["activity"] == {"last_active": today, "last_active_in": {str(GUILD): today}}
     assert export["recipients"]["chat_model"] == "a local model"
     assert [(entry["action"], entry["role"]) for entry in export["access_log"]][:2] == [
         ("export", "operator"),

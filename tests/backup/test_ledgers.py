@@ -4,6 +4,7 @@ import asyncio
 import errno
 import os
 import shutil
+from datetime import timedelta
 
 import pytest
 
@@ -216,7 +217,7 @@ async def test_scheduled_backups_are_made_when_due_and_pruned_when_old(open_memo
 
     assert runs == [(1, 0), (0, 0), (1, 0), (1, 0), (1, 1)]
     assert sorted(contents(folder)) == [
-        *(f"privmem-202701{day}T120000Z.archive" for day in (16, 17, 18)),
+        *(f"privmem-{clock.now - timedelta(days=ago):%Y%m%d}T120000Z.archive" for ago in (2, 1, 0)),
         "privmem-notes.archive",
         "privmem.ledger",
     ]
