@@ -5,7 +5,7 @@ from datetime import timedelta
 
 from privmem import screen
 from privmem.errors import Refused
-from privmem.facts import DM, Place, as_place
+from privmem.facts import DM, EVERYWHERE, Place, as_place
 from privmem.policy import Policy
 from privmem.subjects import is_person
 
@@ -47,6 +47,11 @@ def place_for(subject: str, asked: Place) -> Place:
 def safe_place(subject: str, place: Place, *, sensitive: bool) -> Place:
     """A person's sensitive facts are for DMs only. Shared memory has no DMs."""
     return DM if sensitive and is_person(subject) else place
+
+
+def reach(subject: str, *places: Place) -> tuple[Place, ...]:
+    """The places whose facts a statement may retire. All of a shared record is read in one place."""
+    return places if is_person(subject) else (EVERYWHERE,)
 
 
 def admit_name(name: object) -> str:

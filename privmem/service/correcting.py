@@ -1,21 +1,22 @@
 """Changing what is held: edit, forget, undo, restore and retire."""
 
 from collections.abc import Callable, Sequence
+from datetime import datetime
 
 from msgspec import structs
 
 from privmem.errors import Refused
-from privmem.facts import DM, EVERYWHERE, Fact, Place, covers
+from privmem.facts import DM, Fact, Place, covers
 from privmem.merge import rules
 from privmem.merge import undo as undoing
 from privmem.merge.plan import Part, Telling
 from privmem.merge.revision import Revision, alike
 from privmem.records import new_id
 from privmem.results import Action, Change
-from privmem.service.admission import admit, place_for, safe_place
+from privmem.service.admission import admit, place_for, reach, safe_place
 from privmem.service.core import Core
 from privmem.service.saving import refuse_if_paused
-from privmem.subjects import Actor, is_person
+from privmem.subjects import Actor
 from privmem.vault.sealed import SealedRecord
 from privmem.vault.session import Session
 
@@ -48,7 +49,7 @@ async def edit(
         if text is not None:
             new = structs.replace(new, text=text, kind=reading.kind, said_at=said_at)
         revision.destroy([old])
-        _say_again(revision, subject, new, reading, Telling(target, said_at, old.expires_at))
+        _say_again(revision, subject, new, reading, said_at)
         return target
 
     return await _revise(core, actor, subject, "edit", revise)
@@ -93,8 +94,7 @@ async def restore(core: Core, actor: Actor, subject: str, fact_id: str) -> Chang
         refuse_if_paused(record)
         (fact,) = _pick([retired.fact for retired in core.schedule.restorable(record, session.now)], [fact_id])
         record.history.retired = [retired for retired in record.history.retired if retired.fact is not fact]
-        telling = Telling(fact.place, record.stamp(session.now), fact.expires_at)
-        if _say_again(revision, subject, fact, rules.read(fact.text), telling) is not fact:
+        if _say_again(revision, subject, fact, rules.read(fact.text), record.stamp(session.now)) is not fact:
             record.destroy([fact.id])
         revision.step.undoable = False  # What it replaces can be restored in turn.
         return fact.place
@@ -132,9 +132,8 @@ async def _revise(
     return await core.on_record(subject, work, synced=True)
 
 
-def _say_again(revision: Revision, subject: str, fact: Fact, reading: rules.Reading, telling: Telling) -> Fact:
-    if not is_person(subject):
-        telling = structs.replace(telling, retires_in=(EVERYWHERE,))
+def _say_again(revision: Revision, subject: str, fact: Fact, reading: rules.Reading, said_at: datetime) -> Fact:
+    telling = Telling(fact.place, said_at, fact.expires_at, retires_in=reach(subject, fact.place))
     return revision.settle(Part(reading, fact.kind), telling, fact)
 
 

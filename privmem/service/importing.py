@@ -8,16 +8,16 @@ from datetime import datetime
 from msgspec import Struct, structs
 
 from privmem.errors import Refused
-from privmem.facts import EVERYWHERE, Fact, Place, as_place
+from privmem.facts import Fact, Place, as_place
 from privmem.merge import rules
 from privmem.merge.plan import Part, Telling, plan
 from privmem.merge.revision import EVERY_FACT, Revision
 from privmem.records import CLOCK_SKEW, UNDATED, Record, new_id
 from privmem.results import Change
-from privmem.service.admission import admit, place_for, safe_place
+from privmem.service.admission import admit, place_for, reach, safe_place
 from privmem.service.core import Core
 from privmem.service.saving import refuse_if_paused
-from privmem.subjects import Actor, is_person
+from privmem.subjects import Actor
 from privmem.transfer.statements import Batch, Statement
 from privmem.vault.sealed import SealedRecord
 from privmem.vault.session import Session
@@ -111,8 +111,7 @@ def _admit(core: Core, subject: str, statement: Statement, place: Place, now: da
     said_at = max(statement.repeated_at or statement.said_at or UNDATED, UNDATED)
     if said_at > now + CLOCK_SKEW:
         said_at = now
-    retires_in = (asked, safe) if is_person(subject) else (EVERYWHERE,)
-    telling = Telling(safe, said_at, statement.expires_at, sensitive, retires_in)
+    telling = Telling(safe, said_at, statement.expires_at, sensitive, reach(subject, asked, safe))
     return _Admitted(statement, [Part(r, statement.kind or r.kind) for r in readings], telling, safe != asked)
 
 

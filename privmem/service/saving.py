@@ -10,7 +10,7 @@ from privmem.merge.plan import Part, Telling
 from privmem.merge.revision import Revision
 from privmem.results import Change
 from privmem.service import consulting
-from privmem.service.admission import admit, check_expiry, place_for, safe_place
+from privmem.service.admission import admit, check_expiry, place_for, reach, safe_place
 from privmem.service.core import Core
 from privmem.subjects import Actor, is_person
 from privmem.vault.sealed import SealedRecord
@@ -43,9 +43,7 @@ class Save:
         self._text, self._sensitive = admit(text, core.policy)
         self._asked_place, self._expires, self._create = place, expires, create
         self._place = safe_place(subject, place, sensitive=self._sensitive)
-        self._retires_in = (place,) if from_chat else (place, self._place)
-        if not is_person(subject):
-            self._retires_in = (EVERYWHERE,)  # All of a shared record is read in one place.
+        self._retires_in = reach(subject, place) if from_chat else reach(subject, place, self._place)
         # A long statement is read on the store's thread, where it keeps its turn and does not hold the event loop.
         self._parts = self._read() if len(self._text) <= READ_AT_ONCE_CHARS else []
 
