@@ -7,6 +7,7 @@ from typing import Final, Literal
 from msgspec import Struct
 
 from privmem.errors import Refused
+from privmem.opaque import Opaque
 
 Kind = Literal["name", "preference", "background"]
 KINDS: Final[tuple[Kind, ...]] = ("name", "preference", "background")
@@ -20,7 +21,7 @@ EVERYWHERE: Final = "everywhere"
 _DIGITS = re.compile(r"[0-9]{1,20}")
 
 
-class Fact(Struct, frozen=True, array_like=True, gc=False):
+class Fact(Opaque, Struct, frozen=True, array_like=True, gc=False):
     """One thing that a person said, in their own words."""
 
     id: str

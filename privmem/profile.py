@@ -4,20 +4,18 @@ from msgspec import Struct, field
 
 from privmem.facts import Fact
 from privmem.merge import rules
+from privmem.opaque import Opaque
 
 
-class UserDataResponse(Struct, frozen=True):
+class UserDataResponse(Opaque, Struct, frozen=True):
     """A profile in three parts, for a prompt or a summary."""
 
     procedural_memory: str
     user_background: str
     display_names: list[str]
 
-    def __repr__(self) -> str:
-        return "<UserDataResponse>"
 
-
-class Profile(Struct, frozen=True):
+class Profile(Opaque, Struct, frozen=True):
     facts: list[Fact] = field(default_factory=list)
     """Oldest first."""
     retired: list[Fact] = field(default_factory=list)

@@ -13,6 +13,7 @@ from operator import attrgetter
 from msgspec import Struct, field
 
 from privmem.facts import Fact, Place
+from privmem.opaque import Opaque
 
 UNDATED = datetime(1970, 1, 1, tzinfo=UTC)
 """When an import with no date was said: before everything else."""
@@ -29,11 +30,8 @@ def new_id() -> str:
     return os.urandom(6).hex()
 
 
-class Private(Struct, array_like=True):
+class Private(Opaque, Struct, array_like=True):
     """A struct that keeps its contents out of its repr."""
-
-    def __repr__(self) -> str:
-        return f"<{type(self).__name__}>"
 
 
 class State(Private):

@@ -7,6 +7,7 @@ from typing import Literal
 from msgspec import Struct, field
 
 from privmem.facts import Fact, Kind, Place
+from privmem.opaque import Opaque
 from privmem.records import UNDATED
 
 
@@ -34,7 +35,7 @@ class Change(Struct, kw_only=True):
     """The person is to be asked, this once, whether the merge model may be used."""
 
 
-class PersonSettings(Struct, frozen=True):
+class PersonSettings(Opaque, Struct, frozen=True):
     paused: bool = False
     model_consent: bool | None = None
     """`None` until they have answered for the models that are configured now."""
@@ -44,9 +45,6 @@ class PersonSettings(Struct, frozen=True):
     """Their own, shorter than the policy's."""
     has_record: bool = False
 
-    def __repr__(self) -> str:
-        return "<PersonSettings>"
-
 
 Action = Literal[
     "save", "edit", "forget", "undo", "restore", "retire", "import", "pause", "resume", "configure", "expire", "erase",
@@ -54,7 +52,7 @@ Action = Literal[
 ]  # fmt: skip
 
 
-class LogEntry(Struct, frozen=True):
+class LogEntry(Opaque, Struct, frozen=True):
     at: datetime
     """For a count of reads, the last of them."""
     action: Action

@@ -6,15 +6,13 @@ from msgspec import Struct
 
 from privmem.errors import Refused
 from privmem.facts import Place
+from privmem.opaque import Opaque
 
 MAX_ID_CHARS = 200
 
 
-class _Shared(Struct, frozen=True):
+class _Shared(Opaque, Struct, frozen=True):
     id: int | str
-
-    def __repr__(self) -> str:
-        return f"<{type(self).__name__}>"
 
 
 class Server(_Shared, frozen=True):
@@ -30,7 +28,7 @@ User = int | str | Server | Channel
 Role = Literal["bot", "person", "owner", "operator", "job"]
 
 
-class Actor(Struct, frozen=True):
+class Actor(Opaque, Struct, frozen=True):
     """Who is acting and where, for the access log."""
 
     role: Role = "bot"

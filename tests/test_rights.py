@@ -2,6 +2,7 @@ import json
 from datetime import timedelta
 
 import pytest
+from rich.pretty import pretty_repr
 
 from privmem import PersonSettings
 from tests.looking import GUILD, KIM, SAM, held, refusal, run_sql, save_one, texts
@@ -117,5 +118,6 @@ async def test_no_repr_holds_a_persons_text_or_id(memory):
     profile = await person.show(SAM)
     settings = await person.configure(SAM, default_place=GUILD)
     assert texts(profile.facts) == ["Call me Quillon"]
-    shown = repr([change, profile, profile.summary, settings, await person.access_log(SAM), vars(person)])
+    results = [change, profile, profile.summary, settings, await person.access_log(SAM), vars(person)]
+    shown = repr(results) + pretty_repr(results)
     assert not any(secret in shown for secret in ("Quillon", str(SAM), str(GUILD)))

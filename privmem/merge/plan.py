@@ -9,6 +9,7 @@ from privmem.facts import EVERYWHERE, Fact, Kind, Place, covers
 from privmem.merge import rules
 from privmem.merge.indexing import sharing_a_cue
 from privmem.merge.verdict import Relation, Verdict
+from privmem.opaque import Opaque
 from privmem.records import Record
 
 
@@ -21,7 +22,7 @@ class Part(Struct, frozen=True):
     """A model's checked judgement of held facts, by id. The rules judge the rest."""
 
 
-class Telling(Struct, frozen=True):
+class Telling(Opaque, Struct, frozen=True):
     """Where, when and for how long something was said."""
 
     place: Place
@@ -35,20 +36,14 @@ class Telling(Struct, frozen=True):
     yields_to: Container[str] = ()
     """Facts that count as later if they were said at the same moment."""
 
-    def __repr__(self) -> str:
-        return "<Telling>"
 
-
-class Conflict(Struct, frozen=True):
+class Conflict(Opaque, Struct, frozen=True):
     held: Fact
     remainder: str | None
     """What is still true of the earlier of the two facts."""
     retires: bool
     """Whether the later one reaches far enough to retire the earlier, or only hides it."""
     duplicate: bool = False
-
-    def __repr__(self) -> str:
-        return "<Conflict>"
 
 
 class Plan(Struct):

@@ -5,6 +5,7 @@ from enum import Enum, auto
 from msgspec import Struct
 
 from privmem.facts import Kind
+from privmem.opaque import Opaque
 
 
 class Relation(Enum):
@@ -16,7 +17,7 @@ class Relation(Enum):
     """The new fact makes the old one, or part of it, untrue."""
 
 
-class Verdict(Struct, frozen=True):
+class Verdict(Opaque, Struct, frozen=True):
     relation: Relation
     remainder: str | None = None
     """What a contradicted fact also said and is still true, in its own words."""
@@ -30,7 +31,7 @@ REPEATS = Verdict(Relation.REPEATS)
 CONTRADICTS = Verdict(Relation.CONTRADICTS)
 
 
-class Proposal(Struct, frozen=True):
+class Proposal(Opaque, Struct, frozen=True):
     """One fact that a model found in a statement, once code has checked the model's plan."""
 
     text: str

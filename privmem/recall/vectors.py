@@ -13,6 +13,8 @@ import numpy as np
 from msgspec import Struct
 from numpy.typing import NDArray
 
+from privmem.opaque import Opaque
+
 Floats = NDArray[np.float32]
 
 FORMAT: Final = 1
@@ -22,15 +24,12 @@ _BLANDNESS_PENALTY: Final = 0.3
 _SHORTLIST: Final = 64  # Only the closest facts are compared word by word, which bounds the time.
 
 
-class Meaning(Struct):
+class Meaning(Opaque, Struct):
     """What the model made of a text: unit vectors for the whole and for at least one word."""
 
     whole: Floats
     words: Floats
     share_read: float
-
-    def __repr__(self) -> str:
-        return "<Meaning>"
 
 
 class Space:

@@ -10,6 +10,7 @@ from privmem.facts import DM, EVERYWHERE, Fact
 from privmem.merge import rules
 from privmem.merge.indexing import refresh_index, sharing_a_cue, terms_of
 from privmem.merge.plan import Part, Telling, plan
+from privmem.opaque import Opaque
 from privmem.recall.ranking import best_first
 from privmem.recall.words import Query
 from privmem.records import State
@@ -21,13 +22,10 @@ from privmem.vault.session import Session
 MAX_FACTS_SHOWN = 24
 
 
-class Question(Struct, frozen=True):
+class Question(Opaque, Struct, frozen=True):
     incarnation: bytes
     telling: Telling
     facts: list[Fact]
-
-    def __repr__(self) -> str:
-        return "<Question>"
 
 
 def consent_of(core: Core, state: State) -> bool | None:

@@ -10,6 +10,7 @@ from msgspec import Struct
 from privmem.errors import DamagedRecord, Refused
 from privmem.facts import DM, KINDS, Fact, Kind, Place
 from privmem.merge.indexing import refresh_index, terms_of
+from privmem.opaque import Opaque
 from privmem.recall import prompt
 from privmem.recall.ranking import best_first, on_topic
 from privmem.recall.words import Query
@@ -27,7 +28,7 @@ SMALL_INDEX_CHARS = 300_000
 """Up to this much is scored on the event loop. A thousand facts of ordinary length are well below it."""
 
 
-class _Found(Struct):
+class _Found(Opaque, Struct):
     """One record's facts, released for ranking outside the transaction."""
 
     subject: str
@@ -35,9 +36,6 @@ class _Found(Struct):
     terms: list[str]
     vectors: Vectors | None = None
     display_name: str | None = None
-
-    def __repr__(self) -> str:
-        return "<Found>"
 
 
 async def search(

@@ -6,17 +6,13 @@ from typing import Final
 from msgspec import Struct, field, json
 
 from privmem.facts import Kind
+from privmem.opaque import Opaque
 
 FORMAT: Final = "privmem-export"
 VERSION: Final = 1
 
 
-class _Personal(Struct):
-    def __repr__(self) -> str:
-        return f"<{type(self).__name__}>"
-
-
-class ExportedFact(_Personal):
+class ExportedFact(Opaque, Struct):
     """Ids are strings throughout, since many JSON readers round numbers as large as Discord's."""
 
     id: str
@@ -30,7 +26,7 @@ class ExportedFact(_Personal):
     retired_at: datetime | None = None
 
 
-class ExportedSettings(_Personal):
+class ExportedSettings(Opaque, Struct):
     paused: bool = False
     default_place: str | None = None
     retention_days: int | None = None
@@ -38,12 +34,12 @@ class ExportedSettings(_Personal):
     asked_about_models: list[str] = field(default_factory=list)
 
 
-class ExportedActivity(_Personal):
+class ExportedActivity(Opaque, Struct):
     last_active: date | None = None
     last_active_in: dict[str, date] = field(default_factory=dict)
 
 
-class ExportedEntry(_Personal):
+class ExportedEntry(Opaque, Struct):
     at: datetime
     action: str
     role: str
@@ -52,7 +48,7 @@ class ExportedEntry(_Personal):
     count: int
 
 
-class ExportedRetention(_Personal):
+class ExportedRetention(Opaque, Struct):
     inactive_days: int
     retired_days: int
     log_days: int
@@ -60,13 +56,13 @@ class ExportedRetention(_Personal):
     backup_days: int | None
 
 
-class ExportedRecipients(_Personal):
+class ExportedRecipients(Opaque, Struct):
     merge_models: list[str]
     chat_model: str | None
     operator_contact: str | None
 
 
-class Export(_Personal, kw_only=True):
+class Export(Opaque, Struct, kw_only=True):
     format: str = FORMAT
     version: int = VERSION
     exported_at: datetime

@@ -7,6 +7,7 @@ from itertools import islice
 from msgspec import Struct
 
 from privmem.errors import Refused
+from privmem.opaque import Opaque
 from privmem.transfer.pieces import MAX_CHARS
 from privmem.transfer.times import read_time
 
@@ -61,7 +62,7 @@ _WORDLESS = re.compile(r"[\s\-=*_#>|~`•.:]*+|(?:```|~~~)[\w+-]*+")
 _WRAPPED_WIDTH = 55
 
 
-class Line(Struct):
+class Line(Opaque, Struct):
     text: str
     indent: int
     listed: bool
@@ -69,9 +70,6 @@ class Line(Struct):
     said_at: datetime | None
     heading: bool
     outlined: bool
-
-    def __repr__(self) -> str:
-        return "<Line>"
 
     def could_be_title(self) -> bool:
         if self.listed or len(self.text) > 80 or self.text.endswith(SENTENCE_ENDS):

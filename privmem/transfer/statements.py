@@ -6,9 +6,10 @@ from datetime import datetime
 from msgspec import Struct, field
 
 from privmem.facts import Kind, Place
+from privmem.opaque import Opaque
 
 
-class Statement(Struct, frozen=True):
+class Statement(Opaque, Struct, frozen=True):
     """One thing to remember, as a file gave it. It has not been screened yet."""
 
     text: str
@@ -26,9 +27,6 @@ class Statement(Struct, frozen=True):
     retired_at: datetime | None = None
     """Set for a fact that had already been replaced."""
     repeated_at: datetime | None = None
-
-    def __repr__(self) -> str:
-        return "<Statement>"
 
 
 class Batch(Struct):

@@ -7,6 +7,7 @@ from zlib import crc32
 from msgspec import Struct
 
 from privmem.facts import Kind
+from privmem.opaque import Opaque
 
 Terms = tuple[str, ...]
 """Words reduced to what they mean: a stem, a number, or the name that all languages share for a known word."""
@@ -55,7 +56,7 @@ class Firmness(IntEnum):
     FIRM = 3
 
 
-class Claim(Struct, gc=False):
+class Claim(Opaque, Struct, gc=False):
     """One thing that a clause says: whose, which attribute, which value, affirmed or denied."""
 
     subject: str
@@ -98,7 +99,7 @@ class Claim(Struct, gc=False):
         return f"{self.subject}:{self.attribute}:{' '.join(self.of)}"
 
 
-class Clause(Struct, gc=False):
+class Clause(Opaque, Struct, gc=False):
     """A stretch of a fact's text, and its claims."""
 
     start: int
@@ -115,11 +116,8 @@ class Clause(Struct, gc=False):
     refers_back: bool = False
     """It needs the clause before to say who is meant: "They are called Miso and Tofu"."""
 
-    def __repr__(self) -> str:
-        return "<Clause>"
 
-
-class Reading(Struct, frozen=True, gc=False):
+class Reading(Opaque, Struct, frozen=True, gc=False):
     """One fact, and what the rules understand of it."""
 
     text: str

@@ -10,6 +10,7 @@ from privmem.merge.rules.claims import ASKED, MANY_VALUED, MEMBER, SAID, Claim, 
 from privmem.merge.rules.language import Language
 from privmem.merge.rules.lexicon import Word, terms
 from privmem.merge.rules.patterns import Slot
+from privmem.opaque import Opaque
 
 LONGEST_CLAUSE: Final = 240
 """No pattern is tried on more characters than this, which keeps the time for a whole text linear."""
@@ -18,7 +19,7 @@ _DETAILS: Final = frozenset({"of", "whose", "named", "note", "limit"})
 _OWN_TO_THINGS: Final = frozenset({"name", "trait", "hour", "setting"})
 
 
-class Predicate(Struct, gc=False):
+class Predicate(Opaque, Struct, gc=False):
     """A clause with its subject, adverbs and negation taken out and noted."""
 
     language: Language
@@ -35,9 +36,6 @@ class Predicate(Struct, gc=False):
     is_subject_unique: bool = True
     """False for "my friend", who may be another friend each time."""
     is_item: bool = False
-
-    def __repr__(self) -> str:
-        return "<Predicate>"
 
 
 def parse(language: Language, as_typed: str, tidied: str, *, is_about_member: bool = False) -> Predicate:

@@ -9,6 +9,7 @@ from msgspec import Struct
 from privmem.folding import stem
 from privmem.merge.rules.claims import Terms
 from privmem.merge.rules.spelling import HAN, KANA
+from privmem.opaque import Opaque
 
 ONE_OF = "one:"
 """How the name of a class begins if a person has one of its words at a time: a phone, a shift, a rank."""
@@ -20,13 +21,10 @@ _UNCOUNTABLE = frozenset(
 )
 
 
-class Word(Struct, frozen=True, gc=False):
+class Word(Opaque, Struct, frozen=True, gc=False):
     spelling: str
     term: str
     classes: frozenset[str] = _NO_CLASSES
-
-    def __repr__(self) -> str:
-        return "<Word>"
 
 
 def terms(words: Iterable[Word]) -> Terms:

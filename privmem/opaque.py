@@ -1,0 +1,16 @@
+"""Keeping what an object holds out of logs and tracebacks."""
+
+from typing import Any
+
+
+class Opaque:
+    """Goes before `Struct` among the bases of a struct that holds a person's text or id."""
+
+    __slots__ = ()
+
+    def __repr__(self) -> str:
+        return f"<{type(self).__name__}>"
+
+    def __rich_repr__(self) -> list[tuple[str, Any]]:
+        """Rich's printers and log handlers ask for this instead of the repr, and a struct's own lists every field."""
+        return []
