@@ -16,7 +16,7 @@ from tokenizers import Encoding, Tokenizer, models
 from privmem.errors import SetupError
 from privmem.recall.model_files import ModelFiles
 from privmem.recall.vectors import FORMAT, Floats, Meaning, Space
-from privmem.recall.vocabulary import vocabulary
+from privmem.text.vocabulary import vocabulary
 
 _MAX_CHARS: Final = 1000
 _MAX_TOKENS: Final = 96

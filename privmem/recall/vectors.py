@@ -13,7 +13,7 @@ import numpy as np
 from msgspec import Struct
 from numpy.typing import NDArray
 
-from privmem.opaque import Opaque
+from privmem.records.opaque import Opaque
 
 Floats = NDArray[np.float32]
 
