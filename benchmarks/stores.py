@@ -9,7 +9,7 @@ from msgspec import structs
 
 from benchmarks import corpus
 from privmem import Memory
-from privmem.subjects import subject_of
+from privmem.records.subjects import subject_of
 from privmem.transfer.statements import Batch, Statement
 
 IDLE_EVERY = 100

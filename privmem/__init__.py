@@ -1,13 +1,23 @@
 """The memory that a Discord bot can be trusted with."""
 
-from privmem.errors import DamagedRecord, PrivmemError, Refused, SetupError, StoreUnavailable
-from privmem.facts import Fact, Kind, Place
+from privmem.errors import DamagedRecord, PrivmemError, Refused, SetupError, StoreUnavailable, WordedError
 from privmem.memory import Memory
-from privmem.profile import Profile, UserDataResponse
-from privmem.results import Change, JobReport, LogEntry, PersonSettings, Receipt, Stats, Verification
-from privmem.subjects import Channel, Server
+from privmem.records.facts import DM, EVERYWHERE, KINDS, UNDATED, Fact, Kind, Place, as_place
+from privmem.records.reports import JobReport, LogEntry, PersonSettings, Receipt, Stats, Verification
+from privmem.records.results import Change, as_json
+from privmem.records.subjects import Channel, Role, Server, User, subject_of
+from privmem.service.rights import UNCHANGED
+from privmem.service.showing import Profile, UserDataResponse
+from privmem.transfer.statements import MAX_IMPORT_BYTES, MAX_IMPORT_MEGABYTES
 
 __all__ = [
+    "DM",
+    "EVERYWHERE",
+    "KINDS",
+    "MAX_IMPORT_BYTES",
+    "MAX_IMPORT_MEGABYTES",
+    "UNCHANGED",
+    "UNDATED",
     "Change",
     "Channel",
     "DamagedRecord",
@@ -22,10 +32,16 @@ __all__ = [
     "Profile",
     "Receipt",
     "Refused",
+    "Role",
     "Server",
     "SetupError",
     "Stats",
     "StoreUnavailable",
+    "User",
     "UserDataResponse",
     "Verification",
+    "WordedError",
+    "as_json",
+    "as_place",
+    "subject_of",
 ]

@@ -1,19 +1,41 @@
-"""What is done to a store that is not open: restoring it and rotating its root key. Every function here blocks.
+"""What an operator does with no store open: checking the set-up, restoring, rotating. Every function here blocks.
 
 `settings` is `Settings.resolve(...)`, with the keywords of `Memory.open`. `progress` is called now and then with the
 number of records that are done, and their total.
 """
 
+from contextlib import AbstractContextManager
 from pathlib import Path
 
-from privmem.results import ArchiveInfo, RestoreReport, RotationReport
-from privmem.settings import Settings
-from privmem.vault import rotation
-from privmem.vault.backup import restoring
+from privmem.backup import restoring, rotation
+from privmem.config.policy import load_policy
+from privmem.config.settings import Settings
+from privmem.records.reports import ArchiveInfo, Copied, RestoreReport, RotationReport
+from privmem.transfer.source import Source
 from privmem.vault.copying import Progress
+from privmem.vault.files import write_whole
 from privmem.vault.opening import explaining_files
+from privmem.vault.root_key import key_file_of, read_root_key
+from privmem.vault.worker import MAX_SHARING_A_COMMIT
 
-__all__ = ["Progress", "Settings", "inspect_archive", "restore", "rotate_root_key"]
+__all__ = [
+    "MAX_SHARING_A_COMMIT",
+    "ArchiveInfo",
+    "Copied",
+    "Progress",
+    "RotationReport",
+    "Settings",
+    "Source",
+    "check_embeddings",
+    "inspect_archive",
+    "key_file_of",
+    "load_policy",
+    "open_source",
+    "read_root_key",
+    "restore",
+    "rotate_root_key",
+    "write_whole",
+]
 
 
 def inspect_archive(settings: Settings, archive: str | Path) -> ArchiveInfo:
@@ -47,6 +69,20 @@ def rotate_root_key(
     """Put the store and its ledgers under a new root key, which goes to `new_key_file` or takes the old one's place."""
     with explaining_files(settings.data_dir):
         return rotation.rotate(settings, None if new_key_file is None else _anchored(new_key_file), progress)
+
+
+def open_source(file: Path) -> AbstractContextManager[Source]:
+    """Another bot's database or dump, to pass to `Memory.import_` a person at a time."""
+    from privmem.transfer import operator  # Slow to import.
+
+    return operator.open_source(file)
+
+
+def check_embeddings(settings: Settings) -> None:
+    """Raise `SetupError` if the embedding model does not load."""
+    from privmem.recall.embeddings import Embedder
+
+    Embedder(settings.embeddings).close()
 
 
 def _anchored(path: str | Path) -> Path:

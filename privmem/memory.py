@@ -7,23 +7,24 @@ from pathlib import Path
 from typing import Any, Self, get_args
 
 from privmem import screen
+from privmem.config.policy import Policy
+from privmem.config.settings import Settings
 from privmem.errors import Refused
-from privmem.facts import DM, Fact, Kind, Place, as_place, as_reading_place
 from privmem.jobs import Jobs, backups
 from privmem.jobs.retention import note_departure
-from privmem.merge import rules
-from privmem.policy import Policy
-from privmem.profile import Profile
-from privmem.results import BackupReport, Change, LogEntry, PersonSettings, Receipt, Stats, Verification
-from privmem.service import correcting, exporting, importing, oversight, recalling, rights
+from privmem.merge.judges import rules
+from privmem.records.facts import DM, Fact, Kind, Place, as_place, as_reading_place
+from privmem.records.reports import BackupReport, LogEntry, PersonSettings, Receipt, Stats, Verification
+from privmem.records.results import Change
+from privmem.records.subjects import Actor, Role, User, subject_of
+from privmem.service import correcting, exporting, importing, oversight, recalling, rights, showing
 from privmem.service.admission import admit_name
 from privmem.service.assembly import assemble
 from privmem.service.core import Core
 from privmem.service.rights import UNCHANGED, Unchanged
 from privmem.service.saving import Save
+from privmem.service.showing import Profile
 from privmem.service.tools import Tools, bind_tools
-from privmem.settings import Settings
-from privmem.subjects import Actor, Role, User, subject_of
 from privmem.transfer.statements import Batch
 from privmem.vault.vault import Clock
 
@@ -81,14 +82,8 @@ class Memory:
 
     async def close(self) -> None:
         """Stop the jobs, finish the work that is queued, and close the store."""
-        await self.jobs.stop()
-        if self._core.saves_in_flight:
-            await asyncio.wait(self._core.saves_in_flight)
-        await self._core.vault.close()
-        if self._core.merger:
-            await self._core.merger.close()
-        if self._core.embedder:
-            self._core.embedder.close()
+        await self.jobs.close()
+        await self._core.close()
 
     async def __aenter__(self) -> Self:
         return self
@@ -175,7 +170,7 @@ class Memory:
     async def show(self, user: User, *, place: Place | None = None) -> Profile:
         """All of the person's facts, or with `place` those that may be used there."""
         where = None if place is None else as_reading_place(place)
-        return await rights.show(self._core, self._actor, subject_of(user), where)
+        return await showing.show(self._core, self._actor, subject_of(user), where)
 
     async def search(self, user: User, query: str, *, place: Place, limit: int = 5) -> list[Fact]:
         """The facts that may be used in `place` and match the query, best first."""

@@ -14,7 +14,7 @@ import threading
 from dataclasses import dataclass, field
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
-from privmem.merge import rules
+from privmem.merge.judges import rules
 from privmem.merge.verdict import Relation
 
 PATIENCE_SECONDS = 20

@@ -9,14 +9,14 @@ from fluent.syntax import ast, parse, serializer
 
 import privmem
 from privmem import Receipt
-from privmem.notice import privacy_notice, receipt_text
-from privmem.policy import load_policy
-from privmem.readable import readable_export
+from privmem.config.policy import load_policy
+from privmem.records.reports import Action
+from privmem.records.subjects import Role
 from privmem.resources import shipped
-from privmem.results import Action
-from privmem.subjects import Role
 from privmem.transfer.statements import Batch, Statement
 from privmem.wording import ENGLISH, LOCALES, say
+from privmem.wording.notice import privacy_notice, receipt_text
+from privmem.wording.readable import readable_export
 
 LIMITS = {"button-": 80, "menu-": 150, "paste-title": 45, "paste-label": 45, "paste-hint": 100, "place-": 32}
 

@@ -6,13 +6,13 @@ from datetime import UTC, datetime, timedelta
 from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
-from privmem.merge import rules
 from privmem.merge.hiding import readable
+from privmem.merge.judges import rules
 from privmem.merge.plan import Part, Telling
 from privmem.merge.revision import Revision
 from privmem.merge.undo import undo
 from privmem.merge.verdict import Relation
-from privmem.records import Held, Record
+from privmem.records.record import Held, Record
 from privmem.vault.sealed import new_state
 
 NOW = datetime(2027, 1, 15, tzinfo=UTC)

@@ -8,7 +8,7 @@ from contextlib import closing
 import pytest
 
 from privmem import Memory, SetupError, StoreUnavailable
-from privmem.settings import Settings
+from privmem.config.settings import Settings
 from tests.looking import GUILD, SAM, held, run_sql
 
 OTHER_KEY = "ab" * 32

@@ -1,7 +1,7 @@
 import pytest
 
 from privmem import SetupError
-from privmem.policy import load_policy
+from privmem.config.policy import load_policy
 
 
 def policy_from(tmp_path, text, encoding="utf-8"):

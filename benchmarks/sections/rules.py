@@ -8,9 +8,9 @@ from statistics import median
 from benchmarks import corpus, report, stores
 from benchmarks.processes import Process
 from privmem import Memory
-from privmem.merge import rules
+from privmem.merge.judges import rules
 from privmem.merge.plan import Part, Telling, plan
-from privmem.subjects import subject_of
+from privmem.records.subjects import subject_of
 
 LIMIT_SECONDS = {20: 0.0002, 1000: 0.002}
 PEOPLE = 100

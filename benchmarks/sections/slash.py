@@ -47,9 +47,9 @@ class Monitor:
 
     @contextmanager
     def installed(self):
-        from privmem.bot.desk import Desk
+        from privmem.bot.dispatcher import Dispatcher
 
-        handlers = {name: self._timing(vars(Desk)[name]) for name in ("answer", "press", "suggest")}
+        handlers = {name: self._timing(vars(Dispatcher)[name]) for name in ("answer", "press", "suggest")}
         run_turn = asyncio.Handle._run
 
         def timed_turn(handle):
@@ -57,7 +57,7 @@ class Monitor:
             run_turn(handle)
             self._turns.append((start, time.perf_counter()))
 
-        with mock.patch.multiple(Desk, **handlers), mock.patch.object(asyncio.Handle, "_run", timed_turn):
+        with mock.patch.multiple(Dispatcher, **handlers), mock.patch.object(asyncio.Handle, "_run", timed_turn):
             yield self
 
     def _timing(self, handler):

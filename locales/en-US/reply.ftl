@@ -118,61 +118,6 @@ erase-body = This destroys all your facts and settings, in every server and DM, 
 erased-title = Erased
 erased-nothing-title = Nothing to erase
 
-## Settings and consent.
-
-settings-title = Settings
-settings-active = Your memory is **on**.
-settings-paused = Your memory is **paused**: kept, but not used or added to.
-settings-place = Default place for new facts: **{ $place }**
-settings-retention = Erased after **{ $days ->
-        [one] 1 day
-       *[other] { $days } days
-    }** without use.
-settings-retention-default = { $days ->
-        [one] 1 day
-       *[other] { $days } days
-    } (this bot's default)
-settings-model-on = Merging with an AI model is **allowed**.
-settings-model-off = Merging with an AI model is **off**.
-settings-model-which = Model:
-settings-no-record = Nothing is stored about you. Changing a setting stores it with your ID.
-consent-title = May an AI model help keep your memory tidy?
-consent-body = If you allow it, what you save is sent with your related facts to this model, to spot what is out of date:
-consent-scope = This covers merging only; `/memory privacy` says what the bot chats with. Contact details are masked, and saving still works if you say no. You can change your mind in `/memory settings`.
-consent-noted = Noted
-consent-change = You can change this in `/memory settings`.
-
-## The access log. A line reads: time, role, action, place.
-
-log-title = Access log
-log-empty = Nobody has read or changed anything about you.
-role-person = You
-role-bot = The bot
-role-owner = The bot's owner
-role-operator = The operator
-role-job = A scheduled job
-role-model = A model
-action-save = saved a fact
-action-edit = edited a fact
-action-forget = forgot facts
-action-undo = undid a change
-action-restore = restored a fact
-action-retire = set a fact aside
-action-import = imported facts
-action-pause = paused the memory
-action-resume = resumed the memory
-action-configure = changed a setting
-action-expire = destroyed expired facts
-action-erase = erased the memory
-action-show = viewed the memory
-action-search = searched the memory
-action-recall = recalled facts
-action-preview = previewed an import
-action-log = viewed this log
-action-export = exported the memory
-action-send = was sent facts to merge
-privacy-title = Privacy notice
-
 ## Export and import.
 
 export-title = Your export
@@ -207,27 +152,6 @@ knowledge-clear-body = This cannot be undone. Members' own memories stay as they
 knowledge-cleared = Cleared
 knowledge-cleared-server = This server's shared memory is empty. Each channel's own is untouched.
 knowledge-cleared-channel = This channel's shared memory is empty.
-
-## For the bot's owner.
-
-stats-title = Memory statistics
-stats-people = People: **{ $people }** · Servers and channels: **{ $shared }**
-stats-facts = Names: **{ $name }** · Preferences: **{ $preference }** · Background: **{ $background }**
-stats-model = Saves merged by a model in the last 30 days: **{ $percent }%**
-stats-damaged = Damaged records: **{ $count }**
-stats-days = Latest days
-stats-day = { $day } · saves: { $saves } · reads: { $reads }
-jobs-title = Jobs
-jobs-none = No job has run yet.
-job-ok = OK
-job-halted = halted, waiting for you
-job-failed = failed
-job-busy = already running
-verify-ok = All is intact
-verify-failed = Problems found
-verify-checked = Records checked: **{ $records }** · Log entries checked: **{ $entries }**
-admin-erase-title = Erase this member's memory?
-admin-erase-body = This destroys everything held about user `{ $id }`, and cannot be undone.
 
 ## Why a command or a button was turned down.
 

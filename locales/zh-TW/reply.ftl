@@ -102,55 +102,6 @@ erase-body = 這會銷毀你在所有伺服器與私訊中的記憶和設定，�
 erased-title = 已清除
 erased-nothing-title = 沒有可清除的資料
 
-## Settings and consent.
-
-settings-title = 設定
-settings-active = 記憶：**使用中**
-settings-paused = 記憶：**已暫停**（會保留，但不使用也不新增）
-settings-place = 新記憶的預設使用範圍：**{ $place }**
-settings-retention = 連續 **{ $days } 天** 未使用就會清除
-settings-retention-default = { $days } 天（這個機器人的預設值）
-settings-model-on = 由 AI 模型協助合併：**已同意**
-settings-model-off = 由 AI 模型協助合併：**關閉**
-settings-model-which = 模型：
-settings-no-record = 目前沒有儲存你的任何資料。變更設定後，會連同你的 ID 一起儲存。
-consent-title = 可以讓 AI 模型協助整理你的記憶嗎？
-consent-body = 如果你同意，你儲存的內容和相關記憶會傳送給以下模型，用來找出過時的記憶：
-consent-scope = 這項同意只涵蓋合併；機器人聊天所用的模型請見 `/memory privacy`。聯絡資訊會先遮蔽，不同意也能照常儲存。你隨時可以在 `/memory settings` 更改。
-consent-noted = 知道了
-consent-change = 你可以在 `/memory settings` 更改。
-
-## The access log. A line reads: time, role, action, place.
-
-log-title = 存取紀錄
-log-empty = 沒有人讀取或變更過你的資料。
-role-person = 你
-role-bot = 機器人
-role-owner = 機器人擁有者
-role-operator = 管理者
-role-job = 排程工作
-role-model = 模型
-action-save = 儲存了記憶
-action-edit = 編輯了記憶
-action-forget = 刪除了記憶
-action-undo = 復原了變更
-action-restore = 還原了記憶
-action-retire = 停用了一則記憶
-action-import = 匯入了記憶
-action-pause = 暫停了記憶
-action-resume = 恢復了記憶
-action-configure = 變更了設定
-action-expire = 銷毀了過期的記憶
-action-erase = 清除了全部記憶
-action-show = 查看了記憶
-action-search = 搜尋了記憶
-action-recall = 取用了記憶
-action-preview = 預覽了匯入
-action-log = 查看了存取紀錄
-action-export = 匯出了記憶
-action-send = 收到了要合併的記憶
-privacy-title = 隱私權說明
-
 ## Export and import.
 
 export-title = 你的匯出檔
@@ -179,27 +130,6 @@ knowledge-clear-body = 這個動作無法復原。成員各自的記憶不受影
 knowledge-cleared = 已清空
 knowledge-cleared-server = 這個伺服器的共用記憶已清空，各頻道的不受影響。
 knowledge-cleared-channel = 這個頻道的共用記憶已清空。
-
-## For the bot's owner.
-
-stats-title = 記憶統計
-stats-people = 人數：**{ $people }** · 伺服器與頻道：**{ $shared }**
-stats-facts = 稱呼：**{ $name }** · 偏好：**{ $preference }** · 背景：**{ $background }**
-stats-model = 近 30 天由模型合併的比例：**{ $percent }%**
-stats-damaged = 損毀的資料：**{ $count }**
-stats-days = 最近幾天
-stats-day = { $day } · 儲存：{ $saves } · 讀取：{ $reads }
-jobs-title = 排程工作
-jobs-none = 尚未執行過任何工作。
-job-ok = 正常
-job-halted = 已中止，等待處理
-job-failed = 失敗
-job-busy = 正在執行
-verify-ok = 一切完好
-verify-failed = 發現問題
-verify-checked = 已檢查資料：**{ $records }** · 已檢查紀錄：**{ $entries }**
-admin-erase-title = 要清除這位成員的記憶嗎？
-admin-erase-body = 這會銷毀使用者 `{ $id }` 的所有資料，而且無法復原。
 
 ## Why a command or a button was turned down.
 

@@ -2,10 +2,10 @@
 
 from discord.ext import commands
 
+from privmem import Memory
 from privmem.bot.knowledge_cog import KnowledgeCog
 from privmem.bot.places import place_of
 from privmem.bot.user_data_cog import UserDataCog
-from privmem.memory import Memory
 
 __all__ = ["KnowledgeCog", "UserDataCog", "place_of", "setup"]
 

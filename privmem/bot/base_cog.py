@@ -5,10 +5,10 @@ import asyncio
 import discord
 from discord.ext import commands
 
-from privmem.bot.desk import Desk, contained
+from privmem import Memory
+from privmem.bot.dispatcher import Dispatcher, contained
 from privmem.bot.localised import LocalisedGroup
 from privmem.bot.turn import Interaction
-from privmem.memory import Memory
 from privmem.wording import LOCALES, say
 
 
@@ -21,7 +21,7 @@ class MemoryCog(commands.Cog):
         """With `close_memory`, unloading the cog closes `memory`."""
         self.bot = bot
         self.memory = memory
-        self._desk = Desk(self.qualified_name, memory)
+        self._dispatcher = Dispatcher(self.qualified_name, memory)
         self._close_memory = close_memory
         self._started_jobs = False
 
@@ -38,7 +38,7 @@ class MemoryCog(commands.Cog):
         self.memory.jobs.start()
 
     async def cog_unload(self) -> None:
-        self._desk.controls.clear()
+        self._dispatcher.controls.clear()
         if self._started_jobs:
             await self._hand_over_jobs()
         if self._close_memory:
@@ -54,7 +54,7 @@ class MemoryCog(commands.Cog):
 
     @commands.Cog.listener("on_interaction")
     async def _on_interaction(self, interaction: Interaction) -> None:
-        await self._desk.press(interaction)
+        await self._dispatcher.press(interaction)
 
     @commands.Cog.listener("on_guild_join")
     @commands.Cog.listener("on_guild_available")

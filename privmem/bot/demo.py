@@ -18,10 +18,9 @@ from typing import TYPE_CHECKING, Any
 import discord
 from aiohttp import web
 
+from privmem import Memory, SetupError
 from privmem.bot.process import log_safely, until_stopped
 from privmem.bot.standalone import MemoryBot
-from privmem.errors import SetupError
-from privmem.memory import Memory
 from privmem.wording import ENGLISH, LOCALES, say
 
 if TYPE_CHECKING:

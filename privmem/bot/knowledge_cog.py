@@ -5,7 +5,7 @@ from functools import partial
 from discord import app_commands
 
 from privmem.bot.base_cog import MemoryCog
-from privmem.bot.desk import Choices
+from privmem.bot.dispatcher import Choices
 from privmem.bot.handlers import knowledge
 from privmem.bot.handlers.knowledge import Scope
 from privmem.bot.localised import LocalisedGroup
@@ -23,21 +23,21 @@ class KnowledgeCog(MemoryCog):
     )
 
     async def _suggest_facts(self, interaction: Interaction, typed: str) -> Choices:
-        return await self._desk.suggest(interaction, knowledge.suggest, typed)
+        return await self._dispatcher.suggest(interaction, knowledge.suggest, typed)
 
     @shared.command()
     async def save(self, interaction: Interaction, text: str, scope: Scope = "server") -> None:
-        await self._desk.answer(interaction, partial(knowledge.save, text=text, scope=scope))
+        await self._dispatcher.answer(interaction, partial(knowledge.save, text=text, scope=scope))
 
     @shared.command()
     async def show(self, interaction: Interaction, scope: Scope | None = None) -> None:
-        await self._desk.answer(interaction, partial(knowledge.show, scope=scope))
+        await self._dispatcher.answer(interaction, partial(knowledge.show, scope=scope))
 
     @shared.command()
     @app_commands.autocomplete(fact=_suggest_facts)
     async def forget(self, interaction: Interaction, fact: str, scope: Scope | None = None) -> None:
-        await self._desk.answer(interaction, partial(knowledge.forget, fact_id=fact, scope=scope))
+        await self._dispatcher.answer(interaction, partial(knowledge.forget, fact_id=fact, scope=scope))
 
     @shared.command()
     async def clear(self, interaction: Interaction, scope: Scope = "server") -> None:
-        await self._desk.answer(interaction, partial(knowledge.ask_to_clear, scope=scope))
+        await self._dispatcher.answer(interaction, partial(knowledge.ask_to_clear, scope=scope))

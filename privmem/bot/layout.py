@@ -7,11 +7,10 @@ from typing import Generic, Protocol, TypeVar
 
 import discord
 
+from privmem import Change, Fact
 from privmem.bot.reply import CAUTION, CHOICE_CHARS, Button, Control, Handler, Reply
 from privmem.bot.text import chip, clipped, escaped, timestamp, width
 from privmem.bot.turn import Turn
-from privmem.facts import Fact
-from privmem.results import Change
 
 T = TypeVar("T")
 

@@ -5,7 +5,7 @@ from typing import Any
 import discord
 from discord.ext import commands
 
-from privmem.facts import DM, Place
+from privmem import DM, Place
 
 
 def place_of(event: discord.Message | discord.Interaction[Any] | commands.Context[Any]) -> Place:

@@ -4,7 +4,7 @@ import math
 import time
 from collections import Counter
 
-from privmem.errors import Refused
+from privmem import Refused
 
 WINDOW_SECONDS = 60
 

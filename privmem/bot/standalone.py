@@ -9,10 +9,9 @@ import discord
 from discord.ext import commands
 from discord.http import Route
 
+from privmem import Memory, SetupError
 from privmem.bot import KnowledgeCog, UserDataCog
 from privmem.bot.process import log_safely, until_stopped
-from privmem.errors import SetupError
-from privmem.memory import Memory
 
 logger = logging.getLogger("privmem.bot")
 

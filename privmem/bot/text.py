@@ -5,7 +5,7 @@ from datetime import datetime
 
 import discord
 
-from privmem.readable import one_line
+from privmem.wording import one_line
 
 # discord.py's escape_markdown leaves mentions, timestamps and links alive, and is quadratic in brackets.
 _MARKUP = r"[\\*_~|`\[<]|:(?=//|\w{1,32}:)|@(?=everyone|here)|&(?=#?\w{1,32};)|^[#>+-]"

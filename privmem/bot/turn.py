@@ -5,12 +5,10 @@ from typing import Literal
 import discord
 from discord.ext import commands
 
+from privmem import Memory, Place, Role
 from privmem.bot.controls import LiveControls
 from privmem.bot.places import place_of
 from privmem.bot.text import clipped
-from privmem.facts import Place
-from privmem.memory import Memory
-from privmem.subjects import Role
 from privmem.wording import say
 
 Interaction = discord.Interaction[commands.Bot]

@@ -5,12 +5,12 @@ from functools import partial
 import discord
 from discord import app_commands
 
+from privmem import Kind
 from privmem.bot.base_cog import MemoryCog
-from privmem.bot.desk import Choices
+from privmem.bot.dispatcher import Choices
 from privmem.bot.handlers import admin, browsing, forgetting, rights, saving, settings, suggesting, transfer
 from privmem.bot.localised import LocalisedGroup
 from privmem.bot.turn import Interaction, Where
-from privmem.facts import Kind
 
 
 class UserDataCog(MemoryCog):
@@ -32,10 +32,10 @@ class UserDataCog(MemoryCog):
     )
 
     async def _suggest_facts(self, interaction: Interaction, typed: str) -> Choices:
-        return await self._desk.suggest(interaction, suggesting.own_facts, typed)
+        return await self._dispatcher.suggest(interaction, suggesting.own_facts, typed)
 
     async def _suggest_places(self, interaction: Interaction, typed: str) -> Choices:
-        return await self._desk.suggest(interaction, suggesting.own_places, typed)
+        return await self._dispatcher.suggest(interaction, suggesting.own_places, typed)
 
     @personal.command()
     async def save(
@@ -45,40 +45,40 @@ class UserDataCog(MemoryCog):
         where: Where | None = None,
         expires: saving.Expiry | None = None,
     ) -> None:
-        await self._desk.answer(interaction, partial(saving.save, text=preference, where=where, expires=expires))
+        await self._dispatcher.answer(interaction, partial(saving.save, text=preference, where=where, expires=expires))
 
     @personal.command()
     async def show(self, interaction: Interaction) -> None:
-        await self._desk.answer(interaction, browsing.show)
+        await self._dispatcher.answer(interaction, browsing.show)
 
     @personal.command()
     @app_commands.autocomplete(place=_suggest_places)
     async def search(
         self, interaction: Interaction, query: str, kind: Kind | None = None, place: str | None = None
     ) -> None:
-        await self._desk.answer(interaction, partial(browsing.search, query=query, kind=kind, place=place))
+        await self._dispatcher.answer(interaction, partial(browsing.search, query=query, kind=kind, place=place))
 
     @personal.command()
     @app_commands.autocomplete(fact=_suggest_facts)
     async def edit(
         self, interaction: Interaction, fact: str, text: str | None = None, where: Where | None = None
     ) -> None:
-        await self._desk.answer(interaction, partial(saving.edit, fact_id=fact, text=text, where=where))
+        await self._dispatcher.answer(interaction, partial(saving.edit, fact_id=fact, text=text, where=where))
 
     @personal.command()
     @app_commands.autocomplete(fact=_suggest_facts, place=_suggest_places)
     async def forget(
         self, interaction: Interaction, fact: str | None = None, topic: str | None = None, place: str | None = None
     ) -> None:
-        await self._desk.answer(interaction, partial(forgetting.forget, fact_id=fact, topic=topic, place=place))
+        await self._dispatcher.answer(interaction, partial(forgetting.forget, fact_id=fact, topic=topic, place=place))
 
     @personal.command()
     async def erase(self, interaction: Interaction) -> None:
-        await self._desk.answer(interaction, rights.ask_to_erase)
+        await self._dispatcher.answer(interaction, rights.ask_to_erase)
 
     @personal.command()
     async def export(self, interaction: Interaction) -> None:
-        await self._desk.answer(interaction, transfer.export)
+        await self._dispatcher.answer(interaction, transfer.export)
 
     @personal.command(name="import")
     async def import_(
@@ -89,34 +89,34 @@ class UserDataCog(MemoryCog):
         where: Where | None = None,
     ) -> None:
         if file is None and text is None:
-            await transfer.ask_for_paste(self._desk, interaction, where)
+            await transfer.ask_for_paste(self._dispatcher, interaction, where)
         else:
-            await self._desk.answer(interaction, partial(transfer.preview, file=file, text=text, where=where))
+            await self._dispatcher.answer(interaction, partial(transfer.preview, file=file, text=text, where=where))
 
     @personal.command()
     async def settings(self, interaction: Interaction) -> None:
-        await self._desk.answer(interaction, settings.panel)
+        await self._dispatcher.answer(interaction, settings.panel)
 
     @personal.command()
     async def log(self, interaction: Interaction) -> None:
-        await self._desk.answer(interaction, rights.access_log)
+        await self._dispatcher.answer(interaction, rights.access_log)
 
     @personal.command()
     async def privacy(self, interaction: Interaction) -> None:
-        await self._desk.answer(interaction, rights.privacy)
+        await self._dispatcher.answer(interaction, rights.privacy)
 
     @owners.command()
     async def stats(self, interaction: Interaction) -> None:
-        await self._desk.answer(interaction, admin.stats)
+        await self._dispatcher.answer(interaction, admin.stats)
 
     @owners.command()
     async def jobs(self, interaction: Interaction) -> None:
-        await self._desk.answer(interaction, admin.jobs)
+        await self._dispatcher.answer(interaction, admin.jobs)
 
     @owners.command()
     async def verify(self, interaction: Interaction) -> None:
-        await self._desk.answer(interaction, admin.verify)
+        await self._dispatcher.answer(interaction, admin.verify)
 
     @owners.command(name="erase")
     async def erase_member(self, interaction: Interaction, user: str) -> None:
-        await self._desk.answer(interaction, partial(admin.ask_to_erase, user=user))
+        await self._dispatcher.answer(interaction, partial(admin.ask_to_erase, user=user))

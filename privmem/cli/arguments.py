@@ -9,10 +9,8 @@ from typing import Annotated, Literal
 
 import typer
 
+from privmem import DM, EVERYWHERE, Channel, Place, Refused, Server, User, as_place, subject_of
 from privmem.cli.faults import Fault, Status
-from privmem.errors import Refused
-from privmem.facts import DM, EVERYWHERE, Place, as_place
-from privmem.subjects import Channel, Server, User, subject_of
 
 STREAM = "-"
 MAX_PIPED_TEXT_BYTES = 64_000

@@ -14,18 +14,13 @@ from typing import Literal
 import typer
 from msgspec import Struct
 
+from privmem import DM, Memory, PrivmemError, Stats
 from privmem.cli import terminal
 from privmem.cli.arguments import AsJson
 from privmem.cli.faults import needs_attention
 from privmem.cli.opening import settings_of, with_memory
 from privmem.cli.starting import NO_LOGIN, discord_token
-from privmem.errors import PrivmemError
-from privmem.facts import DM
-from privmem.memory import Memory
-from privmem.policy import load_policy
-from privmem.results import Stats
-from privmem.settings import Settings
-from privmem.vault.root_key import key_file_of, read_root_key
+from privmem.maintenance import Settings, check_embeddings, key_file_of, load_policy, read_root_key
 
 LOW_DISK_BYTES = 100_000_000
 JOBS_OVERDUE = timedelta(days=2)
@@ -150,9 +145,7 @@ async def _trial_save(settings: Settings, folder: Path) -> tuple[tuple[str, ...]
 
 def _embeddings(settings: Settings) -> Findings:
     if settings.embeddings:
-        from privmem.recall.embeddings import Embedder
-
-        Embedder(settings.embeddings).close()
+        check_embeddings(settings)
     yield "ok", "the model loads" if settings.embeddings else "off, so search goes by words"
 
 

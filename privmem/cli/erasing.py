@@ -10,15 +10,12 @@ from typing import Annotated
 import typer
 from msgspec import Struct, field, structs
 
+from privmem import Memory, PrivmemError, Receipt, Refused, subject_of
 from privmem.cli import terminal
 from privmem.cli.arguments import AsJson, InScope, Locale, Yes, checked_id, is_more_than_an_id, owner, read_input
 from privmem.cli.faults import Fault, Status, needs_attention
 from privmem.cli.opening import with_memory
-from privmem.errors import PrivmemError, Refused
-from privmem.memory import Memory
-from privmem.results import Receipt
-from privmem.subjects import subject_of
-from privmem.vault.worker import MAX_SHARING_A_COMMIT
+from privmem.maintenance import MAX_SHARING_A_COMMIT
 
 MAX_FILE_BYTES = 25_000_000
 
@@ -80,7 +77,7 @@ def _summary(receipts: dict[str, Receipt]) -> Iterator[str]:
 
 
 def _in_full(done: _Done, locale: str) -> Iterator[str]:
-    from privmem.notice import receipt_text
+    from privmem.wording.notice import receipt_text
 
     # The one that promises least.
     receipt = max(done.receipts.values(), key=lambda receipt: (receipt.existed, receipt.scrub == "pending"))

@@ -4,13 +4,12 @@ from typing import Annotated
 
 import typer
 
+import privmem
+from privmem import DM, Change, Kind, User
 from privmem.cli import terminal, views
 from privmem.cli.arguments import PLACES, AsJson, FactId, InScope, UserId, Yes, duration, owner, place_for, text_of
 from privmem.cli.faults import Fault, Status
 from privmem.cli.opening import with_memory
-from privmem.facts import DM, Kind
-from privmem.results import Change
-from privmem.subjects import User
 
 MAX_TOPIC_MATCHES = 100
 
@@ -35,7 +34,7 @@ def save(
     lines = list(views.change_lines(change))
     if scope == "person" and (new := [fact for fact in change.added if fact not in change.kept]):
         lines.append(f"The bot may use this {views.where(new[0].place)}.")
-    terminal.report(views.change_json(change), lines, as_json=as_json)
+    terminal.report(privmem.as_json(change), lines, as_json=as_json)
 
 
 def show(
@@ -43,7 +42,9 @@ def show(
 ) -> None:
     """List a member's facts, each with its id, date and place."""
     profile = with_memory(ctx, lambda memory: memory.show(owner(scope, user), place=place))
-    terminal.report(views.profile_json(profile), views.profile_lines(profile), as_json=as_json)
+    terminal.report(
+        privmem.as_json(profile) | {"summary": profile.summary}, views.profile_lines(profile), as_json=as_json
+    )
 
 
 def edit(
@@ -138,7 +139,7 @@ def search(
         )
         found = [fact for fact in usable if kind in (None, fact.kind)][:limit]
     lines = views.fact_lines(found) or ["No fact matches."]
-    terminal.report({"facts": list(map(views.fact_json, found))}, lines, as_json=as_json)
+    terminal.report({"facts": list(map(privmem.as_json, found))}, lines, as_json=as_json)
 
 
 def context(
@@ -160,6 +161,4 @@ def context(
 
 
 def _report(change: Change, *, as_json: bool, added: str = "Added", removed: str = "Replaced") -> None:
-    terminal.report(
-        views.change_json(change), views.change_lines(change, added=added, removed=removed), as_json=as_json
-    )
+    terminal.report(privmem.as_json(change), views.change_lines(change, added=added, removed=removed), as_json=as_json)

@@ -9,7 +9,7 @@ from pathlib import Path
 import typer
 from typer.core import TyperGroup
 
-from privmem.errors import DamagedRecord, PrivmemError, Refused, StoreUnavailable, WordedError
+from privmem import DamagedRecord, PrivmemError, Refused, StoreUnavailable, WordedError
 
 
 class Status(IntEnum):

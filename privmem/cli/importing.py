@@ -4,24 +4,19 @@ import asyncio
 from collections import Counter
 from collections.abc import Iterator
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 import typer
 from msgspec import Struct, field, structs
 
+import privmem
+from privmem import Change, DamagedRecord, Memory, Place, Refused, StoreUnavailable, as_place
 from privmem.cli import terminal, views
 from privmem.cli.arguments import PLACES, STREAM, AsJson, DryRun, owner, place_for, read_input
 from privmem.cli.faults import Fault, Status, needs_attention
 from privmem.cli.opening import with_memory
 from privmem.cli.progress import Advance, progress_bar
-from privmem.errors import DamagedRecord, Refused, StoreUnavailable
-from privmem.facts import Place, as_place
-from privmem.memory import Memory
-from privmem.results import Change
-from privmem.vault.worker import MAX_SHARING_A_COMMIT
-
-if TYPE_CHECKING:
-    from privmem.transfer.source import Source
+from privmem.maintenance import MAX_SHARING_A_COMMIT, Source, open_source
 
 _STILL_THERE = "The source file still exists, unencrypted. Delete it and its copies once you have checked the import."
 _DRY_RUN = "This was a dry run: nothing was imported."
@@ -66,18 +61,14 @@ def import_(
 def _import_member(
     ctx: typer.Context, user: str, file: Path, place: str | None, *, dry_run: bool, as_json: bool
 ) -> None:
-    from privmem.transfer.member import MAX_BYTES
-
-    content = read_input(file, MAX_BYTES)
+    content = read_input(file, privmem.MAX_IMPORT_BYTES)
     change = with_memory(ctx, lambda memory: memory.import_(user, content, place=place, dry_run=dry_run))
     ending = [_DRY_RUN] if dry_run else [] if str(file) == STREAM else [_STILL_THERE]
-    document = views.change_json(change) | {"dry_run": dry_run}
+    document = privmem.as_json(change) | {"dry_run": dry_run}
     terminal.report(document, [*views.change_lines(change), *ending], as_json=as_json)
 
 
 def _import_everyone(ctx: typer.Context, file: Path, place: Place, *, dry_run: bool, as_json: bool) -> None:
-    from privmem.transfer.operator import open_source
-
     with open_source(file) as source, progress_bar("Importing") as advance:
         tally = with_memory(ctx, lambda memory: _merge(memory, source, place, advance, dry_run=dry_run))
         tally.skipped.update(source.skipped)
@@ -90,7 +81,7 @@ def _import_everyone(ctx: typer.Context, file: Path, place: Place, *, dry_run: b
         )
 
 
-async def _merge(memory: Memory, source: "Source", place: Place, advance: Advance, *, dry_run: bool) -> _Tally:
+async def _merge(memory: Memory, source: Source, place: Place, advance: Advance, *, dry_run: bool) -> _Tally:
     tally, waiting = _Tally(), iter(source)
 
     async def caller() -> None:

@@ -6,13 +6,13 @@ from typing import Annotated
 
 import typer
 
-from privmem.cli import terminal, views
+from privmem.cli import terminal
 from privmem.cli.arguments import AsJson
 from privmem.cli.faults import Fault, Status, needs_attention
 from privmem.cli.opening import settings_of, with_memory
 from privmem.cli.progress import progress_bar
-from privmem.results import ArchiveInfo, Copied, RotationReport
-from privmem.vault.root_key import key_file_of
+from privmem.maintenance import ArchiveInfo, Copied, RotationReport, key_file_of
+from privmem.wording import moment
 
 
 def backup(
@@ -65,8 +65,8 @@ def restore(
 def _restore_lines(info: ArchiveInfo, *, dry_run: bool) -> Iterator[str]:
     yield from terminal.columns(
         [
-            ("Archive made", views.moment(info.made_at)),
-            ("Ledger written", views.moment(info.ledger_written_at)),
+            ("Archive made", moment(info.made_at)),
+            ("Ledger written", moment(info.ledger_written_at)),
             ("Erased since, and left out", f"{info.erased:,}"),
         ]
     )

@@ -7,8 +7,8 @@ from typing import TypedDict, TypeVar
 
 import typer
 
-from privmem.memory import Memory
-from privmem.settings import Settings
+from privmem import Memory
+from privmem.maintenance import Settings
 
 T = TypeVar("T")
 

@@ -7,12 +7,12 @@ from typing import Annotated
 import typer
 from msgspec import structs
 
-from privmem.cli import terminal, views
+from privmem import JobReport, Memory, Stats
+from privmem.cli import terminal
 from privmem.cli.arguments import AsJson, DryRun, Locale
 from privmem.cli.faults import Fault, Status, needs_attention
 from privmem.cli.opening import with_memory
-from privmem.memory import Memory
-from privmem.results import JobReport, Stats
+from privmem.wording import moment
 
 
 def run(
@@ -39,7 +39,7 @@ def run(
 def _job_lines(reports: Sequence[JobReport]) -> list[str]:
     def row(report: JobReport) -> tuple[str, ...]:
         counts = ", ".join(f"{name}: {count:,}" for name, count in report.counts.items())
-        return report.name, report.outcome, views.moment(report.finished_at), counts
+        return report.name, report.outcome, moment(report.finished_at), counts
 
     return terminal.columns(list(map(row, reports)))
 
@@ -78,7 +78,7 @@ def verify(
         if erased_at is None:
             sentence = "The access log holds no such receipt; check the id, and that it is newer than the log's limit."
             raise Fault(Status.ATTENTION, sentence, code="unknown-receipt")
-        lines = [f"The access log records this erasure at {views.moment(erased_at)}."]
+        lines = [f"The access log records this erasure at {moment(erased_at)}."]
         terminal.report({"ok": True, "erased_at": erased_at}, lines, as_json=as_json)
         return
     found = with_memory(ctx, Memory.verify)
@@ -91,7 +91,7 @@ def verify(
 
 def notice(ctx: typer.Context, locale: Locale = "en-US", as_json: AsJson = False) -> None:
     """Print the privacy notice that the policy in force gives, for you to publish."""
-    from privmem.notice import privacy_notice
+    from privmem.wording.notice import privacy_notice
 
     async def work(memory: Memory) -> str:
         if not memory.policy.notice.contact:

@@ -4,16 +4,15 @@ from pathlib import Path
 from typing import Annotated, Literal
 
 import typer
-from msgspec import structs
 
-from privmem.cli import terminal, views
+import privmem
+from privmem import UNCHANGED, LogEntry, Memory, PersonSettings
+from privmem.cli import terminal
 from privmem.cli.arguments import PLACES, STREAM, AsJson, Locale, UserId, duration
 from privmem.cli.faults import Fault, Status
 from privmem.cli.opening import with_memory
-from privmem.memory import Memory
-from privmem.results import LogEntry, PersonSettings
-from privmem.service.rights import UNCHANGED
-from privmem.vault.files import write_whole
+from privmem.maintenance import write_whole
+from privmem.wording import moment
 
 DEFAULT = "default"
 
@@ -35,7 +34,7 @@ def export(
         raise Fault(Status.USAGE, "--readable and --json are two formats; choose one.")
     content = with_memory(ctx, lambda memory: memory.export(user), model=True)
     if readable:
-        from privmem.readable import readable_export
+        from privmem.wording.readable import readable_export
 
         content = readable_export(content, locale).encode()
     if output is None or str(output) == STREAM:
@@ -58,14 +57,14 @@ def _write_new(path: Path, content: bytes) -> None:
 def log(ctx: typer.Context, user: UserId, as_json: AsJson = False) -> None:
     """List who read or changed a member's memory, newest first."""
     entries = with_memory(ctx, lambda memory: memory.access_log(user))
-    document = {"entries": [structs.asdict(entry) | {"place": views.place_json(entry.place)} for entry in entries]}
+    document = {"entries": list(map(privmem.as_json, entries))}
     lines = terminal.columns(list(map(_entry_row, entries))) or ["The log has no entry for them."]
     terminal.report(document, lines, as_json=as_json)
 
 
 def _entry_row(entry: LogEntry) -> tuple[str, ...]:
     action = entry.action if entry.count == 1 else f"{entry.action} x{entry.count}"
-    return views.moment(entry.at), action, views.place_json(entry.place) or "-", entry.model or entry.role
+    return moment(entry.at), action, "-" if entry.place is None else str(entry.place), entry.model or entry.role
 
 
 def pause(ctx: typer.Context, user: UserId, as_json: AsJson = False) -> None:
@@ -107,7 +106,7 @@ def settings(
 
 
 def _report_settings(held: PersonSettings, *, as_json: bool) -> None:
-    days, place = held.retention.days if held.retention else None, views.place_json(held.default_place)
+    days, place = held.retention.days if held.retention else None, privmem.as_json(held)["default_place"]
     document = {"has_record": held.has_record, "paused": held.paused, "model_consent": held.model_consent}
     rows = [
         ("Paused", "yes" if held.paused else "no"),

@@ -7,12 +7,12 @@ from typing import Annotated
 
 import typer
 
+from privmem import Memory
 from privmem.cli import terminal
 from privmem.cli.arguments import AsJson, Locale
 from privmem.cli.faults import Fault, Status
 from privmem.cli.opening import location, settings_of, with_memory
-from privmem.memory import Memory
-from privmem.vault.root_key import key_file_of
+from privmem.maintenance import key_file_of
 
 NO_LOGIN = "DISCORD_TOKEN is not set; copy the bot's token from Discord's Developer Portal into that variable."
 

@@ -2,7 +2,6 @@
 
 import json
 import os
-import re
 import sys
 from collections.abc import Iterable, Sequence
 from contextlib import suppress
@@ -12,16 +11,9 @@ import typer
 from msgspec import to_builtins
 
 from privmem.cli.faults import Fault, Status
+from privmem.wording import printable
 
 CLOSED_PIPE = 141
-
-# Controls, line separators, direction overrides and lone surrogates.
-_UNSAFE = r"[\x00-\x1f\x7f-\x9f\u061c\u200e\u200f\u2028-\u202e\u2066-\u2069\ud800-\udfff]"
-
-
-def printable(line: str) -> str:
-    """One line that cannot move the cursor or pose as another. The escapes are JSON's, so JSON keeps its meaning."""
-    return line if line.isprintable() else re.sub(_UNSAFE, lambda found: f"\\u{ord(found[0]):04x}", line)
 
 
 def show(lines: Iterable[str], *, encoding: str | None = None) -> None:

@@ -1,42 +1,12 @@
-"""Facts and changes, as lines and as JSON. Ids are strings in JSON, since many readers round large numbers."""
+"""Facts and changes, as lines."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from datetime import datetime
 
-from msgspec import structs
-
+from privmem import DM, EVERYWHERE, UNDATED, Change, Fact, Place, Profile
 from privmem.cli import terminal
-from privmem.facts import DM, EVERYWHERE, Fact, Place
-from privmem.profile import Profile
-from privmem.records import UNDATED
-from privmem.results import Change
-from privmem.wording import ENGLISH, say
+from privmem.wording import ENGLISH, moment, say
 
 _HEADINGS = {"name": "Names", "preference": "Preferences", "background": "Background"}
-_FACT_LISTS = ("added", "removed", "known", "kept", "hidden", "outdated")
-
-
-def place_json(place: Place | None) -> str | None:
-    return None if place is None else str(place)
-
-
-def fact_json(fact: Fact) -> dict[str, object]:
-    return structs.asdict(fact) | {"place": str(fact.place)}
-
-
-def change_json(change: Change) -> dict[str, object]:
-    fields = structs.asdict(change)
-    plain = {name: fields[name] for name in ("id", "merged_by", "undoable", "confined", "skipped")}
-    return plain | {name: [fact_json(fact) for fact in fields[name]] for name in _FACT_LISTS}
-
-
-def profile_json(profile: Profile) -> dict[str, object]:
-    facts = {"facts": list(map(fact_json, profile.facts)), "retired": list(map(fact_json, profile.retired))}
-    return structs.asdict(profile) | facts | {"summary": profile.summary}
-
-
-def moment(at: datetime) -> str:
-    return f"{at:%Y-%m-%d %H:%M} UTC"
 
 
 def where(place: Place) -> str:

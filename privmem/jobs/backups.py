@@ -6,14 +6,14 @@ from functools import partial
 from pathlib import Path
 from typing import TypeVar
 
+from privmem.backup.archive import Archive, archives_in, make_archive
+from privmem.backup.registry import Registry
+from privmem.backup.updating import LedgerUpdater
 from privmem.errors import SetupError
 from privmem.jobs.run import Outcome, Run
-from privmem.results import BackupReport
+from privmem.records.reports import BackupReport
 from privmem.service.core import Core
 from privmem.vault.access import Access, in_thread
-from privmem.vault.backup.archive import Archive, archives_in, make_archive
-from privmem.vault.backup.book import Book
-from privmem.vault.backup.keeper import Keeper
 from privmem.vault.opening import explaining_files
 from privmem.vault.root_key import key_file_of
 from privmem.vault.session import BACKUPS
@@ -33,7 +33,7 @@ async def back_up(core: Core, folder: str | Path) -> BackupReport:
 
 async def forget_folder(core: Core, folder: str | Path) -> bool:
     async with core.vault.jobs_lock(wait=True):
-        return await _keeping(core, lambda keeper: keeper.forget(_resolved(folder)))
+        return await _keeping(core, lambda updater: updater.forget(_resolved(folder)))
 
 
 async def update_ledgers(core: Core, *, wait: bool) -> list[Path]:
@@ -41,13 +41,13 @@ async def update_ledgers(core: Core, *, wait: bool) -> list[Path]:
     if not await _has_news(core):
         return []
     async with core.vault.jobs_lock(wait=wait) as ours:
-        return list(await _keeping(core, Keeper.update_all)) if ours else []
+        return list(await _keeping(core, LedgerUpdater.update_all)) if ours else []
 
 
 async def keep_ledgers(run: Run) -> Outcome:
     if run.dry_run:
         return Outcome({"waiting": int(await _has_news(run.core))})
-    waiting = await _keeping(run.core, Keeper.update_all)
+    waiting = await _keeping(run.core, LedgerUpdater.update_all)
     return Outcome({"waiting": len(waiting)}, "failed" if waiting else "ok", " ".join(waiting.values()) or None)
 
 
@@ -58,7 +58,7 @@ async def keep_backups(run: Run) -> Outcome:
 
 def _keep(run: Run, folder: Path, access: Access) -> Outcome:
     policy, now = run.core.policy.backup, run.core.vault.now()
-    archives = archives_in(folder, access.keyring, access.read_meta(BACKUPS, Book))
+    archives = archives_in(folder, access.keyring, access.read_meta(BACKUPS, Registry))
     every = timedelta(hours=policy.every_hours) - EARLY
     made = not any(timedelta() <= now - archive.head.made_at < every for archive in archives)
     damaged, problem = 0, None
@@ -87,14 +87,14 @@ def _make(core: Core, folder: Path, access: Access) -> BackupReport:
 
 
 async def _has_news(core: Core) -> bool:
-    # In this order, because a notice moves into the book.
+    # In this order, because a notice moves into the registry.
     if await core.vault.call(lambda store: store.notices()):
         return True
-    return any(folder.behind for folder in (await core.vault.read_meta(BACKUPS, Book)).folders)
+    return any(folder.behind for folder in (await core.vault.read_meta(BACKUPS, Registry)).folders)
 
 
-async def _keeping(core: Core, work: Callable[[Keeper], T]) -> T:
-    return await in_thread(core.vault, lambda access: work(Keeper(access, core.vault.now())))
+async def _keeping(core: Core, work: Callable[[LedgerUpdater], T]) -> T:
+    return await in_thread(core.vault, lambda access: work(LedgerUpdater(access, core.vault.now())))
 
 
 def _resolved(folder: str | Path) -> Path:

@@ -8,9 +8,9 @@ from functools import partial
 from msgspec import Struct
 
 from privmem.errors import DamagedRecord
-from privmem.facts import Place
 from privmem.jobs.run import Outcome, Run
 from privmem.merge.indexing import refresh_index
+from privmem.records.facts import Place
 from privmem.service.core import Core
 from privmem.vault import crypto
 from privmem.vault.sealed import TOKEN_BYTES, SealedRecord

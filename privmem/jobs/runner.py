@@ -13,7 +13,7 @@ from privmem.jobs.access_log import seal_access_log
 from privmem.jobs.backups import keep_backups, keep_ledgers, update_ledgers
 from privmem.jobs.retention import enforce_retention
 from privmem.jobs.run import Outcome, Run
-from privmem.results import JobReport
+from privmem.records.reports import JobReport
 from privmem.service.core import Core
 from privmem.service.oversight import JOB_REPORTS, JobReports
 
@@ -63,6 +63,12 @@ class Jobs:
         for task in self._running:
             task.cancel()
         await asyncio.gather(*self._running, return_exceptions=True)
+
+    async def close(self) -> None:
+        """For when the memory closes."""
+        await self.stop()
+        if self._core.saves_in_flight:
+            await asyncio.wait(self._core.saves_in_flight)
 
     async def run(self, *, dry_run: bool = False, force: bool = False) -> list[JobReport]:
         """Run every job once. `force` goes ahead with a retention run that would halt."""

@@ -5,10 +5,10 @@ from datetime import datetime
 
 from msgspec import structs
 
-from privmem.facts import DM, EVERYWHERE, Fact, Place
-from privmem.merge import rules
+from privmem.merge.judges import rules
 from privmem.merge.verdict import Relation
-from privmem.records import Record
+from privmem.records.facts import DM, EVERYWHERE, Fact, Place
+from privmem.records.record import Record
 
 
 def readable(record: Record, place: Place, now: datetime, without: Container[Place] = ()) -> list[Fact]:

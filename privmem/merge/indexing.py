@@ -1,9 +1,9 @@
 """The cues and search terms that are stored beside each fact, so that no operation has to read every fact again."""
 
-from privmem.facts import Fact
-from privmem.merge import rules
+from privmem.merge.judges import rules
 from privmem.recall import words
-from privmem.records import Record
+from privmem.records.facts import Fact
+from privmem.records.record import Record
 
 _VERSION = (rules.VERSION, words.VERSION)
 

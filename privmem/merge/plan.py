@@ -5,12 +5,12 @@ from datetime import datetime
 
 from msgspec import Struct, field
 
-from privmem.facts import EVERYWHERE, Fact, Kind, Place, covers
-from privmem.merge import rules
 from privmem.merge.indexing import sharing_a_cue
+from privmem.merge.judges import rules
 from privmem.merge.verdict import Relation, Verdict
-from privmem.opaque import Opaque
-from privmem.records import Record
+from privmem.records.facts import EVERYWHERE, Fact, Kind, Place, covers
+from privmem.records.opaque import Opaque
+from privmem.records.record import Record
 
 
 class Part(Struct, frozen=True):

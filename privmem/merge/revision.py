@@ -6,12 +6,12 @@ from datetime import datetime, timedelta
 from msgspec import structs
 
 from privmem.errors import Refused
-from privmem.facts import Fact
-from privmem.merge import rules
 from privmem.merge.indexing import add_indexed, refresh_index
+from privmem.merge.judges import rules
 from privmem.merge.plan import Conflict, Part, Plan, Telling, plan
-from privmem.records import Record, Retired, Shadow, Step, new_id
-from privmem.results import Change
+from privmem.records.facts import Fact
+from privmem.records.record import Record, Retired, Shadow, Step, new_id
+from privmem.records.results import Change
 
 MAX_CONFLICTS = 50_000
 """Pairs of facts of which one hides the other. They grow with the square of the places that answer one question."""

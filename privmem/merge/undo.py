@@ -3,11 +3,11 @@
 from datetime import datetime
 
 from privmem.errors import Refused
-from privmem.merge import rules
 from privmem.merge.indexing import add_indexed, refresh_index
+from privmem.merge.judges import rules
 from privmem.merge.plan import Part, Telling, plan
-from privmem.records import Record, Retired, Shadow, Step, new_id
-from privmem.results import Change
+from privmem.records.record import Record, Retired, Shadow, Step, new_id
+from privmem.records.results import Change
 
 
 def undo(record: Record, change_id: str | None, restorable: list[Retired], now: datetime) -> Change:

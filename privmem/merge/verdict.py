@@ -4,8 +4,8 @@ from enum import Enum, auto
 
 from msgspec import Struct
 
-from privmem.facts import Kind
-from privmem.opaque import Opaque
+from privmem.records.facts import Kind
+from privmem.records.opaque import Opaque
 
 
 class Relation(Enum):

@@ -5,38 +5,31 @@ import unicodedata
 from functools import cache
 from typing import Final
 
+from privmem.text.scripts import JOINERS, MEANINGLESS, SELECTORS, UNSPACED
+
 _MAX_LABEL_CHARS: Final = 40
 
-# Unicode's controls, format characters and default-ignorable code points, less those in _JOINERS and _SELECTORS.
-_INVISIBLE: Final = (
-    r"\x00-\x08\x0e-\x1b\x7f-\x84\x86-\x9f\xad\u034f\u061c\u115f\u1160\u17b4\u17b5\u180b-\u180f\u200b\u200e\u200f"
-    r"\u202a-\u202e\u2060-\u206f\u2800\u3164\ud800-\udfff\ufeff\uffa0\ufff0-\ufffb\U0001bca0-\U0001bca3"
-    r"\U0001d173-\U0001d17a\U000e0000-\U000e00ff\U000e01f0-\U000e0fff"
-)
-_JOINERS: Final = r"\u200c\u200d"
-_SELECTORS: Final = r"\ufe00-\ufe0f\U000e0100-\U000e01ef"
 _OPENERS: Final = "<＜﹤‹˂˱ᐸᚲ⟨⟪\u2329❮❬❰≺≪≮⋖⧼⦑⩹𝈶"
 _CLOSERS: Final = ">＞﹥›˃˲ᐳ⟩⟫\u232a❯❭❱≻≫≯⋗⧽⦒⩺𝈷"
 _TITLE_OPENERS: Final = "\u3008《«"  # Everyday punctuation that merely resembles an opener.
 _TITLE_CLOSERS: Final = "\u3009》»"
 _SLASHES: Final = "/\\／＼∕⁄⧸╱⟋〳ノ丿|｜"
 _QUOTES: Final = '"＂“”„‟″‶ʺ˝ˮ״〃〝〞〟❝❞'
-_UNSPACED: Final = r"\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af"
 
 
 class _Patterns:
     def __init__(self) -> None:
-        openers, marks = _OPENERS + _TITLE_OPENERS, _JOINERS + _SELECTORS
-        self.invisible = re.compile(f"[{_INVISIBLE}]+")
+        openers, marks = _OPENERS + _TITLE_OPENERS, JOINERS + SELECTORS
+        self.invisible = re.compile(f"[{MEANINGLESS}]+")
         self.mark = re.compile(f"[{marks}]")
         # Emoji, Persian and Indic text need one selector or joiner after a character; more can only hide a message.
         self.stray_marks = re.compile(
-            rf"(?:^|(?<=[\x00-\x7f{_JOINERS}]))(?!(?<=[0-9#*])\ufe0f\u20e3)[{marks}]+"
-            rf"|(?<=[{_SELECTORS}])[{_SELECTORS}][{marks}]*"
+            rf"(?:^|(?<=[\x00-\x7f{JOINERS}]))(?!(?<=[0-9#*])\ufe0f\u20e3)[{marks}]+"
+            rf"|(?<=[{SELECTORS}])[{SELECTORS}][{marks}]*"
         )
         self.bracketed_word = re.compile(
             rf"[{openers}](?!https?://|a?:\w+:\d+>|t:\d)"  # Discord's links, emoji and times are no tags.
-            rf"(?=(?P<gap>(?:[^\w{openers}]|[_〳ノ丿])*+)(?P<word>[^\W\d{_UNSPACED}].{{0,15}}))"
+            rf"(?=(?P<gap>(?:[^\w{openers}]|[_〳ノ丿])*+)(?P<word>[^\W\d{UNSPACED}].{{0,15}}))"
         )
         self.heading = re.compile(r"member\W*\d|(?:server|channel)\W*notes")
         self.label_marks = str.maketrans(

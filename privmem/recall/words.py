@@ -12,19 +12,13 @@ from functools import cache
 from itertools import chain
 from typing import Final
 
-from privmem.folding import fold, stem
 from privmem.recall.matching import Beginning, Needle, TypedWord, WithSynonyms, Word
-from privmem.recall.vocabulary import vocabulary
+from privmem.text.scripts import ACCENTS, HAN, HIRAGANA, PICTURES
+from privmem.text.vocabulary import vocabulary
+from privmem.text.words import fold, is_unspaced, stem, unpunctuated
 
-VERSION: Final = 1
+VERSION: Final = 2
 """Raised whenever `terms` changes, so that stored terms are made again."""
-
-_HIRAGANA: Final = r"\u3041-\u3096"
-_PICTURES: Final = r"\u2600-\u27bf\U0001f300-\U0001f3fa\U0001f400-\U0001faff"
-_HAN: Final = r"\u3005\u3400-\u9fff\U00020000-\U0003134f"
-# Korean has spaces, but joins particles to its words.
-_UNSPACED: Final = rf"{_HIRAGANA}{_HAN}{_PICTURES}\u30a1-\u30fa\u30fc\u0e00-\u0eff\uac00-\ud7a3"
-_INDIC: Final = r"\u0900-\u0963\u0966-\u0dff"  # Its vowel signs are not letters to `re`.
 
 # Of a long query, this much of each end is used.
 _END_CHARS: Final = 500
@@ -41,12 +35,10 @@ _LEAST_RARITY: Final = 0.2
 
 class _Scripts:
     def __init__(self) -> None:
-        self.separators = bytes(code if chr(code).isalnum() else 32 for code in range(256))
-        self.word = re.compile(rf"(?:[^\W_{_UNSPACED}]|[{_INDIC}])+(?:(?<=\b[a-z])(?:\+\+|#))?")
-        self.run = re.compile(f"[{_UNSPACED}]+")
-        self.hiragana = re.compile(f"[{_HIRAGANA}]")
-        self.meaningful_character = re.compile(f"[{_HAN}{_PICTURES}]")
-        self.accent = re.compile(r"[\u0300-\u036f\u0591-\u05c7\u064b-\u0652]")
+        self.hiragana = re.compile(f"[{HIRAGANA}]")
+        self.picture = re.compile(rf"(?![\U0001f3fb-\U0001f3ff])[{PICTURES}]")  # A skin tone is no picture of its own.
+        self.meaningful_character = re.compile(f"[{HAN}{PICTURES}]")
+        self.accent = re.compile(f"[{ACCENTS}]")
         self.to_hiragana = {code: code - 0x60 for code in range(ord("ァ"), ord("ヶ") + 1)}
 
 
@@ -116,9 +108,13 @@ def _split(text: str) -> tuple[list[str], list[str]]:
     text, scripts = fold(text), _scripts()
     if not text.isascii():
         text = unicodedata.normalize("NFC", scripts.accent.sub("", unicodedata.normalize("NFD", text)))
-    elif "+" not in text and "#" not in text:  # Only the pattern keeps C++ and C# apart from C.
-        return text.encode().translate(scripts.separators).decode().split(), []
-    return scripts.word.findall(text), scripts.run.findall(text)
+    words, runs = [], []
+    for token in unpunctuated(text):
+        if token.isascii() or not (is_unspaced(token) or scripts.picture.match(token)):
+            words += [token] if token[0].isalnum() else []
+        else:
+            runs.append(token)
+    return words, runs
 
 
 def _stems(words: list[str]) -> list[str]:

@@ -3,8 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from privmem.screen.patterns import lazy
-from privmem.screen.phones import is_phone_number
+from privmem.screen.patterns import is_phone_number, lazy
 
 _DIGIT_GROUPS = lazy(r"(?<![\d+])\d++(?:[\s.,_/·・ー-]{1,3}\d++)*+")
 _DIGITS = lazy(r"\d+")

@@ -5,9 +5,9 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from privmem.screen.patterns import DATE, lazy
-from privmem.screen.phones import is_phone_number
+from privmem.screen.patterns import DATE, is_phone_number, lazy
 from privmem.screen.plain import plain_with_offsets
+from privmem.text.scripts import HAN
 
 _LETTER = r"A-Za-z\u00c0-\u024f"
 _WORD = rf"[{_LETTER}][{_LETTER}'.-]{{0,24}}+"
@@ -19,7 +19,7 @@ _HOUSE = r"\d{1,6}[A-Za-z]?(?:[-/]\d{1,4})?\b"
 _UNIT = r"(?i:apt|apartment|suite|unit|flat)\b\.?[ ]?\#?\d{1,5}[A-Za-z]?\b"
 _COUNT = r"[ ]?[\d一二三四五六七八九十百]{1,6}[ ]?"
 # A street's name stops at the city or district, which the model needs in order to see a move, and at the verb.
-_HAN_NAME = r"(?:(?![在住是址于於到为為省市区區县縣])[\u4e00-\u9fff々ヶ]){1,8}"
+_HAN_NAME = rf"(?:(?![在住是址于於到为為省市区區县縣])[{HAN}ヶ]){{1,8}}"
 
 _STREET_TYPE = r"""(?i:
     street|st|road|rd|avenue|ave|lane|ln|drive|dr|boulevard|blvd|court|ct|place|pl|way|terrace|close|square|sq|crescent
@@ -42,7 +42,7 @@ _ADDRESSES = (
         (?P<only_postcode>\d{3,6}\b|(?i:[a-z]{1,2}\d[a-z\d]?[ ]?\d[a-z][a-z\d])\b)""",
     r"(?<![\d.])-?\d{1,2}\.\d{3,15},[ ]?-?\d{1,3}\.\d{3,15}",
     rf"""{_HAN_NAME}(?:路|街|道|巷|弄|胡同|村|里)(?:{_COUNT}[段巷弄鄰]){{0,4}}{_COUNT}(?:[之-]\d{{1,3}})?[号號]
-        (?:[\u4e00-\u9fff]{{0,8}}?{_HAN_UNIT}){{0,3}}(?:之\d{{1,3}})?""",
+        (?:[{HAN}]{{0,8}}?{_HAN_UNIT}){{0,3}}(?:之\d{{1,3}})?""",
     rf"(?:{_HAN_NAME}(?:小区|社區))?{_HAN_UNIT}{{2,4}} | \d{{1,4}}号室",
     rf"{_HAN_NAME}{_COUNT}(?:丁目|番地)(?:[ ]?\d{{1,4}}(?:番地?|号|[-ーの](?=\d))?){{0,3}}",
     rf"(?<=[区市町村郡]){_HAN_NAME}[ ]?\d{{1,4}}(?:[-ー]\d{{1,4}}){{1,3}}",

@@ -1,6 +1,6 @@
-"""Regular expressions that are compiled at first use, so that importing costs nothing.
+"""What the screens share: patterns that are compiled at first use, and telling dates and phone numbers from secrets.
 
-To keep time linear, every repeat in them is bounded, or possessive and unable to start in the middle of a run.
+To keep time linear, every repeat in a pattern is bounded, or possessive and unable to start in the middle of a run.
 """
 
 import re
@@ -29,3 +29,15 @@ DATE = lazy(r"""
     (?:19|20)\d\d([./-])[01]?\d(?:\1[0-3]?\d(?:[ ]\d\d?)?)? | [0-3]?\d([./-])[0-3]?\d\2(?:19|20)\d\d
     | [0-3]?\d/(?:[0-3]?\d/)?(?:19|20)?\d\d | (?:19|20)\d\d[ -]{1,3}(?:19|20)\d\d
 """)
+_PHONE_REGIONS = ("US", "GB", "TW", "CN", "JP")
+
+
+def is_phone_number(number: str) -> bool:
+    """Whether it can be dialled: from anywhere if it starts with `+`, else within a country that privmem speaks for."""
+    import phonenumbers
+
+    try:
+        regions = (None,) if number.startswith("+") else _PHONE_REGIONS
+        return any(phonenumbers.is_valid_number(phonenumbers.parse(number, region)) for region in regions)
+    except phonenumbers.NumberParseException:
+        return False

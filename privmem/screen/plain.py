@@ -3,14 +3,10 @@
 import unicodedata
 
 from privmem.screen.patterns import lazy
+from privmem.text.scripts import ACCENTS, INVISIBLE
 
 _SHORT_CHARS = 100
-_UNSEEN = lazy(
-    r"[*|`\\"  # Markdown
-    r"\x00-\x08\x0e-\x1f\x7f\xad\u061c\u180b-\u180f\u200b-\u200f\u202a-\u202e\u2060-\u206f\ufeff"  # controls
-    r"\u115f\u1160\u3164\uffa0\ud800-\udfff\U000e0000-\U000e01ef"  # fillers, surrogates and tags
-    r"\u0300-\u036f\u20d0-\u20ff\ufe00-\ufe0f]"  # strike-throughs, keycaps and other marks
-)
+_UNSEEN = lazy(rf"[*|`\\\x1c-\x1f{INVISIBLE}{ACCENTS}]")  # The first four are Markdown.
 _DOUBLED_MARK = lazy(r"~~|__")
 # Dashes, apostrophes, and the Arabic, Persian, Devanagari, Bengali and Thai digits, which NFKC leaves alone.
 _LOOKALIKE = lazy(r"[\u2010-\u2015\u2212‘’\u0660-\u0669\u06f0-\u06f9\u0966-\u096f\u09e6-\u09ef\u0e50-\u0e59]")

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable
 
 from privmem.screen.patterns import Lazy, lazy
+from privmem.text.scripts import HAN, KANA, KATAKANA
 
 # Every label below holds one of these, and ordinary text seldom does.
 _HINT = lazy(r"""
@@ -46,7 +47,7 @@ _NOT_A_TICKET = "".join(
 )
 _SAID_IN_SHORT = lazy(rf"""
     (?: (?<![a-z])(?: p[s/]?wd? | (?:my|wi-?fi)[ ]pass | (?=pass){_NOT_A_TICKET}pass(?=[:=→]|[ ]is[ ]) )
-      | (?<![ァ-ヶー年])パス(?=[は:→]) | ログインパス )
+      | (?<![{KATAKANA}年])パス(?=[は:→]) | ログインパス )
     (?:{_OWNER}{_IS})?[ ]? (?<![a-z]){_VALUE}
 """)
 _SAID_LOOSELY = (
@@ -95,13 +96,13 @@ _DESCRIPTION = lazy(r"""
       | alphanumeric|(?:hack|leak|expir|chang|encrypt|sav|stor|compromis|complicat|generat|protect|requir|updat)ed
     )(?![\w@#$%^&+])
 """)
-_CJK_WORD = lazy(r"""
-    (?! 我|你|他|她|什[么麼]|啥|多少|一(?![一二三四五六七八九零]{3})|很|不|最|用|由|在|[随隨]|生日|秘密|[机機]密|保密
+_CJK_WORD = lazy(rf"""
+    (?! 我|你|他|她|什[么麼]|啥|多少|一(?![一二三四五六七八九零]{{3}})|很|不|最|用|由|在|[随隨]|生日|秘密|[机機]密|保密
       |[这這那]|[个個]|自|同|[错錯]
-      |[手电電]|.{1,3}位
+      |[手电電]|.{{1,3}}位
       | ひみつ|ないしょ|ランダム|バラバラ|ばらばら|おなじ|シンプル|むずかし|ながい|だいじ|たいせつ )
-    (?: (?:(?<=是)|(?<=:))[\u4e00-\u9fff]{3,8}(?<![的了吗嗎呢])(?:$|[,.!。]) | [ぁ-ヶー]{3,12}(?<!い)(?:です|だよ)
-      | (?:(?<=答案是)|(?<=答えは))[^\s,。]{2} )
+    (?: (?:(?<=是)|(?<=:))[{HAN}]{{3,8}}(?<![的了吗嗎呢])(?:$|[,.!。]) | [{KANA}]{{3,12}}(?<!い)(?:です|だよ)
+      | (?:(?<=答案是)|(?<=答えは))[^\s,。]{{2}} )
 """)
 
 _CODE = r"""

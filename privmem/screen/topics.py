@@ -1,6 +1,6 @@
-"""Recognises sensitive topics (health, religion, sexuality, politics, money) from the word lists in `lexicon/`.
+"""Recognises sensitive topics (health, religion, sexuality, politics, money) from word lists.
 
-Each list is a TOML file with these tables:
+Each language's `sensitive.toml` has these tables:
 
 - `terms`: phrases between commas, by kind. `lean(|s) (left|right)` stands for four phrases, `-itis` for an ending.
 - `in_context`: a pattern that counts, under the words that make it worth trying.
@@ -15,46 +15,30 @@ from collections.abc import Iterable, Iterator
 from functools import cache
 from itertools import chain
 from operator import add
-from pathlib import Path
 
-from privmem.folding import fold
 from privmem.screen.patterns import lazy
 from privmem.screen.plain import plain
+from privmem.text import load
+from privmem.text.scripts import HAN
+from privmem.text.words import fold, unpunctuated
 
 _CHOICE = lazy(r"\(([^()]*)\)")
-_WORD = lazy(r"[a-z0-9]+|[$€£¥]")
-_HAN = lazy(r"[\u4e00-\u9fff]")
-_ASCII_WORDS_ONLY = bytes(code if chr(code).isalnum() or code == ord("$") else ord(" ") for code in range(256))
+_HAN = lazy(f"[{HAN}]")
+_CURRENCIES = frozenset("$€£¥")
 _ENDING_KEY = slice(-4, None)
-_CHAT_SPELLINGS = {
-    **{f"{word}t": f"{word} t" for word in ("can", "don", "didn", "doesn", "couldn", "isn", "won", "haven")},
-    "im": "i m",
-    "ive": "i ve",
-    "hes": "he s",
-    "shes": "she s",
-    "gf": "girlfriend",
-    "bf": "boyfriend",
-    "yr": "year",
-    "yrs": "years",
-    "wks": "weeks",
-    "hr": "hour",
-    "mo": "month",
-    "dr": "doctor",
-    "w": "with",
-    **dict.fromkeys(("kinda", "lowkey", "literally", "actually", "also", "currently", "def", "definitely"), ""),
-}
 
 
 class _Lexicon:
     """Phrases are filed under their rarest word or pair of characters, so most text costs one set look-up."""
 
     def __init__(self, *languages: str, spaced: bool) -> None:
-        import tomllib
-
-        paths = (Path(__file__).parent / "lexicon" / f"{language}.toml" for language in languages)
-        lists = [tomllib.loads(_folded(path.read_text(encoding="utf-8"))) for path in paths]
+        lists = [load(f"{language}/sensitive", _folded) for language in languages]
+        self.respellings: dict[str, str] = {
+            old: new for tables in lists for old, new in tables.get("respell", {}).items()
+        }
         terms = ",".join(kind for tables in lists for kind in tables["terms"].values()).split(",")
-        self._phrases = _filed([phrase for term in terms for phrase in _expanded(term.strip())], spaced=spaced)
+        phrases = [phrase for term in terms for phrase in _expanded(term.strip())]
+        self._phrases = _filed(phrases, " ".join(self.respellings.values()).split(), spaced=spaced)
         self._in_context = [
             (frozenset(keys.split()), re.compile(source, re.VERBOSE))
             for tables in lists
@@ -77,9 +61,8 @@ class _Lexicon:
 def is_sensitive(text: str) -> bool:
     """Whether the text tells of health, religion, sexuality, politics or money. A best effort, by wording alone."""
     text = _folded(plain(text))
-    if text.isascii():
-        return _is_sensitive_english(text.encode().translate(_ASCII_WORDS_ONLY).decode().split())
-    return _is_sensitive_unspaced(text.replace(" ", "")) or _is_sensitive_english(_WORD().findall(text))
+    words = [token for token in unpunctuated(text) if (token.isalnum() and token.isascii()) or token in _CURRENCIES]
+    return _is_sensitive_english(words) or (not text.isascii() and _is_sensitive_unspaced(text.replace(" ", "")))
 
 
 def _is_sensitive_english(words: list[str]) -> bool:
@@ -87,7 +70,7 @@ def _is_sensitive_english(words: list[str]) -> bool:
     keys = lexicon.keys.intersection(words + [word[_ENDING_KEY] for word in words if len(word) > 5])
     if not keys:
         return False
-    return lexicon.finds(f" {' '.join(filter(None, map(_CHAT_SPELLINGS.get, words, words)))} ", keys)
+    return lexicon.finds(f" {' '.join(filter(None, map(lexicon.respellings.get, words, words)))} ", keys)
 
 
 def _is_sensitive_unspaced(text: str) -> bool:
@@ -123,10 +106,9 @@ def _pairs(text: str) -> Iterable[str]:
     return map(add, text, text[1:])
 
 
-def _filed(phrases: list[str], *, spaced: bool) -> dict[str, list[str]]:
+def _filed(phrases: list[str], respelt: list[str], *, spaced: bool) -> dict[str, list[str]]:
     """Each phrase as it is looked for, by its key."""
     # A chat spelling is put right only after the look-up, so what it becomes cannot be a key.
-    respelt = " ".join(_CHAT_SPELLINGS.values()).split()
     parts = {phrase: phrase.split() if spaced else [*_pairs(phrase)] or [phrase] for phrase in phrases}
     uses = Counter(chain(respelt * 100, *parts.values()))
     filed = defaultdict(list)

@@ -4,15 +4,16 @@ import re
 from datetime import timedelta
 
 from privmem import screen
+from privmem.config.policy import Policy
 from privmem.errors import Refused
-from privmem.facts import DM, EVERYWHERE, Place, as_place
-from privmem.policy import Policy
-from privmem.subjects import is_person
+from privmem.records.facts import DM, EVERYWHERE, Place, as_place
+from privmem.records.subjects import is_person
+from privmem.text.scripts import INVISIBLE
 
 LONGEST_NAME = 100
 LONGEST_EXPIRY = timedelta(days=36_500)
 
-_VISIBLE = re.compile(r"[^\s\x00-\x1f\x7f\u00ad\u200b-\u200f\u202a-\u202e\u2060-\u2069\u2800\u3164\ufeff]")
+_VISIBLE = re.compile(rf"[^\s{INVISIBLE}]")
 _SURROGATE = re.compile(r"[\ud800-\udfff]")
 
 

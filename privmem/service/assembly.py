@@ -5,16 +5,16 @@ from datetime import UTC, datetime
 from functools import partial
 from typing import TYPE_CHECKING
 
+from privmem.config.policy import Policy, load_policy
+from privmem.config.retention import Schedule
+from privmem.config.settings import Settings, reveal
 from privmem.errors import SetupError
-from privmem.policy import Policy, load_policy
-from privmem.retention import Schedule
 from privmem.service.core import Core
-from privmem.settings import Settings, reveal
 from privmem.vault.opening import open_store
 from privmem.vault.vault import Clock, Vault
 
 if TYPE_CHECKING:
-    from privmem.merge.agent import Merger
+    from privmem.merge.judges.llm import Merger
     from privmem.recall.embeddings import Embedder
 
 
@@ -45,7 +45,7 @@ def _merger(settings: Settings, policy: Policy) -> "Merger | None":
         if settings.model_url and settings.model is None:
             raise SetupError("A model URL is set, but no model. Set PRIVMEM_MODEL to a name that the server knows.")
         return None
-    from privmem.merge.agent import Merger
+    from privmem.merge.judges.llm import Merger
 
     return Merger(
         settings.model,

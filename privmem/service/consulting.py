@@ -6,16 +6,16 @@ from msgspec import Struct
 
 from privmem import screen
 from privmem.errors import Refused
-from privmem.facts import DM, EVERYWHERE, Fact
-from privmem.merge import rules
 from privmem.merge.indexing import refresh_index, sharing_a_cue, terms_of
+from privmem.merge.judges import rules
 from privmem.merge.plan import Part, Telling, plan
-from privmem.opaque import Opaque
 from privmem.recall.ranking import best_first
 from privmem.recall.words import Query
-from privmem.records import State
+from privmem.records.facts import DM, EVERYWHERE, Fact
+from privmem.records.opaque import Opaque
+from privmem.records.state import State
+from privmem.records.subjects import Actor
 from privmem.service.core import Core
-from privmem.subjects import Actor
 from privmem.vault.sealed import SealedRecord
 from privmem.vault.session import Session
 

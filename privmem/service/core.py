@@ -5,19 +5,19 @@ from collections.abc import Awaitable, Callable
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, TypeVar
 
-from privmem.facts import EVERYWHERE, Fact, Place
+from privmem.config.policy import Policy
+from privmem.config.retention import Schedule
+from privmem.config.settings import Settings
 from privmem.merge.hiding import readable
-from privmem.policy import Policy
-from privmem.results import Action
-from privmem.retention import Schedule
-from privmem.settings import Settings
-from privmem.subjects import Actor
+from privmem.records.facts import EVERYWHERE, Fact, Place
+from privmem.records.reports import Action
+from privmem.records.subjects import Actor
 from privmem.vault.sealed import SealedRecord
 from privmem.vault.session import Session
 from privmem.vault.vault import Vault
 
 if TYPE_CHECKING:
-    from privmem.merge.agent import Merger
+    from privmem.merge.judges.llm import Merger
     from privmem.recall.embeddings import Embedder
 
 T = TypeVar("T")
@@ -37,6 +37,13 @@ class Core:
     @property
     def recipients(self) -> tuple[str, ...]:
         return self.merger.recipients if self.merger else ()
+
+    async def close(self) -> None:
+        await self.vault.close()
+        if self.merger:
+            await self.merger.close()
+        if self.embedder:
+            self.embedder.close()
 
     def on_record(
         self, subject: str, work: Callable[[Session, SealedRecord | None], T], *, synced: bool
@@ -70,7 +77,7 @@ class Core:
     ) -> None:
         """Seal and log a changed record. `place` is where the change applies."""
         if place is not None:
-            record.note_activity(session.today, (place,))
+            record.state.note_activity(session.today, (place,))
         self._note_activity(session, record, actor, actor.place, revives=True)
         session.log(record, action, actor.role, place if actor.place is None else actor.place, by_model=by_model)
         session.put(record)
@@ -96,5 +103,5 @@ class Core:
             lapsed = self.schedule.lapsed_places(state, today)
             stale = [where for where in stale if where not in lapsed]
         changed = renamed or bool(stale) or state.active_on < today
-        record.note_activity(today, stale)
+        record.state.note_activity(today, stale)
         return changed

@@ -6,17 +6,18 @@ from datetime import datetime
 from msgspec import structs
 
 from privmem.errors import Refused
-from privmem.facts import DM, Fact, Place, covers
-from privmem.merge import rules
 from privmem.merge import undo as undoing
+from privmem.merge.judges import rules
 from privmem.merge.plan import Part, Telling
 from privmem.merge.revision import Revision, alike
-from privmem.records import new_id
-from privmem.results import Action, Change
+from privmem.records.facts import DM, Fact, Place, covers
+from privmem.records.record import new_id
+from privmem.records.reports import Action
+from privmem.records.results import Change
+from privmem.records.subjects import Actor
 from privmem.service.admission import admit, place_for, reach, safe_place
 from privmem.service.core import Core
 from privmem.service.saving import refuse_if_paused
-from privmem.subjects import Actor
 from privmem.vault.sealed import SealedRecord
 from privmem.vault.session import Session
 

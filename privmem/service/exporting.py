@@ -3,13 +3,14 @@
 import asyncio
 from datetime import date, datetime
 
-from privmem.facts import Fact, Place
-from privmem.records import Record
+from privmem.records.facts import Fact, Place
+from privmem.records.record import Record
+from privmem.records.results import as_json
+from privmem.records.subjects import Actor
 from privmem.service.consulting import consent_of
 from privmem.service.core import Core
 from privmem.service.rights import open_entries
 from privmem.store.log import Entry
-from privmem.subjects import Actor
 from privmem.transfer import export as exported
 from privmem.vault.sealed import SealedRecord
 from privmem.vault.session import Session
@@ -50,11 +51,8 @@ def _frame(core: Core, now: datetime, subject: str, record: Record | None) -> ex
 
 def _fill(document: exported.Export, core: Core, now: datetime, record: Record, log: list[Entry]) -> None:
     def fact(fact: Fact, retired_at: datetime | None = None) -> exported.ExportedFact:
-        dates = fact.said_at, fact.expires_at
         repeated_at = record.held.repeated_at.get(fact.id)
-        return exported.ExportedFact(
-            fact.id, fact.text, fact.kind, str(fact.place), *dates, fact.sensitive, repeated_at, retired_at
-        )
+        return exported.ExportedFact(**as_json(fact), repeated_at=repeated_at, retired_at=retired_at)
 
     state = record.state
     document.display_name = state.display_name
@@ -66,10 +64,7 @@ def _fill(document: exported.Export, core: Core, now: datetime, record: Record, 
     document.activity = exported.ExportedActivity(
         date.fromordinal(state.active_on), {str(place): date.fromordinal(day) for place, day in state.active_in.items()}
     )
-    document.access_log = [
-        exported.ExportedEntry(entry.at, entry.action, entry.role, _text(entry.place), entry.model, entry.count)
-        for entry in open_entries(core, state, log)
-    ]
+    document.access_log = [exported.ExportedEntry(**as_json(entry)) for entry in open_entries(core, state, log)]
 
 
 def _text(place: Place | None) -> str | None:

@@ -8,16 +8,16 @@ from datetime import datetime
 from msgspec import Struct, structs
 
 from privmem.errors import Refused
-from privmem.facts import Fact, Place, as_place
-from privmem.merge import rules
+from privmem.merge.judges import rules
 from privmem.merge.plan import Part, Telling, plan
 from privmem.merge.revision import EVERY_FACT, Revision
-from privmem.records import CLOCK_SKEW, UNDATED, Record, new_id
-from privmem.results import Change
+from privmem.records.facts import CLOCK_SKEW, UNDATED, Fact, Place, as_place
+from privmem.records.record import Record, new_id
+from privmem.records.results import Change
+from privmem.records.subjects import Actor
 from privmem.service.admission import admit, place_for, reach, safe_place
 from privmem.service.core import Core
 from privmem.service.saving import refuse_if_paused
-from privmem.subjects import Actor
 from privmem.transfer.statements import Batch, Statement
 from privmem.vault.sealed import SealedRecord
 from privmem.vault.session import Session
@@ -74,7 +74,7 @@ async def import_batch(core: Core, actor: Actor, subject: str, batch: Batch, pla
                 session.log(stored, "preview", actor.role, actor.place)
         elif stored or change.added or change.outdated:
             if change.added:  # Imported facts start their retention now, whoever imports them.
-                record.note_activity(session.today, {fact.place for fact in change.added})
+                record.state.note_activity(session.today, {fact.place for fact in change.added})
             core.store_change(session, record, actor, "import")
         return change
 

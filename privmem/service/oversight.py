@@ -7,12 +7,12 @@ from datetime import date
 from functools import partial
 
 from privmem.errors import DamagedRecord
-from privmem.facts import KINDS, Kind
-from privmem.results import DayTotals, JobReport, Stats, Verification
+from privmem.records.facts import KINDS, Kind
+from privmem.records.reports import DayTotals, JobReport, Stats, Verification
+from privmem.records.subjects import is_person
 from privmem.service.core import Core
 from privmem.store import log
 from privmem.store.base import Store
-from privmem.subjects import is_person
 from privmem.vault import chain as chains
 from privmem.vault.chain import Chain, Mark, Totals
 from privmem.vault.events import Event

@@ -8,15 +8,15 @@ from typing import Literal, get_args
 from msgspec import Struct
 
 from privmem.errors import DamagedRecord, Refused
-from privmem.facts import DM, KINDS, Fact, Kind, Place
 from privmem.merge.indexing import refresh_index, terms_of
-from privmem.opaque import Opaque
 from privmem.recall import prompt
 from privmem.recall.ranking import best_first, on_topic
 from privmem.recall.words import Query
-from privmem.records import Vectors
+from privmem.records.facts import DM, KINDS, Fact, Kind, Place
+from privmem.records.opaque import Opaque
+from privmem.records.record import Vectors
+from privmem.records.subjects import Actor, Channel, Server, User, subject_of
 from privmem.service.core import Core
-from privmem.subjects import Actor, Channel, Server, User, subject_of
 from privmem.vault.sealed import SealedRecord
 from privmem.vault.session import Session
 

@@ -1,4 +1,4 @@
-"""What a person may do with their record as a whole: see it, set it, take it away and destroy it."""
+"""What a person may do with their record as a whole: set it, take it away and destroy it."""
 
 import asyncio
 from contextlib import suppress
@@ -6,14 +6,14 @@ from datetime import datetime, timedelta
 from enum import Enum
 
 from privmem.errors import DamagedRecord, Refused
-from privmem.facts import Place, as_place
-from privmem.profile import Profile
-from privmem.records import Record, State
-from privmem.results import LogEntry, PersonSettings, Receipt
+from privmem.records.facts import Place, as_place
+from privmem.records.record import Record
+from privmem.records.reports import LogEntry, PersonSettings, Receipt
+from privmem.records.state import State
+from privmem.records.subjects import Actor
 from privmem.service.consulting import consent_of
 from privmem.service.core import Core
 from privmem.store.log import Entry
-from privmem.subjects import Actor
 from privmem.vault import crypto
 from privmem.vault.events import open_event, open_for_owner
 from privmem.vault.sealed import TOKEN_BYTES, SealedRecord
@@ -25,19 +25,6 @@ class Unchanged(Enum):
 
 
 UNCHANGED = Unchanged.UNCHANGED
-
-
-async def show(core: Core, actor: Actor, subject: str, place: Place | None) -> Profile:
-    def work(session: Session, record: SealedRecord | None) -> Profile:
-        if record is None:
-            return Profile()
-        withheld = record.state.paused and actor.role == "bot" and place is not None
-        facts = [] if withheld else core.usable(session, record, actor, place)
-        retired = [] if place is not None else [r.fact for r in reversed(core.schedule.restorable(record, session.now))]
-        core.log_read(session, record, actor, "show", place)
-        return Profile(facts, retired, record.state.display_name, record.state.paused)
-
-    return await core.on_record(subject, work, synced=False)
 
 
 async def settings(core: Core, subject: str) -> PersonSettings:

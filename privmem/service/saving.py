@@ -4,15 +4,15 @@ import asyncio
 from datetime import datetime, timedelta
 
 from privmem.errors import Refused
-from privmem.facts import DM, EVERYWHERE, Place, covers
-from privmem.merge import rules
+from privmem.merge.judges import rules
 from privmem.merge.plan import Part, Telling
 from privmem.merge.revision import Revision
-from privmem.results import Change
+from privmem.records.facts import DM, EVERYWHERE, Place, covers
+from privmem.records.results import Change
+from privmem.records.subjects import Actor, is_person
 from privmem.service import consulting
 from privmem.service.admission import admit, check_expiry, place_for, reach, safe_place
 from privmem.service.core import Core
-from privmem.subjects import Actor, is_person
 from privmem.vault.sealed import SealedRecord
 from privmem.vault.session import Session
 

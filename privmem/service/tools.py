@@ -4,12 +4,12 @@ from collections.abc import Awaitable, Callable
 from typing import NamedTuple
 
 from privmem.errors import WordedError
-from privmem.facts import Place
 from privmem.recall.quoting import quoted_fact
+from privmem.records.facts import Place
+from privmem.records.subjects import Actor
 from privmem.service import correcting, recalling
 from privmem.service.core import Core
 from privmem.service.saving import Save
-from privmem.subjects import Actor
 from privmem.wording import ENGLISH, say
 
 FACTS_RECALLED = 8

@@ -12,7 +12,7 @@ from psycopg_pool import NullConnectionPool
 
 from privmem.errors import PrivmemError, SetupError, StoreUnavailable
 from privmem.store.base import SCHEMA, Row, Store, check_format
-from privmem.store.site import IN_MAINTENANCE, IN_USE, FirstMeta, Site
+from privmem.store.location import IN_MAINTENANCE, IN_USE, FirstMeta, Location
 
 # Not plain "privmem": a role of that name would put its own tables there by default.
 LIVE_SCHEMA, STAGED_SCHEMA = "privmem_store", "privmem_staged"
@@ -241,7 +241,7 @@ class PostgresStore(Store):
         self._pool.close()
 
 
-class DatabaseSite(Site):
+class DatabaseLocation(Location):
     name = "in the PostgreSQL database"
 
     def __init__(self, url: str) -> None:

@@ -5,8 +5,8 @@ from typing import Final
 
 from msgspec import Struct, field, json
 
-from privmem.facts import Kind
-from privmem.opaque import Opaque
+from privmem.records.facts import Kind
+from privmem.records.opaque import Opaque
 
 FORMAT: Final = "privmem-export"
 VERSION: Final = 1

@@ -7,7 +7,7 @@ from itertools import islice
 from msgspec import Struct
 
 from privmem.errors import Refused
-from privmem.opaque import Opaque
+from privmem.records.opaque import Opaque
 from privmem.transfer.pieces import MAX_CHARS
 from privmem.transfer.times import read_time
 

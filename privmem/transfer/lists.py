@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Iterator
 from datetime import datetime
 
-from privmem.facts import Kind
+from privmem.records.facts import Kind
 from privmem.transfer.lines import SECTION_NAME, SENTENCE_ENDS, SPEAKS_OF_SOMEONE, Line, read_lines
 from privmem.transfer.pieces import pieces
 from privmem.transfer.remarks import is_remark, without_page_parts

@@ -11,10 +11,7 @@ from privmem.transfer.flattened import with_line_breaks
 from privmem.transfer.lines import MAX_LINES
 from privmem.transfer.lists import read_list
 from privmem.transfer.own import read_export
-from privmem.transfer.statements import Batch
-
-MAX_MEGABYTES = 5
-MAX_BYTES = MAX_MEGABYTES * 1024 * 1024
+from privmem.transfer.statements import MAX_IMPORT_BYTES, MAX_IMPORT_MEGABYTES, Batch
 
 _READABLE_COPY = r"(?m)^\s{0,8}# privmem[ \t]*$"
 # Web pages, word processors' files and tables, which would otherwise pass for lists.
@@ -28,8 +25,10 @@ def read_member_file(data: bytes | str) -> Batch:
     """The statements in a file or in pasted text. Raises `Refused`, naming the cause, if it cannot be read."""
     if not isinstance(data, bytes | bytearray | str):
         raise Refused("import-not-text")
-    if len(data) > MAX_BYTES or (isinstance(data, str) and len(data.encode(errors="replace")) > MAX_BYTES):
-        raise Refused("import-too-large", megabytes=MAX_MEGABYTES)
+    if len(data) > MAX_IMPORT_BYTES or (
+        isinstance(data, str) and len(data.encode(errors="replace")) > MAX_IMPORT_BYTES
+    ):
+        raise Refused("import-too-large", megabytes=MAX_IMPORT_MEGABYTES)
     text = as_text(data)
     documents = json_documents(text, MAX_LINES)
     if documents is None:

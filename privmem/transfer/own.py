@@ -7,7 +7,7 @@ from typing import Any
 from msgspec import ValidationError, convert
 
 from privmem.errors import Refused
-from privmem.facts import as_place
+from privmem.records.facts import as_place
 from privmem.transfer.export import VERSION, ExportedFact
 from privmem.transfer.statements import Batch, Statement
 from privmem.transfer.times import in_utc

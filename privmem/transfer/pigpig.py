@@ -10,7 +10,7 @@ from datetime import datetime
 from pathlib import Path
 
 from privmem.errors import Refused, SetupError
-from privmem.facts import Kind
+from privmem.records.facts import Kind
 from privmem.transfer.lists import read_prose
 from privmem.transfer.source import Holder, Source
 from privmem.transfer.statements import Batch, Statement

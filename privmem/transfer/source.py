@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from typing import Literal
 
 from privmem.errors import Refused
-from privmem.subjects import subject_of
+from privmem.records.subjects import subject_of
 from privmem.transfer.statements import Batch
 
 Holder = Literal["person", "server", "channel"]

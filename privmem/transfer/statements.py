@@ -5,8 +5,11 @@ from datetime import datetime
 
 from msgspec import Struct, field
 
-from privmem.facts import Kind, Place
-from privmem.opaque import Opaque
+from privmem.records.facts import Kind, Place
+from privmem.records.opaque import Opaque
+
+MAX_IMPORT_MEGABYTES = 5
+MAX_IMPORT_BYTES = MAX_IMPORT_MEGABYTES * 1024 * 1024
 
 
 class Statement(Opaque, Struct, frozen=True):

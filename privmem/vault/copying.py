@@ -11,10 +11,11 @@ from typing import TypeVar
 from msgspec import Raw, Struct
 
 from privmem.errors import DamagedRecord, SetupError
-from privmem.records import Held, History, Index, Private, State
+from privmem.records.record import Held, History, Index
+from privmem.records.state import Private, State
 from privmem.store import log
 from privmem.store.base import Row, Store
-from privmem.store.site import Site
+from privmem.store.location import Location
 from privmem.vault.access import Access
 from privmem.vault.chain import CHAIN, Chain, ChainState
 from privmem.vault.events import Event, seal_event
@@ -151,16 +152,16 @@ def _read_log(access: Access, chain: Chain, state: ChainState, tally: Tally) -> 
 class Replacement:
     """A new store that is built beside the real one, which stays untouched until `swap`."""
 
-    def __init__(self, site: Site, folder: Path, root_key: bytes, store_id: bytes) -> None:
+    def __init__(self, location: Location, folder: Path, root_key: bytes, store_id: bytes) -> None:
         self.keyring = Keyring(root_key, store_id)
-        self._site, self._folder, self._root_key = site, folder, root_key
+        self._location, self._folder, self._root_key = location, folder, root_key
         self._chain = Chain(self.keyring, folder)
         self._records = 0
 
     def build(self, items: Iterable[Item], meta: dict[str, object]) -> None:
         """Write the items, then check that every record opens from the new store."""
         made_with = partial(first_meta, self._root_key, self.keyring.store_id)
-        with closing(Access(self._site.stage(database_key(self._root_key), made_with), self.keyring)) as staged:
+        with closing(Access(self._location.stage(database_key(self._root_key), made_with), self.keyring)) as staged:
             waiting = iter(items)
             while batch := list(islice(waiting, ITEMS_A_WRITE)):
                 staged.transact(partial(self._write, batch), synced=False)
@@ -170,13 +171,13 @@ class Replacement:
                 raise SetupError("The new store did not read back whole, so nothing was changed. Check the disk.")
 
     def swap(self) -> None:
-        self._site.swap()
+        self._location.swap()
         if self._folder.is_dir():
             sync_folder(self._folder)
 
     def open(self) -> Access:
         """The store, once it has been swapped in. Its new chain gets a head file."""
-        access = Access(self._site.open(database_key(self._root_key)), self.keyring)
+        access = Access(self._location.open(database_key(self._root_key)), self.keyring)
         with suppress(OSError):  # A newer chain passes against the old head, and the next job writes it.
             access.call(self._chain.write_head)
         return access

@@ -8,9 +8,9 @@ from datetime import datetime
 
 from msgspec import Struct, msgpack
 
-from privmem.facts import Place
-from privmem.records import State
-from privmem.results import Action, LogEntry
+from privmem.records.facts import Place
+from privmem.records.reports import Action, LogEntry
+from privmem.records.state import State
 from privmem.store.log import Entry, NewEntry
 from privmem.vault import crypto
 from privmem.vault.keyring import Keyring

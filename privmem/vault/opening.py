@@ -5,11 +5,11 @@ from contextlib import contextmanager, suppress
 from functools import partial
 from importlib.util import find_spec
 
+from privmem.config.settings import Settings
 from privmem.errors import DamagedRecord, SetupError
-from privmem.settings import Settings
 from privmem.store.base import FORMAT_VERSION, Store
-from privmem.store.site import Site
-from privmem.store.sqlcipher_site import FolderSite
+from privmem.store.location import Location
+from privmem.store.sqlcipher_location import FolderLocation
 from privmem.vault import crypto
 from privmem.vault.keyring import Keyring, database_key
 from privmem.vault.root_key import key_file_of, make_key_file, next_key_file, promote, read_key_file, read_root_key
@@ -18,54 +18,54 @@ STORE_ID_BYTES = 16
 
 
 def open_store(settings: Settings, *, create: bool) -> tuple[Store, Keyring]:
-    site = site_of(settings)
+    location = location_of(settings)
     with explaining_files(settings.data_dir):
         if not create:
-            require_store(site)
-            return unlock_as_set(site, settings)
+            require_store(location)
+            return unlock_as_set(location, settings)
         if not (settings.key_file or settings.key or settings.key_command):
             # A key that lands unnoticed inside a container is lost with it.
             raise SetupError("Making a store needs the key's location: pass key_file, or set PRIVMEM_KEY_FILE.")
         key_file_of(settings)
-        with site.creating():
-            if settings.key_file and not settings.key_file.exists() and not site.exists():
+        with location.creating():
+            if settings.key_file and not settings.key_file.exists() and not location.exists():
                 make_key_file(settings.key_file)
-            return unlock_as_set(site, settings, create=True)
+            return unlock_as_set(location, settings, create=True)
 
 
-def site_of(settings: Settings) -> Site:
+def location_of(settings: Settings) -> Location:
     if settings.database_url is None:
-        return FolderSite(settings.data_dir)
+        return FolderLocation(settings.data_dir)
     if not (find_spec("psycopg") and find_spec("psycopg_pool")):
         raise SetupError("PostgreSQL needs privmem's `postgres` extra. Install privmem again with it.")
-    from privmem.store.postgres import DatabaseSite
+    from privmem.store.postgres import DatabaseLocation
 
-    return DatabaseSite(settings.database_url.get_secret_value())
+    return DatabaseLocation(settings.database_url.get_secret_value())
 
 
-def require_store(site: Site) -> None:
-    if not site.exists():
+def require_store(location: Location) -> None:
+    if not location.exists():
         hint = "Run `privmem init`, or set PRIVMEM_DATA_DIR or PRIVMEM_DATABASE_URL."
-        raise SetupError(f"There is no store {site.name}. {hint}")
+        raise SetupError(f"There is no store {location.name}. {hint}")
 
 
-def unlock_as_set(site: Site, settings: Settings, *, create: bool = False) -> tuple[Store, Keyring]:
+def unlock_as_set(location: Location, settings: Settings, *, create: bool = False) -> tuple[Store, Keyring]:
     """Open with the configured key, and finish a rotation that was killed between swapping the store and the key."""
     key_file, root_key = key_file_of(settings), read_root_key(settings)
     try:
-        return unlock(site, root_key, create=create)
+        return unlock(location, root_key, create=create)
     except SetupError:
         if key_file is None or not next_key_file(key_file).exists():
             raise
-    opened = unlock(site, read_key_file(next_key_file(key_file)))
+    opened = unlock(location, read_key_file(next_key_file(key_file)))
     with suppress(OSError):  # Another process was faster, or the next to open the store will do it.
         promote(key_file, root_key)
     return opened
 
 
-def unlock(site: Site, root_key: bytes, *, create: bool = False) -> tuple[Store, Keyring]:
+def unlock(location: Location, root_key: bytes, *, create: bool = False) -> tuple[Store, Keyring]:
     meta = partial(first_meta, root_key, crypto.random_bytes(STORE_ID_BYTES)) if create else None
-    store = site.open(database_key(root_key), meta)
+    store = location.open(database_key(root_key), meta)
     try:
         keyring = Keyring(root_key, store.meta("store_id") or b"")
         keyring.open_meta("key_check", store.meta("key_check") or b"", bool)

@@ -6,8 +6,8 @@ import subprocess
 from contextlib import suppress
 from pathlib import Path
 
+from privmem.config.settings import Settings, default_key_file
 from privmem.errors import SetupError
-from privmem.settings import Settings, default_key_file
 from privmem.vault import crypto
 from privmem.vault.files import sync_folder, write_whole
 

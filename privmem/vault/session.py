@@ -5,9 +5,9 @@ from contextlib import suppress
 from datetime import datetime
 
 from privmem.errors import DamagedRecord
-from privmem.facts import Place
-from privmem.records import Held, Record, Vectors
-from privmem.results import Action
+from privmem.records.facts import Place
+from privmem.records.record import Held, Record, Vectors
+from privmem.records.reports import Action
 from privmem.store.base import Row, Store
 from privmem.store.log import Entry, NewEntry, append, entries_of
 from privmem.vault.events import Event, seal_details, seal_event

@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import TypeVar
 
 from privmem.errors import DamagedRecord
-from privmem.records import Record
+from privmem.records.record import Record
 from privmem.store.base import Row, Store
 from privmem.vault.keyring import Keyring
 from privmem.vault.sealed import SealedRecord

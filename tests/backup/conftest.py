@@ -1,6 +1,6 @@
 import pytest
 
-from privmem.settings import Settings
+from privmem.config.settings import Settings
 
 
 @pytest.fixture

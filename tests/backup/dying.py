@@ -9,7 +9,7 @@ from pathlib import Path
 
 from privmem import Memory
 from privmem.maintenance import Settings, restore, rotate_root_key
-from privmem.store.postgres import DatabaseSite, PostgresStore
+from privmem.store.postgres import DatabaseLocation, PostgresStore
 from privmem.store.sqlcipher import SqlCipherStore
 
 FILE_EVENTS = {"os.rename", "os.link", "os.remove"}
@@ -36,7 +36,7 @@ def _die_at(step):
     def counting(method):
         return lambda self: (count(), method(self))
 
-    for owner, name in ((SqlCipherStore, "commit"), (PostgresStore, "commit"), (DatabaseSite, "swap")):
+    for owner, name in ((SqlCipherStore, "commit"), (PostgresStore, "commit"), (DatabaseLocation, "swap")):
         setattr(owner, name, counting(getattr(owner, name)))
     sys.addaudithook(lambda event, arguments: event in FILE_EVENTS and Path(arguments[0]).exists() and count())
 

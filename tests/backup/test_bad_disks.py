@@ -4,7 +4,7 @@ import pytest
 
 from privmem import StoreUnavailable
 from privmem.maintenance import restore, rotate_root_key
-from privmem.store.sqlcipher_site import FolderSite
+from privmem.store.sqlcipher_location import FolderLocation
 from tests.backup.looking import EVERYONE, facts_at, without
 
 
@@ -31,14 +31,14 @@ async def test_a_full_disk_leaves_the_store_and_its_key_as_they_were(
         await peopled.save(user, "I like tea", place=7)
     archive = (await peopled.backup(folder)).archive
     await peopled.close()
-    key, stage = paths["key_file"].read_text(), FolderSite.stage
+    key, stage = paths["key_file"].read_text(), FolderLocation.stage
 
     def with_no_room(*arguments):
         staged = stage(*arguments)
         staged.run("PRAGMA max_page_count = 1")
         return staged
 
-    monkeypatch.setattr(FolderSite, "stage", with_no_room)
+    monkeypatch.setattr(FolderLocation, "stage", with_no_room)
     with pytest.raises(StoreUnavailable, match="disk is full"):
         restore(settings, archive, overwrite=True) if work == "restore" else rotate_root_key(settings)
 

@@ -11,8 +11,8 @@ from hypothesis import strategies as st
 from msgspec import Raw, msgpack
 
 from privmem import Memory, SetupError
+from privmem.backup import archive, ledger, stream
 from privmem.maintenance import Settings, inspect_archive
-from privmem.vault.backup import archive, ledger, stream
 from privmem.vault.keyring import Keyring
 from privmem.vault.root_key import make_key_file, read_root_key
 

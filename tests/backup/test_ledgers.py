@@ -9,10 +9,10 @@ from datetime import timedelta
 import pytest
 
 from privmem import Memory, SetupError
+from privmem.backup import registry
 from privmem.jobs import runner
 from privmem.maintenance import inspect_archive, restore
 from privmem.vault import copying
-from privmem.vault.backup import book
 from tests.backup.looking import EVERYONE, contents, facts_at, restorable, without
 
 both_backends = pytest.mark.both_backends
@@ -24,7 +24,7 @@ async def job(memory, name, **flags):
 
 @both_backends
 async def test_a_folder_that_is_away_misses_nothing(peopled, paths, folder, tmp_path, monkeypatch):
-    monkeypatch.setattr(book, "MOST_CHANGES_LISTED", 1)
+    monkeypatch.setattr(registry, "MOST_CHANGES_LISTED", 1)
     archive = (await peopled.backup(folder)).archive
     other = (await peopled.backup(tmp_path / "second")).archive
     folder.rename(tmp_path / "unplugged")

@@ -6,10 +6,10 @@ from datetime import timedelta
 import pytest
 
 from privmem import DamagedRecord, Memory, Server, SetupError
+from privmem.backup.archive import Packed
+from privmem.backup.restoring import Reading
 from privmem.maintenance import Settings, inspect_archive, restore
 from privmem.vault import crypto
-from privmem.vault.backup.archive import Packed
-from privmem.vault.backup.restoring import Reading
 from privmem.vault.root_key import read_root_key
 from tests.backup.looking import EVERYONE, contents, facts_at, facts_in, restorable, without
 from tests.postgres import query

@@ -6,8 +6,8 @@ import pytest
 from msgspec import Raw
 
 from privmem import Memory, SetupError
+from privmem.backup import archive as archives
 from privmem.maintenance import Settings, restore, rotate_root_key
-from privmem.vault.backup import archive as archives
 from privmem.vault.keyring import Keyring
 from privmem.vault.opening import open_store
 from privmem.vault.root_key import read_key_file

@@ -7,8 +7,8 @@ from hypothesis import strategies as st
 from markdown_it import MarkdownIt
 
 from privmem.bot.text import clipped, escaped
-from privmem.readable import one_line
 from privmem.transfer.statements import Batch, Statement
+from privmem.wording.readable import one_line
 from tests.bot.world import width
 
 

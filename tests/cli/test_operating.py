@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 
 from privmem import Memory
-from privmem.settings import default_key_file
+from privmem.config.settings import default_key_file
 from tests.model_server import ModelServer, down
 
 

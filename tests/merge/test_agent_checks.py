@@ -6,14 +6,14 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from privmem.facts import KINDS, Fact
-from privmem.merge import rules
-from privmem.merge.agent import copying
-from privmem.merge.agent.checks import checked
-from privmem.merge.agent.evidence import bears_out
-from privmem.merge.agent.phrase import Phrase
-from privmem.merge.agent.plan import Plan, Question, Rejected
+from privmem.merge.judges import rules
+from privmem.merge.judges.llm import copying
+from privmem.merge.judges.llm.checks import checked
+from privmem.merge.judges.llm.evidence import bears_out
+from privmem.merge.judges.llm.phrase import Phrase
+from privmem.merge.judges.llm.plan import Plan, Question, Rejected
 from privmem.merge.verdict import Relation
+from privmem.records.facts import KINDS, Fact
 from tests.model_server import fact, plan
 
 PROFILE = ["I live in Paris", "My name is Sam", "I collect stamps", "I am 31 years old", "I play the violin"]

@@ -15,8 +15,8 @@ from pydantic_ai.models.function import FunctionModel
 from pydantic_ai.models.instrumented import InstrumentationSettings
 
 from privmem.errors import Refused, SetupError
-from privmem.facts import Fact
-from privmem.merge.agent import Merger
+from privmem.merge.judges.llm import Merger
+from privmem.records.facts import Fact
 from tests.model_server import Held, ModelServer, Response, down, fact, nonsense, plan, sensible, slow
 
 STATEMENT = "I moved to Berlin"

@@ -6,9 +6,9 @@ from pathlib import Path
 
 import pytest
 
-from privmem.folding import fold, stem
-from privmem.merge import rules
+from privmem.merge.judges import rules
 from privmem.merge.verdict import COMPATIBLE, CONTRADICTS, REPEATS, Relation, Verdict
+from privmem.text.words import fold, stem
 from tests.merge.rule_cases import cases
 
 
@@ -185,7 +185,7 @@ def test_a_reading_shows_no_text():
 
 def test_cues_are_the_same_in_another_process_and_english_loads_no_other_script():
     script = (
-        "import sys; from privmem.merge import rules;"
+        "import sys; from privmem.merge.judges import rules;"
         "print(rules.read('I like plums').cues, 'opencc' in sys.modules, 'kanjize' in sys.modules)"
     )
     root = Path(__file__).parents[2]

@@ -8,7 +8,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from privmem.merge import rules
+from privmem.merge.judges import rules
 from privmem.merge.verdict import COMPATIBLE, REPEATS, Relation
 from tests.merge.rule_cases import cases
 

@@ -7,8 +7,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from privmem.facts import KINDS, Fact
 from privmem.recall.prompt import Section, all_fits, block
+from privmem.records.facts import KINDS, Fact
 
 
 def fact(text, kind="background"):

@@ -9,7 +9,7 @@ from contextlib import ExitStack, closing
 import pytest
 
 from privmem import Memory, SetupError
-from privmem.settings import Settings
+from privmem.config.settings import Settings
 from privmem.vault.opening import open_store
 from tests.store import writer
 

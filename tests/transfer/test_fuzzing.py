@@ -15,8 +15,9 @@ from pathlib import Path
 
 import pytest
 
+from privmem import MAX_IMPORT_BYTES
 from privmem.errors import Refused, SetupError
-from privmem.transfer.member import MAX_BYTES, read_member_file
+from privmem.transfer.member import read_member_file
 from privmem.transfer.operator import open_source
 from privmem.transfer.pieces import MAX_CHARS
 from privmem.wording import say
@@ -121,7 +122,7 @@ def main(seconds, seed=0):
         ("", "---\nid: 1\n"),
     ]:
         try:
-            check(read_member_file(opening + unit * (MAX_BYTES // len(unit) - 1)))
+            check(read_member_file(opening + unit * (MAX_IMPORT_BYTES // len(unit) - 1)))
         except Refused as refusal:
             outcomes[refusal.code] += 1
     with tempfile.TemporaryDirectory() as folder:

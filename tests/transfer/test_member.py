@@ -3,8 +3,9 @@ from datetime import UTC, datetime
 
 import pytest
 
+from privmem import MAX_IMPORT_BYTES
 from privmem.errors import Refused
-from privmem.transfer.member import MAX_BYTES, read_member_file
+from privmem.transfer.member import read_member_file
 from privmem.transfer.statements import Statement
 from privmem.wording import LOCALES
 from tests.transfer import samples
@@ -104,8 +105,8 @@ def test_a_file_as_people_save_it_reads_like_a_clean_one(name, saved_as):
 
 
 REFUSALS = [
-    ("import-too-large", b"a" * (MAX_BYTES + 1)),
-    ("import-too-large", "字" * (MAX_BYTES // 2)),
+    ("import-too-large", b"a" * (MAX_IMPORT_BYTES + 1)),
+    ("import-too-large", "字" * (MAX_IMPORT_BYTES // 2)),
     ("import-too-many", "zebrafish\n" * 20_001),
     ("import-too-many", json.dumps(["zebrafish"] * 20_001)),
     ("import-too-deep", "[" * 100_000),

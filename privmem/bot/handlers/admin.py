@@ -4,14 +4,12 @@ import re
 from collections.abc import Sequence
 from functools import partial
 
+from privmem import JobReport, Memory, Refused, Stats
 from privmem.bot.handlers import rights
 from privmem.bot.layout import heading, question
 from privmem.bot.reply import CAUTION, DONE, NEUTRAL, Button, Reply
 from privmem.bot.text import clipped, escaped, timestamp
 from privmem.bot.turn import Turn
-from privmem.errors import Refused
-from privmem.memory import Memory
-from privmem.results import JobReport, Stats
 
 DAYS_SHOWN = 7
 PROBLEM_CHARS = 300

@@ -4,14 +4,13 @@ from collections.abc import Sequence
 from functools import partial
 from itertools import groupby
 
+from privmem import KINDS, Fact, Kind, Profile
 from privmem.bot.handlers.forgetting import forget_facts
 from privmem.bot.handlers.suggesting import fact_labels, named_place
 from privmem.bot.layout import fact_chars, fact_lines, heading, new_facts, page_of, section, side_effects
 from privmem.bot.reply import DONE, Button, Control, Menu, Reply
 from privmem.bot.text import chip, code_block, escaped
 from privmem.bot.turn import Turn
-from privmem.facts import KINDS, Fact, Kind
-from privmem.profile import Profile
 
 
 async def show(turn: Turn, *, page: int = 0) -> Reply:

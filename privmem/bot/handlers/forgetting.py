@@ -3,13 +3,12 @@
 from collections.abc import Sequence
 from functools import partial
 
+from privmem import Fact, Place, Refused
 from privmem.bot.handlers.suggesting import fact_labels, named_place
 from privmem.bot.layout import ITEMS_PER_PAGE, PAGE_CHARS, excerpt, listing, question
 from privmem.bot.reply import DONE, Menu, Reply
 from privmem.bot.text import escaped
 from privmem.bot.turn import Turn
-from privmem.errors import Refused
-from privmem.facts import Fact, Place
 
 MATCH_CHARS = 120
 

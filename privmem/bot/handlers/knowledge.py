@@ -4,15 +4,12 @@ from functools import partial
 from itertools import groupby
 from typing import Literal, get_args
 
+from privmem import Channel, Fact, Memory, Refused, Server
 from privmem.bot.handlers.forgetting import forgotten
 from privmem.bot.handlers.saving import saved_title, undone
 from privmem.bot.layout import change_lines, choice_label, fact_chars, fact_lines, heading, page_of, question
 from privmem.bot.reply import DONE, MAX_CHOICES, Button, Reply
 from privmem.bot.turn import Turn
-from privmem.errors import Refused
-from privmem.facts import Fact
-from privmem.memory import Memory
-from privmem.subjects import Channel, Server
 
 Scope = Literal["server", "channel"]
 

@@ -5,13 +5,12 @@ from collections.abc import Iterable
 
 from msgspec import structs
 
+from privmem import LogEntry, Memory
 from privmem.bot.layout import page_of, question
 from privmem.bot.reply import DONE, Reply
 from privmem.bot.text import chip, clipped, escaped, timestamp
 from privmem.bot.turn import Turn
-from privmem.memory import Memory
-from privmem.notice import privacy_notice, receipt_text
-from privmem.results import LogEntry
+from privmem.wording.notice import privacy_notice, receipt_text
 
 MODEL_NAME_CHARS = 80
 ENTRY_CHARS = 300

@@ -6,14 +6,12 @@ from datetime import timedelta
 from functools import partial
 from typing import Literal
 
+from privmem import EVERYWHERE, Change, Fact, Place, Refused, WordedError
 from privmem.bot.handlers.settings import consent_question
 from privmem.bot.layout import change_lines, excerpt, heading, new_facts, question, section, side_effects
 from privmem.bot.reply import DONE, Button, Control, Handler, Reply
 from privmem.bot.text import escaped
 from privmem.bot.turn import Turn, Where
-from privmem.errors import Refused, WordedError
-from privmem.facts import EVERYWHERE, Fact, Place
-from privmem.results import Change
 
 Expiry = Literal["hour", "day", "week", "month", "year"]
 

@@ -6,12 +6,10 @@ from functools import partial
 
 import discord
 
+from privmem import DM, EVERYWHERE, PersonSettings, Refused
 from privmem.bot.reply import DONE, Button, Control, Handler, Menu, Reply
 from privmem.bot.text import chip, clipped, escaped
 from privmem.bot.turn import Turn
-from privmem.errors import Refused
-from privmem.facts import DM, EVERYWHERE
-from privmem.results import PersonSettings
 
 RETENTION_DAYS = (7, 30, 90, 180, 365)
 MODEL_NAME_CHARS = 300

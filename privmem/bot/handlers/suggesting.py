@@ -3,11 +3,10 @@
 from collections import Counter
 from collections.abc import Iterable
 
+from privmem import Fact, Place, Refused, as_place
 from privmem.bot.layout import choice_label
 from privmem.bot.reply import MAX_CHOICES
 from privmem.bot.turn import Turn
-from privmem.errors import Refused
-from privmem.facts import Fact, Place, as_place
 
 
 async def own_facts(turn: Turn, typed: str) -> dict[str, str]:

@@ -8,18 +8,15 @@ from functools import partial
 import aiohttp
 import discord
 
-from privmem.bot.desk import Desk, contained
+from privmem import DM, MAX_IMPORT_BYTES, MAX_IMPORT_MEGABYTES, Change, Place, Refused
+from privmem.bot.dispatcher import Dispatcher, contained
 from privmem.bot.handlers.saving import undo_button
 from privmem.bot.handlers.settings import refuse_if_erased
 from privmem.bot.layout import cancelled, change_lines, heading
 from privmem.bot.reply import DONE, Button, Reply
 from privmem.bot.turn import Interaction, Turn, Where
-from privmem.errors import Refused
-from privmem.facts import DM, Place
-from privmem.readable import readable_export
-from privmem.results import Change
-from privmem.transfer.member import MAX_BYTES, MAX_MEGABYTES
 from privmem.wording import say
+from privmem.wording.readable import readable_export
 
 PASTE_CHARS = 4000
 FORM_SECONDS = 15 * 60
@@ -48,9 +45,9 @@ def _export_files(document: bytes, locale: str, most_bytes: int) -> dict[str, by
 class _PasteForm(discord.ui.Modal):
     """Unlike a command's option, a form keeps the line breaks of a pasted list."""
 
-    def __init__(self, desk: Desk, locale: str, where: Where | None) -> None:
+    def __init__(self, dispatcher: Dispatcher, locale: str, where: Where | None) -> None:
         super().__init__(title=say(locale, "paste-title"), timeout=FORM_SECONDS)
-        self._desk, self._where = desk, where
+        self._dispatcher, self._where = dispatcher, where
         self._text: discord.ui.TextInput[_PasteForm] = discord.ui.TextInput(
             custom_id="text", style=discord.TextStyle.paragraph, max_length=PASTE_CHARS
         )
@@ -58,12 +55,14 @@ class _PasteForm(discord.ui.Modal):
         self.add_item(discord.ui.Label(text=label, description=hint, component=self._text))
 
     async def on_submit(self, interaction: Interaction) -> None:  # type: ignore[override]
-        await self._desk.answer(interaction, partial(preview, file=None, text=self._text.value, where=self._where))
+        await self._dispatcher.answer(
+            interaction, partial(preview, file=None, text=self._text.value, where=self._where)
+        )
 
 
-async def ask_for_paste(desk: Desk, interaction: Interaction, where: Where | None) -> None:
+async def ask_for_paste(dispatcher: Dispatcher, interaction: Interaction, where: Where | None) -> None:
     with contained("A form"):
-        await interaction.response.send_modal(_PasteForm(desk, str(interaction.locale.value), where))
+        await interaction.response.send_modal(_PasteForm(dispatcher, str(interaction.locale.value), where))
 
 
 async def preview(turn: Turn, file: discord.Attachment | None, text: str | None, where: Where | None) -> Reply:
@@ -88,8 +87,8 @@ async def preview(turn: Turn, file: discord.Attachment | None, text: str | None,
 
 
 async def _download(file: discord.Attachment) -> bytes:
-    if file.size > MAX_BYTES:
-        raise Refused("import-too-large", megabytes=MAX_MEGABYTES)
+    if file.size > MAX_IMPORT_BYTES:
+        raise Refused("import-too-large", megabytes=MAX_IMPORT_MEGABYTES)
     try:
         return await file.read()
     except (discord.HTTPException, aiohttp.ClientError, TimeoutError):

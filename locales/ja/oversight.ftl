@@ -1,0 +1,71 @@
+### Model-written translation.
+
+## Settings and consent.
+
+settings-title = 設定
+settings-active = 記憶: **オン**
+settings-paused = 記憶: **一時停止中**（残しますが、使用も追加もしません）
+settings-place = 新しい記憶の既定の場所: **{ $place }**
+settings-retention = **{ $days } 日間** 使われないと消去されます
+settings-retention-default = { $days } 日（このボットの既定値）
+settings-model-on = AI モデルによる統合: **許可**
+settings-model-off = AI モデルによる統合: **オフ**
+settings-model-which = モデル:
+settings-no-record = あなたのデータは保存されていません。設定を変えると、ID とともに保存されます。
+consent-title = 記憶の整理に AI モデルを使ってもよいですか？
+consent-body = 許可すると、古くなった記憶を見つけるため、保存する内容と関連する記憶を次のモデルに送ります:
+consent-scope = この同意は統合だけが対象です。会話に使うモデルは `/memory privacy` をご覧ください。連絡先は伏せて送り、許可しなくても保存はできます。`/memory settings` でいつでも変更できます。
+consent-noted = 承知しました
+consent-change = `/memory settings` で変更できます。
+
+## The access log. A line reads: time, role, action, place.
+
+log-title = アクセス履歴
+log-empty = あなたのデータの読み取りや変更はありません。
+role-person = あなた
+role-bot = ボット
+role-owner = ボットのオーナー
+role-operator = 運営者
+role-job = 定期ジョブ
+role-model = モデル
+action-save = 記憶を保存
+action-edit = 記憶を編集
+action-forget = 記憶を削除
+action-undo = 変更を取り消し
+action-restore = 記憶を復元
+action-retire = 記憶の使用を停止
+action-import = 記憶を取り込み
+action-pause = 一時停止
+action-resume = 再開
+action-configure = 設定を変更
+action-expire = 期限切れの記憶を破棄
+action-erase = すべて消去
+action-show = 記憶を表示
+action-search = 記憶を検索
+action-recall = 記憶を参照
+action-preview = 取り込みをプレビュー
+action-log = 履歴を表示
+action-export = エクスポート
+action-send = 統合のため記憶を受信
+privacy-title = プライバシーに関するお知らせ
+
+## For the bot's owner.
+
+stats-title = 記憶の統計
+stats-people = ユーザー: **{ $people }** · サーバーとチャンネル: **{ $shared }**
+stats-facts = 呼び名: **{ $name }** · 好み: **{ $preference }** · プロフィール: **{ $background }**
+stats-model = 過去 30 日にモデルが統合した割合: **{ $percent }%**
+stats-damaged = 破損したレコード: **{ $count }**
+stats-days = 直近の日別
+stats-day = { $day } · 保存: { $saves } · 読み取り: { $reads }
+jobs-title = ジョブ
+jobs-none = まだ実行されていません。
+job-ok = 正常
+job-halted = 停止中（対応待ち）
+job-failed = 失敗
+job-busy = 実行中
+verify-ok = 問題ありません
+verify-failed = 問題が見つかりました
+verify-checked = 検査したレコード: **{ $records }** · 検査した履歴: **{ $entries }**
+admin-erase-title = このメンバーの記憶を消去しますか？
+admin-erase-body = ユーザー `{ $id }` のデータをすべて破棄します。元には戻せません。

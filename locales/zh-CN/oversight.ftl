@@ -1,0 +1,71 @@
+### Model-written translation.
+
+## Settings and consent.
+
+settings-title = 设置
+settings-active = 记忆：**使用中**
+settings-paused = 记忆：**已暂停**（会保留，但不使用也不新增）
+settings-place = 新记忆的默认使用范围：**{ $place }**
+settings-retention = 连续 **{ $days } 天** 未使用就会清除
+settings-retention-default = { $days } 天（这个机器人的默认值）
+settings-model-on = 由 AI 模型协助合并：**已同意**
+settings-model-off = 由 AI 模型协助合并：**关闭**
+settings-model-which = 模型：
+settings-no-record = 目前没有保存你的任何数据。更改设置后，会连同你的 ID 一起保存。
+consent-title = 可以让 AI 模型协助整理你的记忆吗？
+consent-body = 如果你同意，你保存的内容和相关记忆会发送给以下模型，用来找出过时的记忆：
+consent-scope = 这项同意只涵盖合并；机器人聊天所用的模型请见 `/memory privacy`。联系方式会先隐去，不同意也能照常保存。你随时可以在 `/memory settings` 更改。
+consent-noted = 知道了
+consent-change = 你可以在 `/memory settings` 更改。
+
+## The access log. A line reads: time, role, action, place.
+
+log-title = 访问记录
+log-empty = 没有人读取或更改过你的数据。
+role-person = 你
+role-bot = 机器人
+role-owner = 机器人所有者
+role-operator = 管理者
+role-job = 定时任务
+role-model = 模型
+action-save = 保存了记忆
+action-edit = 编辑了记忆
+action-forget = 删除了记忆
+action-undo = 撤销了更改
+action-restore = 还原了记忆
+action-retire = 停用了一条记忆
+action-import = 导入了记忆
+action-pause = 暂停了记忆
+action-resume = 恢复了记忆
+action-configure = 更改了设置
+action-expire = 销毁了过期的记忆
+action-erase = 清除了全部记忆
+action-show = 查看了记忆
+action-search = 搜索了记忆
+action-recall = 调用了记忆
+action-preview = 预览了导入
+action-log = 查看了访问记录
+action-export = 导出了记忆
+action-send = 收到了要合并的记忆
+privacy-title = 隐私说明
+
+## For the bot's owner.
+
+stats-title = 记忆统计
+stats-people = 人数：**{ $people }** · 服务器与频道：**{ $shared }**
+stats-facts = 称呼：**{ $name }** · 偏好：**{ $preference }** · 背景：**{ $background }**
+stats-model = 近 30 天由模型合并的比例：**{ $percent }%**
+stats-damaged = 损坏的数据：**{ $count }**
+stats-days = 最近几天
+stats-day = { $day } · 保存：{ $saves } · 读取：{ $reads }
+jobs-title = 定时任务
+jobs-none = 尚未运行过任何任务。
+job-ok = 正常
+job-halted = 已中止，等待处理
+job-failed = 失败
+job-busy = 正在运行
+verify-ok = 一切完好
+verify-failed = 发现问题
+verify-checked = 已检查数据：**{ $records }** · 已检查记录：**{ $entries }**
+admin-erase-title = 要清除这位成员的记忆吗？
+admin-erase-body = 这会销毁用户 `{ $id }` 的所有数据，而且无法撤销。

@@ -1,0 +1,117 @@
+"""The ledger: every key that a folder's archives need, and what a restore must not undo."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import suppress
+from datetime import datetime
+from itertools import chain
+from pathlib import Path
+from typing import Self
+
+from msgspec import msgpack
+
+from privmem.backup import stream
+from privmem.backup.registry import Folder, Registry
+from privmem.errors import SetupError
+from privmem.records.state import Private
+from privmem.vault.copying import Whole
+from privmem.vault.files import remove_drafts, writing_whole
+from privmem.vault.keyring import Keyring
+
+FILE_NAME = "privmem.ledger"
+
+
+class Head(Private, tag="head"):
+    id: bytes
+    generation: int
+    written_at: datetime
+    registry: Registry
+
+
+class Entry(Private, tag="entry", gc=False):
+    subject: str
+    keys: dict[bytes, bytes]
+    """Backup keys by token. Someone who starts again after a restore that missed them has more than one."""
+    destroyed: str
+    """Fact ids, separated by spaces: a restore holds everyone's at once, and a list would take five times as much."""
+    paused: bool
+    consent: bool | None
+    asked_about: tuple[str, ...]
+
+    @classmethod
+    def of(cls, whole: Whole) -> Self:
+        state = whole.state
+        keys, destroyed = {state.token: state.backup_key}, " ".join(whole.history.destroyed)
+        return cls(state.subject, keys, destroyed, state.paused, state.consent, state.asked_about)
+
+    def absorb(self, earlier: "Entry | None") -> Self:
+        """Keys and destroyed ids add up, and the later choices stand."""
+        if earlier:
+            self.keys = earlier.keys | self.keys
+            self.destroyed = " ".join(dict.fromkeys(f"{earlier.destroyed} {self.destroyed}".split()))
+        return self
+
+    def keep_refusals_of(self, other: "Entry") -> None:
+        """For when it is unknown which of the two is the later."""
+        self.paused |= other.paused
+        if other.consent is False:
+            self.consent = False
+
+    def without(self, erased: set[bytes]) -> Self | None:
+        if not erased.isdisjoint(self.keys):
+            self.keys = {token: key for token, key in self.keys.items() if token not in erased}
+        return self if self.keys else None
+
+
+class Erased(Private, tag="erased"):
+    """The tokens of destroyed keys. They name nobody, and let a stale copy of a ledger be put right."""
+
+    tokens: set[bytes]
+
+
+_ITEMS: "msgpack.Decoder[Head | Entry | Erased]" = msgpack.Decoder(Head | Entry | Erased)
+
+
+def find(folder: Path) -> stream.Stream[Head | Entry | Erased]:
+    return stream.Stream(folder / FILE_NAME, "ledger", _ITEMS)
+
+
+class Ledger:
+    def __init__(self, folder: Path, store_id: bytes, secrets: Sequence[bytes]) -> None:
+        self._stream = find(folder)
+        self.path = self._stream.path
+        if self._stream.store_id != store_id:
+            raise SetupError(f"The ledger {self.path} belongs to another store. Give each store a folder of its own.")
+        if not self._stream.unlock(secrets):
+            raise SetupError(
+                f"The root key does not open the ledger {self.path}. If a rotation has not reached it, run"
+                " `privmem jobs run` on the store, or give the former key."
+            )
+        head = next(iter(self._stream), None)
+        if not isinstance(head, Head):
+            raise self._stream.damaged()
+        self.head = head
+        self.mark = folder, head.id, head.generation
+
+    @classmethod
+    def of(cls, folder: Folder, registry: Registry, keyring: Keyring) -> Self | None:
+        """The ledger that the store knows there, or `None` if it is away or cannot be read."""
+        with suppress(OSError, SetupError):
+            found = cls(folder.path, keyring.store_id, registry.ledger_secrets(keyring))
+            return found if found.head.id == folder.ledger_id else None
+        return None
+
+    def entries(self, erased: set[bytes]) -> Iterator[Entry]:
+        """At the end, the ledger's erased tokens have been added to `erased`."""
+        for item in self._stream:
+            if isinstance(item, Entry):
+                yield item
+            elif isinstance(item, Erased):
+                erased |= item.tokens
+
+
+def write(folder: Path, keyring: Keyring, head: Head, entries: Iterable[Entry], erased: set[bytes]) -> None:
+    """Replace the ledger whole. `erased` is read last, so `entries` may still add to it."""
+    # A killed process's draft would keep keys that an erasure is about to destroy.
+    remove_drafts(folder, FILE_NAME)
+    with writing_whole(folder / FILE_NAME) as file:
+        stream.write(file, "ledger", keyring.store_id, keyring.ledger_secret, chain([head], entries, [Erased(erased)]))

@@ -1,0 +1,167 @@
+"""Reading an archive as the ledger allows, and making it the store."""
+
+from collections.abc import Iterator
+from contextlib import ExitStack, closing, suppress
+from datetime import UTC, datetime
+from pathlib import Path
+
+from msgspec import structs
+
+from privmem.backup import archive as archives
+from privmem.backup import ledger as ledgers
+from privmem.backup.archive import Archive, Packed
+from privmem.backup.knowledge import Knowledge
+from privmem.backup.ledger import Entry, Ledger
+from privmem.config.settings import Settings
+from privmem.errors import PrivmemError, SetupError
+from privmem.records.record import Held, History, Index, Record
+from privmem.records.reports import ArchiveInfo, RestoreReport
+from privmem.store.location import Location
+from privmem.vault.access import Access
+from privmem.vault.copying import ERASED, Bookkeeping, Item, Logged, Progress, Replacement, Tally, Whole, reporting
+from privmem.vault.keyring import Keyring
+from privmem.vault.opening import location_of, unlock, unlock_as_set
+from privmem.vault.root_key import key_file_of, next_key_file, read_root_key
+from privmem.vault.sealed import new_state
+from privmem.vault.session import BACKUPS
+
+
+class Reading:
+    """One pass over an archive. Making it reads only the heads of the archive and its ledger."""
+
+    def __init__(self, path: Path, root_key: bytes) -> None:
+        if path.is_dir():
+            raise SetupError(f"{path} is a folder. Name one of the archives in it.")
+        if not path.exists():
+            raise SetupError(f"There is no archive at {path}. Check the path.")
+        self.keyring = Keyring(root_key, archives.find(path).store_id)
+        if not (path.parent / ledgers.FILE_NAME).exists():
+            raise SetupError(
+                f"There is no {ledgers.FILE_NAME} beside {path}, and nobody can be decrypted without it."
+                " Put the latest copy of the ledger there."
+            )
+        self.ledger = Ledger(path.parent.resolve(), self.keyring.store_id, [self.keyring.ledger_secret])
+        self.archive = Archive(path, self.keyring, self.ledger.head.registry.archive_secrets)
+        self._days_unseen = max(0, (self.ledger.head.written_at - self.archive.head.made_at).days)
+        self.tally = Tally()
+        self._erased = self._missing = 0
+
+    def items(self, known: Knowledge) -> Iterator[Item]:
+        owners = {token: subject for subject, entry in known.entries.items() for token in entry.keys}
+        for item in self.archive:
+            if isinstance(item, Packed):
+                if entry := known.entries.pop(owners.get(item.token, ""), None):
+                    yield self._respecting(entry, self.archive.unpack(item, entry.keys[item.token]))
+                elif item.token in known.erased:
+                    self._erased += 1
+                else:
+                    self._missing += 1
+            elif isinstance(item, Logged | Bookkeeping):
+                self.tally.log_entries += isinstance(item, Logged)
+                yield item
+            elif isinstance(item, Tally):
+                self.tally.damaged_records, self.tally.log_intact = item.damaged_records, item.log_intact
+        yield from self._placeholders(known)
+
+    def _placeholders(self, known: Knowledge) -> Iterator[Whole]:
+        """Empty records, for people who are not in the archive but whose no must hold, or has yet to reach a ledger."""
+        today = max(datetime.now(UTC), self.ledger.head.written_at).toordinal()
+        for entry in known.entries.values():
+            if entry.paused or entry.consent is False or (entry.destroyed and known.ledgers_lag):
+                state = new_state(entry.subject, today - self._days_unseen)
+                yield self._respecting(entry, Whole(state, Held(), History(), Index(), today))
+
+    def _respecting(self, entry: Entry, whole: Whole) -> Whole:
+        state = whole.state
+        if newly_destroyed := set(entry.destroyed.split()).difference(whole.history.destroyed):
+            record = Record(state, whole.held)
+            record.history, record.index = whole.history, whole.index
+            record.destroy(newly_destroyed)
+        if self._is_older:
+            entry, older = Entry.of(whole), entry
+            entry.keep_refusals_of(older)
+        state.paused, state.consent, state.asked_about = entry.paused, entry.consent, entry.asked_about
+        # The archive cannot tell who was active after it was made, so that time counts against nobody.
+        state.active_on += self._days_unseen
+        state.active_in = {place: day + self._days_unseen for place, day in state.active_in.items()}
+        self.tally.count(whole)
+        return whole
+
+    @property
+    def _is_older(self) -> bool:
+        return self.ledger.head.generation < self.archive.head.generation
+
+    @property
+    def warning(self) -> str | None:
+        if not (self._is_older or self._missing):
+            return None
+        written, made = (f"{at:%Y-%m-%d %H:%M} UTC" for at in (self.ledger.head.written_at, self.archive.head.made_at))
+        if not self._is_older:
+            return f"The ledger ({written}) has no key for {self._missing} of the records, which will be missing."
+        return (
+            f"The ledger ({written}) is older than the archive ({made}). People who first saved after the ledger was"
+            " written will be missing, and anyone erased, paused or any fact forgotten after the archive was made"
+            " will come back as it was."
+        )
+
+    def info(self) -> ArchiveInfo:
+        return ArchiveInfo(
+            **structs.asdict(self.tally),
+            archive=self.archive.path,
+            made_at=self.archive.head.made_at,
+            ledger_written_at=self.ledger.head.written_at,
+            erased=self._erased,
+            missing=self._missing,
+            ledger_is_older=self.warning is not None,
+            warning=self.warning,
+        )
+
+
+def inspect(settings: Settings, path: Path) -> ArchiveInfo:
+    reading = Reading(path, read_root_key(settings))
+    for _ in reading.items(Knowledge(reading.ledger, reading.keyring, None)):
+        pass
+    return reading.info()
+
+
+def restore(
+    settings: Settings, path: Path, *, overwrite: bool, accept_older_ledger: bool, progress: Progress | None
+) -> RestoreReport:
+    def refuse_older_ledger() -> None:
+        if reading.warning and not accept_older_ledger:
+            raise SetupError(f"{reading.warning} Find the latest ledger, or pass --accept-older-ledger.")
+
+    location = location_of(settings)
+    _finish_rotation(location, settings)
+    root_key = read_root_key(settings)
+    reading = Reading(path, root_key)
+    refuse_older_ledger()
+    with location.alone():
+        if (replacing := location.exists()) and not overwrite:
+            raise SetupError(f"There is a store {location.name} already. To replace it, pass --overwrite.")
+        with ExitStack() as stack:
+            live = _same_store(stack, location, root_key, reading.keyring) if replacing else None
+            known = Knowledge(reading.ledger, reading.keyring, live)
+        new = Replacement(location, settings.data_dir, root_key, reading.keyring.store_id)
+        items = reporting(reading.items(known), reading.tally, reading.archive.head.records, progress)
+        new.build(items, {BACKUPS: known.registry, ERASED: known.erased})
+        refuse_older_ledger()
+        new.swap()
+        new.open().close()
+    return RestoreReport(**structs.asdict(reading.info()), replaced_a_store=replacing)
+
+
+def _finish_rotation(location: Location, settings: Settings) -> None:
+    """Otherwise the store would pass for a stranger, and its latest erasures would go unheard."""
+    if (key_file := key_file_of(settings)) and next_key_file(key_file).exists() and location.exists():
+        with suppress(PrivmemError):
+            unlock_as_set(location, settings)[0].close()
+
+
+def _same_store(stack: ExitStack, location: Location, root_key: bytes, keyring: Keyring) -> Access | None:
+    """The store that is there, if it opens and is the one that was backed up."""
+    with suppress(PrivmemError):
+        live = stack.enter_context(closing(Access(*unlock(location, root_key))))
+        live.call(lambda store: store.scrub())
+        return live if live.keyring.store_id == keyring.store_id else None
+    return None

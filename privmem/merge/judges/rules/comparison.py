@@ -1,0 +1,154 @@
+"""Deciding whether a new fact repeats an old one, contradicts it, or can stand beside it."""
+
+from typing import Final
+
+from privmem.merge.judges.rules.claims import MANY_VALUED, SAID, UNKNOWN, Claim, Clause, Firmness, Reading, Terms
+
+_MOST_RIVALS: Final = 16
+"""More claims than this on one topic are a list, not a correction, and weighing each pair would take too long."""
+
+_BOTH_AT_ONCE: Final = frozenset(
+    frozenset(pair.split())
+    for pair in ("divorc singl", "divorc date", "widow singl", "widow date", "separ marri", "separ singl", "engag date")
+)
+"""The stems of relationship states that do not rule each other out."""
+
+
+def is_exact_repeat(old: Reading, new: Reading) -> bool:
+    return old.plain == new.plain and _emoji_agree(old, new)
+
+
+def is_covered(old: Reading, new: Reading) -> bool:
+    """Whether the old fact already makes every claim that the new one makes."""
+    if not new.topics or not _emoji_agree(old, new):
+        return False
+    for topic, claims in new.topics.items():
+        held = old.topics.get(topic, [])[:_MOST_RIVALS]
+        for claim in claims:
+            is_reworded = claim.implied and claim.attribute == "choice"  # A frame only restates its clause.
+            if not (is_reworded or any(_covers(rival, claim) for rival in held)):
+                return False
+    return True
+
+
+def outdated(old: Reading, new: Reading) -> list[Claim]:
+    """The claims of the old fact that the new one makes untrue."""
+    untrue: list[Claim] = []
+    for topic, claims in new.topics.items():
+        held = old.topics.get(topic)
+        if not held or len(held) > _MOST_RIVALS or len(claims) > _MOST_RIVALS:
+            continue
+        news = [claim for claim in claims if _is_news(claim, held)]
+        untrue += [
+            rival
+            for rival in held
+            if any(_contradicts(rival, claim) for claim in news) and not any(_agrees(rival, claim) for claim in claims)
+        ]
+    return untrue
+
+
+def withdrawn(clauses: list[Clause]) -> list[Claim]:
+    """The claims that a later clause of the same fact makes untrue: only the last word on a topic counts."""
+    standing: dict[str, list[tuple[int, Claim]]] = {}
+    untrue: list[Claim] = []
+    sentence = 0
+    for clause in reversed(clauses):
+        kept = []
+        for claim in clause.claims:
+            # Two values in one breath may both hold: "I'm a nurse and I'm a teacher".
+            later = standing.get(claim.topic, [])[:_MOST_RIVALS]
+            rivals = [rival for at, rival in later if at != sentence or rival.changed or rival.denied != claim.denied]
+            if any(_contradicts(claim, rival) for rival in rivals) and not any(_agrees(claim, r) for _, r in later):
+                untrue.append(claim)
+            else:
+                kept.append(claim)
+        for claim in kept:
+            standing.setdefault(claim.topic, []).append((sentence, claim))
+        sentence += clause.opens_sentence
+    return untrue
+
+
+def _is_news(claim: Claim, held: list[Claim]) -> bool:
+    """One who said "I'm a nurse and a teacher" takes nothing back with "I'm a teacher"."""
+    if claim.changed or claim.attribute in MANY_VALUED or any(rival.changed for rival in held):
+        return True
+    return not any(_agrees(rival, claim) for rival in held)
+
+
+def _emoji_agree(old: Reading, new: Reading) -> bool:
+    """Words that are a fact with no emoji need none. With different ones, the emoji may be the point."""
+    return old.emoji == new.emoji or (bool(old.plain) and not (old.emoji and new.emoji))
+
+
+def _agrees(old: Claim, new: Claim) -> bool:
+    return (old.attribute, old.value, old.denied, old.limit) == (new.attribute, new.value, new.denied, new.limit)
+
+
+def _covers(old: Claim, new: Claim) -> bool:
+    if old.denied != new.denied or not set(new.note) <= set(old.note + old.limit):
+        return False
+    if old.attribute != new.attribute:  # Whoever likes to ride horses rides them, but to like fish is not to fish.
+        is_liked_habit = (old.attribute, new.attribute) == ("like", "do") and old.is_action
+        return is_liked_habit and not new.denied and set(new.limit) <= set(old.limit)
+    if new.attribute == SAID and new.changed and not old.changed:  # "I went to Peru again" is news.
+        return False
+    if new.attribute in MANY_VALUED:
+        is_as_wide = old.limit == new.limit or (not new.denied and set(new.limit) <= set(old.limit))
+        return is_as_wide and old.firmness >= new.firmness
+    # A change may have to retire a third fact, which the old wording left alone.
+    is_as_strong = old.firmness >= new.firmness or not new.changed
+    return old.value == new.value and old.limit == new.limit and is_as_strong
+
+
+def _contradicts(old: Claim, new: Claim) -> bool:
+    if (old.attribute, new.attribute) == ("do", "like"):  # "I like to ski" says all of "I ski", and takes its place.
+        return not old.changed and not old.note and _covers(new, old)
+    # "My dog died" does not say which, so it retires neither "two dogs" nor "a dog named Ash".
+    is_singled_out = old.is_particular or (old.attribute == "have" and bool(old.note))
+    if is_singled_out and new.is_particular and old.denied != new.denied:
+        return False
+    if old.attribute != new.attribute or old.attribute == SAID or old.subject == UNKNOWN or (old.denied and new.denied):
+        return False
+    if old.attribute in MANY_VALUED:
+        return old.denied != new.denied and old.of == new.of and _limits_meet(old, new)
+    if old.denied or new.denied:
+        denial, affirmation = (old, new) if old.denied else (new, old)
+        return _limits_meet(old, new) and _denies(denial, affirmation)
+    return old.limit == new.limit and _is_firm_enough(old, new) and _values_exclude(old, new)
+
+
+def _limits_meet(old: Claim, new: Claim) -> bool:
+    """A new denial takes in narrower habits. A new affirmation beats a wider denial only if it speaks of a change."""
+    if new.denied:
+        return set(new.limit) <= set(old.limit)
+    return old.limit == new.limit or (new.changed and set(old.limit) <= set(new.limit))
+
+
+def _denies(denial: Claim, affirmation: Claim) -> bool:
+    if not denial.value:
+        return affirmation.firmness >= Firmness.VAGUE
+    if denial.attribute == "employer":  # People shorten a name that they have given before.
+        return _contains(affirmation.value, denial.value)
+    return denial.value == affirmation.value or (len(denial.value) == 1 and denial.value[0] in affirmation.within)
+
+
+def _is_firm_enough(old: Claim, new: Claim) -> bool:
+    if Firmness.BESIDE in (old.firmness, new.firmness):
+        return False
+    return new.changed or new.firmness >= old.firmness > Firmness.LOOSE
+
+
+def _values_exclude(old: Claim, new: Claim) -> bool:
+    if not old.value or not new.value or _contains(old.value, new.value) or _contains(new.value, old.value):
+        return False
+    if old.value[0] in new.within or new.value[0] in old.within:
+        return False
+    if old.attribute == "status":
+        return frozenset(old.value + new.value) not in _BOTH_AT_ONCE
+    # A place that the gazetteer lacks may well lie in the country or state that the other fact names.
+    may_lie_within = (old.is_region and not new.within) or (new.is_region and not old.within)
+    return new.changed or not may_lie_within
+
+
+def _contains(whole: Terms, part: Terms) -> bool:
+    return f"\n{chr(10).join(part)}\n" in f"\n{chr(10).join(whole)}\n" or sorted(whole) == sorted(part)

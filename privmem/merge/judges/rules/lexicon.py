@@ -1,0 +1,123 @@
+"""A language's vocabulary, and reading a phrase into words by it."""
+
+import re
+from collections.abc import Iterable, Mapping
+from operator import attrgetter
+
+from msgspec import Struct
+
+from privmem.merge.judges.rules.claims import Terms
+from privmem.records.opaque import Opaque
+from privmem.text.words import stem, tokens, units
+
+ONE_OF = "one:"
+"""How the name of a class begins if a person has one of its words at a time: a phone, a shift, a rank."""
+
+_TERM = attrgetter("term")
+_NO_CLASSES: frozenset[str] = frozenset()
+_UNCOUNTABLE = frozenset(
+    {"skip", "place", "region", "link", "when", "not", "ask", "former", "month", "light", "filler"}
+)
+
+
+class Word(Opaque, Struct, frozen=True, gc=False):
+    spelling: str
+    term: str
+    classes: frozenset[str] = _NO_CLASSES
+
+
+def terms(words: Iterable[Word]) -> Terms:
+    return tuple(map(_TERM, words))
+
+
+class Lexicon:
+    """Known words and phrases, each with its classes and the term that it shares with its synonyms."""
+
+    def __init__(self, classes: Iterable[tuple[str, str]], *, spaced: bool) -> None:
+        """Take classes with their entries, such as `("job", "doctor/physician, surgeon < doctor")`."""
+        self._gap = " " if spaced else ""
+        self._words: dict[str, Word] = {}
+        self._beginnings: set[str] = set()
+        self._broader: dict[str, str] = {}
+        for name, entries in classes:
+            self._add_class(name, entries)
+        self._choice_openers = frozenset(
+            self._split(spelling)[0]
+            for spelling, word in self._words.items()
+            if any(name.startswith(ONE_OF) for name in word.classes)
+        )
+        self._digit = re.compile("[0-9]")
+
+    def may_hold_choice(self, phrase: str) -> bool:
+        """A quick test for a number, or a word of which a person has one at a time."""
+        openers = self._choice_openers
+        return bool(openers and (not openers.isdisjoint(phrase.split()) or self._digit.search(phrase)))
+
+    def words(self, phrase: str, *, stemmed: bool = True) -> list[Word]:
+        """The longest known phrases from left to right, and the unknown words between. Articles are left out."""
+        pieces, known, beginnings = self._split(phrase), self._words, self._beginnings
+        found, end = [], 0
+        for position, unit in enumerate(pieces):
+            if position < end:
+                continue
+            word, start, following = known.get(unit), unit, position + 1
+            while start in beginnings and following < len(pieces):
+                start = f"{start}{self._gap}{pieces[following]}"
+                following += 1
+                if start in known:
+                    word, end = known[start], following
+            if word is None:
+                found.append(Word(unit, stem([unit])[0] if stemmed and unit.isascii() else unit))
+            elif "skip" not in word.classes:
+                found.append(word)
+        return found
+
+    def broader(self, term: str) -> Terms:
+        """All that a term is a part or a kind of, nearest first."""
+        chain: Terms = ()
+        while (term := self._broader.get(term, "")) and term not in chain:
+            chain += (term,)
+        return chain
+
+    def _split(self, phrase: str) -> list[str]:
+        return tokens(phrase) if phrase.isascii() else units(tokens(phrase))
+
+    def _add_class(self, name: str, entries: str) -> None:
+        classes = frozenset(name.split("+"))
+        has_plurals = bool(self._gap) and classes.isdisjoint(_UNCOUNTABLE)
+        for entry in entries.split(","):
+            synonyms, _, broader = entry.partition("<")
+            spellings = synonyms.strip().split("/")
+            term = _term(spellings[0])
+            if broader:
+                self._broader[term] = _term(broader)
+            for spelling in spellings:
+                self._add(spelling, term, classes)
+                for form in _forms_in_s(spelling) if has_plurals else ():
+                    self._add(form, term, classes)
+
+    def _add(self, spelling: str, term: str, classes: frozenset[str]) -> None:
+        pieces = self._split(spelling)
+        for length in range(1, len(pieces)):
+            self._beginnings.add(self._gap.join(pieces[:length]))
+        key = self._gap.join(pieces)
+        known = self._words.get(key)
+        self._words[key] = Word(key, known.term, known.classes | classes) if known else Word(key, term, classes)
+
+
+def _term(name: str) -> str:
+    return " ".join(stem(name.split()))
+
+
+def _forms_in_s(noun: str) -> list[str]:
+    """The plural, and the possessive as it is once its apostrophe has gone."""
+    if noun.endswith("y") and not noun.endswith(("ay", "ey", "oy", "uy")):
+        return [f"{noun[:-1]}ies", f"{noun}s"]
+    return [f"{noun}es" if noun.endswith(("s", "x", "ch", "sh")) else f"{noun}s"]
+
+
+def place_classes(places: Mapping[str, Mapping[str, str]]) -> Iterable[tuple[str, str]]:
+    """The gazetteer, which lists places under the place that holds them, as classes of words."""
+    for name, holders in places.items():
+        for holder, entries in holders.items():
+            yield name, ",".join(f"{entry}<{holder}" for entry in entries.split(","))

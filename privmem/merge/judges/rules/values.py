@@ -1,0 +1,325 @@
+"""Reading the words in a pattern's slot as a value. Words of the wrong sort give no claim."""
+
+from collections.abc import Callable
+from typing import Final
+
+from msgspec.structs import replace
+
+from privmem.merge.judges.rules import style
+from privmem.merge.judges.rules.claims import MEMBER, SAID, Claim, Firmness, Terms
+from privmem.merge.judges.rules.language import Language
+from privmem.merge.judges.rules.lexicon import Word, terms
+
+Reader = Callable[[Claim, list[Word], Language], list[Claim]]
+
+_IDENTITIES: Final = ("diet", "status", "sign", "gender", "personality")
+_TRAITS: Final = ("weekday", "month", "colour", "place")
+_PLACE_DETAIL: Final = frozenset({"place", "link", "area", "month"})
+_NEVER_PLACES: Final = frozenset({"employer", "one:engine", "one:editor", "one:browser", "one:run system"})
+_USUALLY_CAPITALISED: Final = frozenset({"home", "origin", "birthplace", "setting"})
+_LONGEST_UNKNOWN_PLACE: Final = 12
+
+
+def read(claim: Claim, text: str, language: Language, as_typed: str) -> list[Claim]:
+    """Complete `claim` from the text of its slot, adding any claims that follow from it."""
+    attribute = claim.attribute
+    if attribute in ("name", "called", "proper_name", "odd_name", "tie", "partner"):
+        return _name(claim, text, language, as_typed)
+    if attribute == "have":
+        return _possession(claim, text, language)
+    words = language.words(text)
+    if not words:
+        return []
+    claim.value = terms(words)
+    reader = _READERS.get(attribute)
+    claims = reader(claim, words, language) if reader else [claim]
+    if attribute in _USUALLY_CAPITALISED and claims and not claims[0].within and _is_common_word(text, words, as_typed):
+        claims[0].firmness, claims[0].changed = Firmness.LOOSE, claims[0].changed and attribute == "setting"
+    return claims
+
+
+def _is_common_word(text: str, words: list[Word], as_typed: str) -> bool:
+    """One who uses capitals and gave these words none meant no name: "I live in squalor", "The king is old"."""
+    is_lower_case = text.isascii() and text.replace(" ", "").isalpha() and text in as_typed and not as_typed.islower()
+    return is_lower_case and not any(word.classes & {"colour", "language"} for word in words)
+
+
+def tells_when(words: list[Word]) -> bool:
+    """Whether the words tie a claim to some times or cases only: "in 2009", "on Sundays", but not "since 2009"."""
+    is_dated = any(len(word.term) == 4 and word.term.isdigit() for word in words)
+    return (is_dated and words[0].spelling != "since") or any("when" in word.classes for word in words)
+
+
+def _name(claim: Claim, text: str, language: Language, as_typed: str) -> list[Claim]:
+    if claim.attribute == "proper_name":  # "I'm Sam" differs from "I'm sad" only by its capital.
+        if text.title() not in as_typed or any(word.classes for word in language.words(text)):
+            return []
+        claim.attribute = "name"
+    if claim.attribute == "odd_name":  # "I go by The Boss", but not "I go by the book".
+        if text in as_typed or as_typed.isupper():
+            return []
+        claim.attribute = "called"
+    claim.value = tuple(text.split() if text.isascii() else text.replace(" ", ""))
+    if claim.attribute == "partner":  # "I broke up with coffee" ends no relationship.
+        tie, status = _partnered(claim, ("date",))
+        return [tie] if _is_common_word(text, [], as_typed) else [tie, status]
+    return [claim]
+
+
+def _partnered(name: Claim, status: Terms) -> list[Claim]:
+    """A partner with a name. A break-up with someone else is no news of this one."""
+    tie = replace(name, attribute="tie", of=("partner",))
+    firmness = Firmness.BESIDE
+    return [tie, replace(name, attribute="status", value=status, implied=True, is_particular=True, firmness=firmness)]
+
+
+def _place(claim: Claim, words: list[Word], language: Language) -> list[Claim]:
+    """A known place, a name that may be one, or else a sort of dwelling."""
+    classes = {name for word in words for name in word.classes}
+    names = [word for word in words if word.classes.isdisjoint(_PLACE_DETAIL)]
+    is_named = 0 < len(names) <= _LONGEST_UNKNOWN_PLACE and not any("dwelling" in word.classes for word in names)
+    if classes & {"kin", "person", "no_place"} or tells_when(words):
+        return []
+    if "place" in classes:
+        return [_in_known_place(claim, words, terms(names), language, is_named=is_named)]
+    if all(word.classes & _NEVER_PLACES for word in words):
+        return []
+    if is_named:
+        claim.value = terms(names)
+        return [claim]
+    is_dwelling = claim.attribute == "home" and "dwelling" in classes
+    return [replace(claim, attribute="dwelling", firmness=Firmness.LOOSE)] if is_dwelling else []
+
+
+def _in_known_place(claim: Claim, words: list[Word], names: Terms, language: Language, *, is_named: bool) -> Claim:
+    """The narrowest place that the words name. An unknown name beside a known place is taken to lie in it."""
+    chains = [(word.term, *language.lexicon.broader(word.term)) for word in words if "place" in word.classes]
+    chain = max(chains, key=len)
+    if is_named and not (language.spaced and "place" in words[0].classes):
+        return replace(claim, value=names, within=chain)
+    is_region = any(word.term == chain[0] and "region" in word.classes for word in words)
+    note = claim.note + names + tuple([other[0] for other in chains if other[0] not in chain])
+    return replace(claim, value=chain[:1], within=chain[1:], note=note, is_region=is_region)
+
+
+def _known_place(claim: Claim, words: list[Word], language: Language) -> list[Claim]:
+    claim.attribute = claim.attribute.removeprefix("known_")
+    is_place = all(word.classes & _PLACE_DETAIL for word in words) and any("place" in w.classes for w in words)
+    return _place(claim, words, language) if is_place else []
+
+
+def _job(claim: Claim, words: list[Word], language: Language) -> list[Claim]:
+    if any("former" in word.classes for word in words) or "no_employer" in words[-1].classes:
+        return []
+    if words[-1].classes & {"job", "pursuit", "student"}:
+        claim.value, claim.within = (words[-1].term,), language.lexicon.broader(words[-1].term)
+        claim.note += terms(words[:-1])
+        if claim.denied:  # "I'm not a maths teacher" denies no other teaching.
+            claim.limit += terms(words[:-1])
+    if any(word.classes & {"sideline", "when"} for word in words):
+        claim.firmness = Firmness.BESIDE
+    return [claim]
+
+
+def _employer(claim: Claim, words: list[Word], _: Language) -> list[Claim]:
+    is_time = all(word.classes & {"when", "link"} or word.term.isdigit() for word in words)
+    if is_time or "no_employer" in words[-1].classes:
+        return []
+    if all("workplace" in word.classes for word in words):
+        claim.firmness = min(claim.firmness, Firmness.VAGUE)
+    return [claim]
+
+
+def _field(claim: Claim, words: list[Word], _: Language) -> list[Claim]:
+    return [] if any(word.classes & {"place", "tool", "when"} for word in words) else [claim]
+
+
+def _new_employer(claim: Claim, words: list[Word], language: Language) -> list[Claim]:
+    """One who "started at" a name that is nothing else that the rules know has a new employer."""
+    if any("school" in word.classes for word in words):
+        return _known(replace(claim, attribute="known_school"), words, language)
+    claim.attribute = "employer"
+    is_name = all("employer" in word.classes or not (word.classes or word.spelling[0].isdigit()) for word in words)
+    return [claim] if is_name else []
+
+
+def _known(claim: Claim, words: list[Word], _: Language) -> list[Claim]:
+    """Wording that could be about anything counts only with a listed name: "I joined Oracle", "I go to UCLA"."""
+    claim.attribute = claim.attribute.removeprefix("known_")
+    return [claim] if all(claim.attribute in word.classes for word in words) else []
+
+
+def _identity(claim: Claim, words: list[Word], language: Language) -> list[Claim]:
+    """What follows "I am": its last word says whether that is a job, a diet, or just one more thing that they are."""
+    head, modifiers = words[-1], words[:-1]
+    if any("link" in word.classes for word in modifiers):  # "Afraid of the dentist" is no job.
+        return [claim]
+    is_professional = any(word.classes & {"professional", "workplace"} for word in modifiers)
+    is_job = "job" in head.classes or head.spelling.endswith(("ologist", "iatrist"))
+    is_new_career = claim.changed and not claim.denied and "pastime" not in head.classes
+    if is_job or ("pursuit" in head.classes and (is_professional or is_new_career)):
+        return _job(replace(claim, attribute="job"), words, language) or [claim]
+    if "student" in head.classes:
+        return _job(replace(claim, attribute="job", firmness=Firmness.LOOSE), words, language) or [claim]
+    if "pursuit" in head.classes:
+        return [claim, *_job(replace(claim, attribute="job", firmness=Firmness.BESIDE, implied=True), words, language)]
+    if all("degree" in word.classes for word in modifiers):
+        for attribute in _IDENTITIES:
+            if attribute in head.classes:
+                within = language.lexicon.broader(head.term)
+                identity = replace(claim, attribute=attribute, value=(head.term,), within=within)
+                return [identity, *_implied_by_identity(identity)]
+    return [claim]
+
+
+def _implied_by_identity(claim: Claim) -> list[Claim]:
+    """One who is single has no partner, named or not."""
+    if claim.attribute != "status" or claim.value != ("singl",) or claim.denied or claim.limit:
+        return []
+    return [replace(claim, value=(stem,), denied=True, implied=True, note=()) for stem in ("date", "engag", "marri")]
+
+
+def implied_by_name(name: Claim, bearer: Word, language: Language) -> list[Claim]:
+    """That "my cat is Ash" means they have a cat, and that news of Ash is news of it."""
+    implied = Claim(MEMBER, "tie", name.value, implied=True, item=name.item)
+    if "partner" in bearer.classes:
+        return _partnered(implied, language.lexicon.broader(bearer.term)[-1:])
+    if "pet" in bearer.classes:
+        owned = replace(implied, attribute="have", value=(bearer.term,), note=name.value)
+        return [replace(implied, of=("pet",)), owned]
+    return [replace(implied, of=(bearer.term,))] if "kin" in bearer.classes else []
+
+
+def _known_identity(claim: Claim, words: list[Word], language: Language) -> list[Claim]:
+    claim.attribute = "is"
+    claims = _identity(claim, words, language)
+    return [] if claims[-1].attribute == "is" else claims
+
+
+def _possession(claim: Claim, text: str, language: Language) -> list[Claim]:
+    text = language.with_digits(text)
+    counted = language.count.search(text)
+    words = language.words(text.replace(counted[0], " ", 1) if counted else text)
+    if not words:
+        return []
+    claim.value = terms(words)
+    is_plural = words[-1].spelling.endswith("s") and not words[-1].term.endswith("s")
+    claim.is_particular |= not claim.denied and (
+        counted["number"] != "1" if counted else is_plural and "pet" in words[-1].classes
+    )
+    claims = [claim]
+    if counted and counted["number"].strip("0") == "":
+        claim.denied = True
+    elif counted and not (counted["number"] == "1" and claim.note):
+        count = replace(claim, attribute="count", of=claim.value, value=(counted["number"],), note=())
+        count.wording = counted[0]
+        claim.implied = not claim.note
+        claims.insert(0, count)
+        if claim.denied:
+            return [count]
+    return claims + _implied_by_having(claim, words, language)
+
+
+def _implied_by_having(claim: Claim, words: list[Word], language: Language) -> list[Claim]:
+    """To have a black cat is to have a cat, and a pet. To have a wife is to be married."""
+    head = words[-1]
+    if any(word.classes & {"link", "former"} for word in words) or not head.classes & {"pet", "kin", "vehicle"}:
+        return []
+    broader = language.lexicon.broader(head.term)
+    implied = replace(claim, implied=True, note=(), wording="")
+    if "partner" in head.classes:
+        return [] if claim.denied else [replace(implied, attribute="status", value=broader[-1:])]
+    if claim.denied:
+        return []
+    wider = broader if len(words) == 1 else (head.term, *broader)
+    return [replace(implied, value=(term,)) for term in wider]
+
+
+def _favourite(claim: Claim, _: list[Word], __: Language) -> list[Claim]:
+    if claim.denied or not claim.of:
+        return [claim] if claim.of else []
+    return [claim, replace(claim, attribute="like", of=(), implied=True)]
+
+
+def _preference(claim: Claim, _: list[Word], __: Language) -> list[Claim]:
+    """The slot holds the thing preferred, and `of` the thing that it is preferred to."""
+    reverse = replace(claim, of=claim.value, value=claim.of, denied=True, implied=True)
+    return [claim] if claim.denied else [claim, reverse]
+
+
+def _date(claim: Claim, words: list[Word], _: Language) -> list[Claim]:
+    parts = [word.term if "month" in word.classes else word.term.rstrip("stndrh") for word in words]
+    known = [part for word, part in zip(words, parts, strict=True) if "month" in word.classes or part[:1].isdigit()]
+    claim.value = tuple(sorted(known))
+    is_date = len(known) > 1 or any("month" in word.classes or not word.term.isalnum() for word in words)
+    return [claim] if known and is_date else []
+
+
+def _trait(claim: Claim, words: list[Word], language: Language) -> list[Claim]:
+    """Of a thing, a day replaces only a day and a colour a colour: "Movie night is on Friday"."""
+    kept = [word for word in words if not word.classes & {"link", "often"}]
+    if claim.subject == MEMBER or not kept:
+        return []
+    for trait in _TRAITS:
+        if all(trait in word.classes for word in kept):
+            claim.attribute, claim.value = trait, terms(kept)
+            return _place(claim, kept, language) if trait == "place" else [claim]
+    return []
+
+
+def _setting(claim: Claim, words: list[Word], _: Language) -> list[Claim]:
+    """Something that there is one of at a time, named by `of`: an email address, a rank, the server's prefix."""
+    claim.value = tuple([word.spelling for word in words])
+    return [claim]
+
+
+def _gear(claim: Claim, words: list[Word], language: Language) -> list[Claim]:
+    """A setting that is also a possession: "My car is a Kia"."""
+    owned = replace(claim, attribute="have", of=(), implied=True)
+    claim.attribute = "setting"
+    return [claim] if claim.denied else [claim, owned, *_implied_by_having(owned, words, language)]
+
+
+def _named_pet(claim: Claim, words: list[Word], language: Language) -> list[Claim]:
+    """The pet of "I have a cat named Ash", whose name is in `of`. They may have others."""
+    if "pet" not in words[-1].classes or claim.denied or words[0].spelling[0].isdigit():
+        return []
+    name = replace(claim, subject=words[-1].term, attribute="name", value=claim.of, of=(), firmness=Firmness.BESIDE)
+    owned = replace(claim, attribute="have", of=(), note=claim.of)
+    name.implied, tie = True, implied_by_name(name, words[-1], language)[0]
+    return [owned, *_implied_by_having(owned, words, language), name, tie]
+
+
+def _more(claim: Claim, _: list[Word], __: Language) -> list[Claim]:
+    """Words that stay true when the rest of their clause does not: "with my wife"."""
+    claim.attribute = SAID
+    return [claim]
+
+
+_READERS: Final[dict[str, Reader]] = {
+    "home": _place,
+    "origin": _place,
+    "birthplace": _place,
+    "known_home": _known_place,
+    "known_origin": _known_place,
+    "known_workplace": _known_place,
+    "job": _job,
+    "employer": _employer,
+    "field": _field,
+    "new_employer": _new_employer,
+    "known_employer": _known,
+    "known_school": _known,
+    "gear": _gear,
+    "named_pet": _named_pet,
+    "is": _identity,
+    "known_identity": _known_identity,
+    "favourite": _favourite,
+    "prefer": _preference,
+    "birthday": _date,
+    "trait": _trait,
+    "setting": _setting,
+    "more": _more,
+    "asked": style.read_wish,
+    "style": style.read_request,
+    "taste_in_style": style.read_taste,
+}

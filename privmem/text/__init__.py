@@ -1,0 +1,13 @@
+"""Text in any script, and all that privmem knows of a language: one folder of TOML files for each."""
+
+import tomllib
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any, Final
+
+LANGUAGES: Final = ("en", "zh", "ja")
+
+
+def load(name: str, respell: Callable[[str], str] = str) -> dict[str, Any]:
+    """A file such as "en/rules". It is written in ordinary spelling, and `respell` folds it as texts are folded."""
+    return tomllib.loads(respell((Path(__file__).parent / f"{name}.toml").read_text(encoding="utf-8")))

@@ -1,0 +1,84 @@
+"""The privacy notice and the erasure receipt, as light Markdown that also reads well as plain text."""
+
+from collections.abc import Sequence
+from functools import partial
+
+from privmem.config.policy import Policy
+from privmem.records.reports import Receipt
+from privmem.wording import ENGLISH, moment, say
+
+
+def privacy_notice(
+    policy: Policy,
+    *,
+    merge_models: Sequence[str],
+    has_backups: bool,
+    erasure_reaches_storage: bool,
+    locale: str = ENGLISH,
+) -> str:
+    """What is stored, who gets it and for how long. Every figure and name in it comes from the arguments."""
+    words = partial(say, locale)
+    contact = policy.notice.contact
+    sections = {
+        "notice-stored": [words("notice-stored-facts"), words("notice-stored-about"), words("notice-stored-key")],
+        "notice-used": [
+            words("notice-used-places"),
+            words("notice-used-secrets"),
+            words(f"notice-sensitive-{policy.screen.sensitive}"),
+        ],
+        "notice-shared": _recipients(policy, merge_models, locale),
+        "notice-kept": _retention(policy, locale, has_backups=has_backups, scrubs=erasure_reaches_storage),
+        "notice-rights": [
+            words("notice-rights-see"),
+            words("notice-rights-change"),
+            words("notice-contact", contact=contact) if contact else words("notice-contact-unknown"),
+        ],
+    }
+    return "\n\n".join(_section(words(heading), lines) for heading, lines in sections.items())
+
+
+def receipt_text(receipt: Receipt, locale: str = ENGLISH) -> str:
+    """What an erasure destroyed, and what it could not reach."""
+    words = partial(say, locale)
+    gone = [words("receipt-gone-record"), words("receipt-gone-log")]
+    beyond = [words("receipt-beyond-discord"), words("receipt-beyond-models"), words("receipt-beyond-host")]
+    (beyond if receipt.scrub == "beyond-reach" else gone).append(words(f"receipt-scrub-{receipt.scrub}"))
+    return "\n\n".join(
+        (
+            _section(words("receipt-gone"), gone) if receipt.existed else words("receipt-nothing"),
+            _section(words("receipt-backups"), [words(f"receipt-backups-{receipt.backups}")]),
+            _section(words("receipt-beyond"), beyond),
+            words("receipt-id", id=receipt.id, at=moment(receipt.erased_at)),
+        )
+    )
+
+
+def _recipients(policy: Policy, merge_models: Sequence[str], locale: str) -> list[str]:
+    words = partial(say, locale)
+    chat_model = policy.notice.chat_model
+    lines = [
+        words("notice-shared-discord"),
+        words("notice-chat-model", model=chat_model) if chat_model else words("notice-chat-model-unknown"),
+    ]
+    if not merge_models:
+        return [*lines, words("notice-merge-none")]
+    return [*lines, words(f"notice-merge-{policy.model.consent}", models=", ".join(merge_models))]
+
+
+def _retention(policy: Policy, locale: str, *, has_backups: bool, scrubs: bool) -> list[str]:
+    words, retention = partial(say, locale), policy.retention
+    lines = [
+        words("notice-kept-inactive", days=retention.inactive_days),
+        words("notice-kept-retired", days=retention.retired_days),
+        words("notice-kept-departed", days=retention.departed_server_days),
+        words("notice-kept-log", days=retention.log_days),
+    ]
+    if has_backups:
+        lines.append(words("notice-kept-backups", days=policy.backup.keep_days))
+    if not scrubs:
+        lines.append(words("notice-kept-database"))
+    return lines
+
+
+def _section(heading: str, lines: Sequence[str]) -> str:
+    return "\n".join([f"**{heading}**", *(f"- {line}" for line in lines)])
