@@ -6,12 +6,12 @@ from datetime import UTC, datetime, timedelta
 from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
-from privmem.merge.hiding import readable
 from privmem.merge.judges import rules
 from privmem.merge.plan import Part, Telling
 from privmem.merge.revision import Revision
 from privmem.merge.undo import undo
 from privmem.merge.verdict import Relation
+from privmem.records.hiding import readable
 from privmem.records.record import Held, Record
 from privmem.vault.sealed import new_state
 

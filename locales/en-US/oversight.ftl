@@ -38,6 +38,7 @@ action-forget = forgot facts
 action-undo = undid a change
 action-restore = restored a fact
 action-retire = set a fact aside
+action-settle = said whether a fact is still true
 action-import = imported facts
 action-pause = paused the memory
 action-resume = resumed the memory

@@ -34,6 +34,7 @@ action-forget = 記憶を削除
 action-undo = 変更を取り消し
 action-restore = 記憶を復元
 action-retire = 記憶の使用を停止
+action-settle = 記憶が今も正しいかを回答
 action-import = 記憶を取り込み
 action-pause = 一時停止
 action-resume = 再開

@@ -34,6 +34,7 @@ action-forget = 删除了记忆
 action-undo = 撤销了更改
 action-restore = 还原了记忆
 action-retire = 停用了一条记忆
+action-settle = 确认了一条记忆是否仍然属实
 action-import = 导入了记忆
 action-pause = 暂停了记忆
 action-resume = 恢复了记忆

@@ -34,6 +34,7 @@ action-forget = 刪除了記憶
 action-undo = 復原了變更
 action-restore = 還原了記憶
 action-retire = 停用了一則記憶
+action-settle = 確認了一則記憶是否仍然屬實
 action-import = 匯入了記憶
 action-pause = 暫停了記憶
 action-resume = 恢復了記憶

@@ -29,6 +29,11 @@ class Shadow(Private):
 
     by: str
     remainder: str | None = None
+    further: dict[str, str | None] = field(default_factory=dict)
+    """What it leaves of each text that earlier shadows leave, so that a read has nothing to work out."""
+
+    def cut_again(self, text: str) -> str | None:
+        return self.remainder and self.further.get(text, text)
 
 
 class Held(Private):

@@ -22,8 +22,8 @@ class PersonSettings(Opaque, Struct, frozen=True):
 
 
 Action = Literal[
-    "save", "edit", "forget", "undo", "restore", "retire", "import", "pause", "resume", "configure", "expire", "erase",
-    "show", "search", "recall", "preview", "log", "export", "send",
+    "save", "edit", "forget", "undo", "restore", "retire", "settle", "import", "pause", "resume", "configure", "expire",
+    "erase", "show", "search", "recall", "preview", "log", "export", "send",
 ]  # fmt: skip
 
 

@@ -5,8 +5,6 @@ from datetime import datetime
 
 from msgspec import structs
 
-from privmem.merge.judges import rules
-from privmem.merge.verdict import Relation
 from privmem.records.facts import DM, EVERYWHERE, Fact, Place
 from privmem.records.record import Record
 
@@ -29,11 +27,7 @@ def _unhidden(record: Record, fact: Fact, present: dict[str, Fact]) -> Fact | No
         later = present.get(shadow.by)
         if later is None or record.last_said(later) < record.last_said(fact):
             continue
-        remainder = shadow.remainder
-        if remainder and shown is not fact:
-            # Each remainder was cut from the whole fact, so a second cut has to be made afresh.
-            verdict = rules.compare(rules.read(shown.text), rules.read(later.text))
-            remainder = verdict.remainder if verdict.relation is Relation.CONTRADICTS else shown.text
+        remainder = shadow.remainder if shown is fact else shadow.cut_again(shown.text)
         if remainder is None:
             return None
         shown = structs.replace(fact, text=remainder)
