@@ -17,9 +17,10 @@ from privmem.records.facts import DM, Fact, Kind, Place, as_place, as_reading_pl
 from privmem.records.reports import BackupReport, LogEntry, PersonSettings, Receipt, Stats, Verification
 from privmem.records.results import Change
 from privmem.records.subjects import Actor, Role, User, subject_of
-from privmem.service import correcting, exporting, importing, oversight, recalling, rights, showing
+from privmem.service import correcting, exporting, oversight, recalling, rights, showing
 from privmem.service.admission import admit_name
 from privmem.service.assembly import assemble
+from privmem.service.importing import Import
 from privmem.service.core import Core
 from privmem.service.rights import UNCHANGED, Unchanged
 from privmem.service.saving import Save
@@ -130,7 +131,7 @@ class Memory:
 
     async def save(self, user: User, text: str, *, place: Place, expires: timedelta | None = None) -> Change:
         """Merge a statement into what is known."""
-        return await Save(self._core, self._actor, subject_of(user), text, as_place(place), expires).run()
+        return await Save(self._core, self._actor, subject_of(user), text, as_place(place), expires).save()
 
     async def edit(
         self,
@@ -141,7 +142,7 @@ class Memory:
         place: Place | None = None,
         confirm_sensitive: bool = False,
     ) -> Change:
-        """Reword or move a fact. It gets a new id, and nothing of the old one is kept.
+        """Reword or move a fact. It gets a new id, and nothing of the old wording is kept.
 
         A sensitive fact leaves DMs only with `confirm_sensitive`, which stands for its owner's choice after a warning.
         """
@@ -151,9 +152,16 @@ class Memory:
             self._core, self._actor, subject, fact_id, text, target, confirmed=confirm_sensitive
         )
 
-    async def forget(self, user: User, *fact_ids: str) -> Change:
-        """Destroy these facts, live or retired, and the retired facts that they replaced."""
-        return await correcting.forget(self._core, self._actor, subject_of(user), fact_ids)
+    async def forget(self, user: User, *fact_ids: str, topic: str | None = None, dry_run: bool = False) -> Change:
+        """Destroy these facts, live or retired, and the older ones that hold their words.
+
+        With `topic`, a list or an introduction loses only its part on that topic.
+        """
+        return await correcting.forget(self._core, self._actor, subject_of(user), fact_ids, topic, dry_run=dry_run)
+
+    async def settle(self, user: User, fact_id: str, *, still_true: bool) -> Change:
+        """Take the person's answer about a doubtful fact. One that is no longer true is retired."""
+        return await correcting.settle(self._core, self._actor, subject_of(user), fact_id, still_true=still_true)
 
     async def forget_place(self, user: User, place: Place) -> Change:
         """Destroy every fact that is kept for exactly this place."""
@@ -182,7 +190,7 @@ class Memory:
     ) -> list[Fact]:
         """Search all of a person's facts, whatever their place. The results are for that person's eyes only.
 
-        `match="typing"` is for autocomplete, and `"topic"` gives only the clear matches.
+        `match="typing"` is for autocomplete, and `"topic"` gives only the clear matches, replaced facts among them.
         """
         return await recalling.search(self._core, self._actor, subject_of(user), query, None, limit, kind, match)
 
@@ -193,11 +201,12 @@ class Memory:
         place: Place,
         channel: int | str | None = None,
         query: str | None = None,
-        max_chars: int = 2000,
+        max_chars: int | None = None,
     ) -> str:
         """A block for a prompt: what these people allow in `place`, and that server's and channel's shared memory.
 
-        `users` is ids, or a mapping from id to the name to print. Empty when nothing is known.
+        `users` is ids, or a mapping from id to the name to print. Empty when nothing is known. `max_chars` is by
+        default 2,000, with room besides for one fact that would take over half of that.
         """
         where = as_reading_place(place)
         return await recalling.context(self._core, self._actor, users, where, channel, query, max_chars)
@@ -234,14 +243,20 @@ class Memory:
         return await exporting.export(self._core, self._actor, subject_of(user))
 
     async def import_(
-        self, user: User, data: bytes | str | Batch, *, place: Place | None = None, dry_run: bool = False
+        self,
+        user: User,
+        data: bytes | str | Batch,
+        *,
+        place: Place | None = None,
+        dry_run: bool = False,
+        preview: Change | None = None,
     ) -> Change:
-        """Merge a file or pasted text, all or nothing. `place`, by default `"dm"`, serves facts that bring none."""
-        from privmem.transfer.member import read_member_file
+        """Merge a file or pasted text, all or nothing. `place`, by default `"dm"`, serves facts that bring none.
 
-        subject, where = subject_of(user), DM if place is None else as_place(place)
-        batch = data if isinstance(data, Batch) else await asyncio.to_thread(read_member_file, data)
-        return await importing.import_batch(self._core, self._actor, subject, batch, where, dry_run=dry_run)
+        With `preview`, which a dry run returned, it is refused if the person has been erased since.
+        """
+        importing = Import(self._core, self._actor, subject_of(user), dry_run=dry_run, preview=preview)
+        return await importing.of(data, DM if place is None else as_place(place))
 
     async def access_log(self, user: User) -> list[LogEntry]:
         """Who read or changed the person's memory, newest first."""

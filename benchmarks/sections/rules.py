@@ -1,6 +1,7 @@
 """What the merge rules add to a save."""
 
 import random
+import math
 import time
 from contextlib import asynccontextmanager
 from statistics import median
@@ -8,8 +9,8 @@ from statistics import median
 from benchmarks import corpus, report, stores
 from benchmarks.processes import Process
 from privmem import Memory
-from privmem.merge.judges import rules
-from privmem.merge.plan import Part, Telling, plan
+from privmem.merge import spans
+from privmem.merge.effects import Occasion, Readings, effects_of
 from privmem.records.subjects import subject_of
 
 LIMIT_SECONDS = {20: 0.0002, 1000: 0.002}
@@ -47,8 +48,8 @@ class Stopwatch:
         def rule(session, record):
             assert record.index.cues  # Decrypting the index is the vault's work.
             start = time.perf_counter()
-            for reading in rules.split(text):
-                plan(record, Part(reading, reading.kind), Telling(corpus.SERVER, session.now), session.now)
+            for span in spans.cut(text):
+                effects_of(record, span, Occasion(corpus.SERVER, session.now), session.now, Readings(math.inf))
             return time.perf_counter() - start
 
         ruling = await self._memory._core.on_record(subject_of(user), rule, synced=False)

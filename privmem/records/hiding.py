@@ -1,12 +1,12 @@
 """Which facts are given in a place, when some of them conflict and none could retire the other."""
 
-from collections.abc import Container
+from collections.abc import Container, Iterator
 from datetime import datetime
 
 from msgspec import structs
 
 from privmem.records.facts import DM, EVERYWHERE, Fact, Place
-from privmem.records.record import Record
+from privmem.records.record import Record, Shadow
 
 
 def readable(record: Record, place: Place, now: datetime, without: Container[Place] = ()) -> list[Fact]:
@@ -23,12 +23,28 @@ def readable(record: Record, place: Place, now: datetime, without: Container[Pla
 
 def _unhidden(record: Record, fact: Fact, present: dict[str, Fact]) -> Fact | None:
     shown = fact
-    for shadow in record.held.shadows.get(fact.id, ()):
-        later = present.get(shadow.by)
-        if later is None or record.last_said(later) < record.last_said(fact):
-            continue
+    for shadow in _falling_on(record, fact, present):
         remainder = shadow.remainder if shown is fact else shadow.cut_again(shown.text)
         if remainder is None:
             return None
         shown = structs.replace(fact, text=remainder)
     return shown
+
+
+def hidden(record: Record, facts: list[Fact]) -> list[Fact]:
+    """Those of the facts that a later one among them contradicts, wherever both are read."""
+    if not record.held.shadows:
+        return []
+    present = {fact.id: fact for fact in facts}
+    return [
+        fact
+        for fact in facts
+        # Format 1 does not note that a shadow is a copy's.
+        if any(not (s.is_copy or present[s.by].text == fact.text) for s in _falling_on(record, fact, present))
+    ]
+
+
+def _falling_on(record: Record, fact: Fact, present: dict[str, Fact]) -> Iterator[Shadow]:
+    for shadow in record.held.shadows.get(fact.id, ()):
+        if shadow.by in present and record.last_said(present[shadow.by]) >= record.last_said(fact):
+            yield shadow

@@ -9,6 +9,7 @@ from collections.abc import Collection, Container, Iterable
 from datetime import datetime, timedelta
 from functools import cached_property
 from operator import attrgetter
+from typing import Any
 
 from msgspec import field
 
@@ -31,6 +32,8 @@ class Shadow(Private):
     remainder: str | None = None
     further: dict[str, str | None] = field(default_factory=dict)
     """What it leaves of each text that earlier shadows leave, so that a read has nothing to work out."""
+    is_copy: bool = False
+    """The two say the same, so nothing is lost from view."""
 
     def cut_again(self, text: str) -> str | None:
         return self.remainder and self.further.get(text, text)
@@ -41,13 +44,18 @@ class Held(Private):
     """Oldest first."""
     shadows: dict[str, list[Shadow]] = field(default_factory=dict)
     repeated_at: dict[str, datetime] = field(default_factory=dict)
+    doubts: dict[str, list[str]] = field(default_factory=dict)
+    """For each fact that may be outdated, the facts that made it seem so."""
 
 
 class Retired(Private):
     fact: Fact
     retired_at: datetime
     successors: list[str] = field(default_factory=list)
-    """The facts that took its place. Forgetting one of them destroys this one too."""
+    """The fact that took its place, then any that keeps a part of it."""
+
+    def was_cut_to(self, fact: Fact) -> bool:
+        return fact.id in self.successors[1:] and fact.said_at == self.fact.said_at
 
 
 class Step(Private):
@@ -68,6 +76,20 @@ class History(Private):
     steps: list[Step] = field(default_factory=list)
     destroyed: list[str] = field(default_factory=list)
     """Ids that a restored backup must not bring back."""
+
+    def ancestors(self, fact_ids: Iterable[str]) -> list[Retired]:
+        """The retired facts that these replaced, those that they replaced in turn, and so on back."""
+        replaced: dict[str, list[Retired]] = {}
+        for retired in self.retired:
+            for successor in retired.successors:
+                replaced.setdefault(successor, []).append(retired)
+        found: dict[str, Retired] = {}
+        waiting = list(fact_ids)
+        while waiting:
+            for retired in replaced.pop(waiting.pop(), ()):
+                found[retired.fact.id] = retired
+                waiting.append(retired.fact.id)
+        return list(found.values())
 
 
 class Index(Private):
@@ -106,10 +128,14 @@ class Record:
     def last_said(self, fact: Fact) -> datetime:
         return self.held.repeated_at.get(fact.id, fact.said_at)
 
-    def stamp(self, now: datetime) -> datetime:
-        """A time for a new statement that is later than all before it, whatever any process's clock says."""
-        self.state.last_said = max(now, self.state.last_said + _TICK)
-        return self.state.last_said
+    def stamp(self, now: datetime, given: datetime | None = None) -> datetime:
+        """A time for a new statement that is later than all before it, whatever any process's clock says.
+
+        `given` is the one that the statement got from an earlier copy of the record, and keeps.
+        """
+        said_at = given or max(now, self.state.last_said + _TICK)
+        self.state.last_said = max(said_at, self.state.last_said)
+        return said_at
 
     def add(self, fact: Fact, cues: str, terms: str) -> None:
         position = bisect_right(self.facts, fact.said_at, key=_said_at)
@@ -136,17 +162,28 @@ class Record:
     def note(self, step: Step) -> None:
         self.history.steps = [*self.history.steps, step][-UNDOABLE_STEPS:]
 
-    def with_ancestors(self, fact_ids: Iterable[str]) -> set[str]:
-        """These facts, the retired facts that they replaced, and so on back."""
-        replaced: dict[str, list[str]] = {}
-        for retired in self.history.retired:
-            for successor in retired.successors:
-                replaced.setdefault(successor, []).append(retired.fact.id)
-        found, waiting = set(), list(fact_ids)
+    def parts_kept_of(self, fact: Fact) -> list[Fact]:
+        """The live facts that were cut from a retired one, at one go or in several."""
+        retired = {old.fact.id: old for old in self.history.retired}
+        kin = [other for other in self.live_and_retired() if other.said_at == fact.said_at]
+        parts, waiting = [], [fact]
         while waiting:
-            found.add(fact_id := waiting.pop())
-            waiting += replaced.pop(fact_id, ())
-        return found
+            if old := retired.pop((part := waiting.pop()).id, None):
+                waiting += filter(old.was_cut_to, kin)
+            elif part in self.facts:
+                parts.append(part)
+        return parts
+
+    def hand_over(self, old_id: str, new_id: str, *, says_the_same: bool) -> None:
+        """Let a fact stand in for another as the successor of retired ones, and in what it hides or casts doubt on."""
+        references = [retired.successors for retired in self.history.retired]
+        if says_the_same:
+            references += self.held.doubts.values()
+            for key, shadows in self.held.shadows.items():
+                for shadow in shadows:
+                    shadow.by = new_id if shadow.by == old_id and key != new_id else shadow.by
+        for ids in references:
+            ids[:] = [new_id if each == old_id else each for each in ids]
 
     def destroy(self, fact_ids: Collection[str]) -> None:
         """Remove every trace of these facts, live or retired. The vault then replaces the record's key."""
@@ -156,6 +193,11 @@ class Record:
         self._take(gone)
         self.history.retired = [retired for retired in self.history.retired if retired.fact.id not in gone]
         self.history.destroyed += sorted(gone)
+        self.held.doubts = {
+            key: left
+            for key, causes in self.held.doubts.items()
+            if key not in gone and (left := [cause for cause in causes if cause not in gone])
+        }
         self.held.repeated_at = {key: at for key, at in self.held.repeated_at.items() if key not in gone}
         self.held.shadows = {
             key: left
@@ -170,5 +212,8 @@ class Record:
         return self.facts + [retired.fact for retired in self.history.retired]
 
     def _take(self, fact_ids: Container[str]) -> None:
+        # An index that another version wrote is made again before it is used, and may be empty.
+        columns: list[list[Any]] = [self.facts, self.index.cues, self.index.terms]
         for position in reversed([i for i, fact in enumerate(self.facts) if fact.id in fact_ids]):
-            del self.facts[position], self.index.cues[position], self.index.terms[position]
+            for column in columns:
+                del column[position : position + 1]

@@ -4,7 +4,11 @@ from typing import Any, Literal
 
 from msgspec import Struct, field, structs
 
+from privmem.records.opaque import Opaque
 from privmem.records.facts import Fact
+
+
+Judge = Literal["model", "reader", "rules"]
 
 
 class Change(Struct, kw_only=True):
@@ -14,11 +18,15 @@ class Change(Struct, kw_only=True):
     added: list[Fact] = field(default_factory=list)
     removed: list[Fact] = field(default_factory=list)
     known: list[Fact] = field(default_factory=list)
-    merged_by: Literal["model", "rules"] = "rules"
+    merged_by: Judge = "rules"
     kept: list[Fact] = field(default_factory=list)
     """Those of `added` that are the part of a removed fact that is still true."""
     hidden: list[Fact] = field(default_factory=list)
     """Facts that it contradicts but may not retire: they belong to another place, or last longer."""
+    doubtful: list[Fact] = field(default_factory=list)
+    """Held facts that it may have outdated. They are kept, and `Memory.settle` takes the member's answer."""
+    older: list[Fact] = field(default_factory=list)
+    """Retired facts that a forgotten or reworded one had replaced. They can still be restored, or forgotten too."""
     outdated: list[Fact] = field(default_factory=list)
     """Facts stored as already retired, because something said later contradicts them."""
     skipped: dict[str, int] = field(default_factory=dict)
@@ -31,6 +39,12 @@ class Change(Struct, kw_only=True):
     """The person is to be asked, this once, whether the merge model may be used."""
 
 
+class Preview(Opaque, Change, kw_only=True):
+    """What a dry run gives. An import that is passed it is refused if the person has been erased since."""
+
+    incarnation: bytes
+
+
 def as_json(result: Struct) -> dict[str, Any]:
     """The one JSON shape of a result. Places are strings, since many readers round numbers as large as Discord's."""
 
@@ -41,4 +55,4 @@ def as_json(result: Struct) -> dict[str, Any]:
             return as_json(value)
         return str(value) if name.endswith("place") and value is not None else value
 
-    return {name: plain(name, value) for name, value in structs.asdict(result).items()}
+    return {name: plain(name, value) for name, value in structs.asdict(result).items() if not isinstance(value, bytes)}

@@ -1,31 +1,24 @@
 """Asking the merge model: whether it may be asked, what it is shown, and the log entry before each sending."""
 
+from collections.abc import Sequence
+from contextlib import suppress
 from itertools import islice
-
-from msgspec import Struct
 
 from privmem import screen
 from privmem.errors import Refused
-from privmem.merge.indexing import refresh_index, sharing_a_cue, terms_of
-from privmem.merge.judges import rules
-from privmem.merge.plan import Part, Telling, plan
-from privmem.recall.ranking import best_first
-from privmem.recall.words import Query
-from privmem.records.facts import DM, EVERYWHERE, Fact
-from privmem.records.opaque import Opaque
+from privmem.merge.effects import Occasion, Readings, TooMuchWork, effects_of
+from privmem.merge.indexing import most_related_first, refresh_index
+from privmem.merge.spans import Span
+from privmem.records.facts import DM, EVERYWHERE, Fact, Place
 from privmem.records.state import State
 from privmem.records.subjects import Actor
 from privmem.service.core import Core
+from privmem.service.revising import ALLOWANCE_CHARS, Revising
 from privmem.vault.sealed import SealedRecord
 from privmem.vault.session import Session
 
-MAX_FACTS_SHOWN = 24
-
-
-class Question(Opaque, Struct, frozen=True):
-    incarnation: bytes
-    telling: Telling
-    facts: list[Fact]
+MOST_FACTS_OFFERED = 200
+"""More than a request holds, so that short facts can fill the room that long ones leave."""
 
 
 def consent_of(core: Core, state: State) -> bool | None:
@@ -47,55 +40,53 @@ def take_turn_to_ask(core: Core, state: State) -> bool:
     return False
 
 
-def prepare(
-    core: Core, session: Session, record: SealedRecord, actor: Actor, parts: list[Part], telling: Telling
-) -> Question | None:
-    """What to show the model, or `None` if the rules are to decide alone."""
-    if core.merger is None or core.merger.resting or not may_send(core, record.state):
+def to_show(
+    core: Core,
+    session: Session,
+    record: SealedRecord,
+    actor: Actor,
+    spans: Sequence[tuple[Span, Occasion]],
+    place: Place,
+) -> list[Fact] | None:
+    """The facts to offer the model, most related first, or `None` if it is not to be asked."""
+    if not spans or core.merger is None or core.merger.resting or not may_send(core, record.state):
         return None
-    refresh_index(record)
-    if all(plan(record, part, telling, session.now).known for part in parts):
-        return None
-    # Only what is read where the statement applies, so that the model cannot carry words from one place to another.
-    facts = core.usable(session, record, actor, DM if telling.place == EVERYWHERE else telling.place)
+    with suppress(TooMuchWork):  # Then the model is asked, though it may not be needed.
+        readings = Readings(ALLOWANCE_CHARS)
+        refresh_index(record, readings.of)
+        if all(effects_of(record, *each, session.now, readings).known for each in spans):
+            return None
+    facts = [fact for fact in candidates(core, session, record, actor, place) if not fact.sensitive]
+    return most_related_first(record, facts, [span.reading for span, _ in spans])[:MOST_FACTS_OFFERED]
+
+
+def candidates(core: Core, session: Session, record: SealedRecord, actor: Actor, place: Place) -> list[Fact]:
+    """What is read whole where the statement applies, so that no judge carries words from one place to another."""
     whole = {fact.id: fact.text for fact in record.facts}
-    facts = [fact for fact in facts if not fact.sensitive and fact.text == whole[fact.id]]
-    related = _most_related_first(record, facts, parts)
-    if core.policy.screen.sensitive != "allow":  # They may have been saved while the policy allowed them.
-        return Question(record.state.token, telling, list(islice(filter(_is_ordinary, related), MAX_FACTS_SHOWN)))
-    return Question(record.state.token, telling, related[:MAX_FACTS_SHOWN])
+    facts = core.usable(session, record, actor, DM if place == EVERYWHERE else place)
+    return [fact for fact in facts if fact.text == whole[fact.id]]
 
 
-def _is_ordinary(fact: Fact) -> bool:
-    return not screen.is_sensitive(fact.text)
-
-
-def _most_related_first(record: SealedRecord, facts: list[Fact], parts: list[Part]) -> list[Fact]:
-    by_id = {fact.id: fact for fact in facts}
-    scores = Query(" ".join(part.reading.text for part in parts)).scores(terms_of(record, facts))
-    order = [fact.id for part in parts for fact in reversed(sharing_a_cue(record, part.reading)) if fact.id in by_id]
-    order += [facts[at].id for at in best_first(scores)]
-    if len(facts) <= MAX_FACTS_SHOWN:
-        order += reversed(by_id)
-    return [by_id[fact_id] for fact_id in dict.fromkeys(order)]
-
-
-async def consult(core: Core, subject: str, statement: str, question: Question) -> list[Part] | None:
-    """The model's checked plan, or `None` for the rules'. No lock or transaction is held while it thinks."""
+async def consult(save: Revising, statement: str, spans: list[Span], facts: list[Fact], place: Place) -> bool:
+    """Give the spans the model's verdicts, if one answers. No lock or transaction is held while it thinks."""
+    core = save.core
     assert core.merger
+    # They may have been saved while the policy allowed them.
+    is_allowed = core.policy.screen.sensitive == "allow"
+    shown = core.merger.choose(fact for fact in facts if is_allowed or not screen.is_sensitive(fact.text))
 
     async def announce(model: str) -> None:
         def log_sending(session: Session, record: SealedRecord | None) -> None:
-            if record is None or record.state.token != question.incarnation or not may_send(core, record.state):
+            save.refuse_if_erased(session)
+            if record is None or not may_send(core, record.state):
                 raise Refused("error-erased-meanwhile")
-            if not {fact.id for fact in question.facts}.isdisjoint(record.history.destroyed):
+            if not {fact.id for fact in shown}.isdisjoint(record.history.destroyed):
                 raise Refused("error-unknown-fact")
-            session.log(record, "send", "model", question.telling.place, model=model)
+            session.log(record, "send", "model", place, model=model)
 
-        await core.on_record(subject, log_sending, synced=True)
+        await core.on_record(save.subject, log_sending, synced=True)
 
     try:
-        proposals = await core.merger.propose(statement, question.facts, announce)
+        return await core.merger.judge(statement, spans, shown, announce)
     except Refused:
-        return None  # They withdrew, paused, forgot or erased meanwhile. The commit finds out which.
-    return [Part(rules.read(p.text), p.kind, p.verdicts) for p in proposals] if proposals else None
+        return False  # They withdrew, paused, forgot or erased meanwhile. The commit finds out which.

@@ -1,4 +1,4 @@
-"""Changing what is held: edit, forget, undo, restore and retire."""
+"""Changing what is held: edit, forget, settle, undo, restore and retire."""
 
 from collections.abc import Callable, Sequence
 from datetime import datetime
@@ -6,23 +6,58 @@ from datetime import datetime
 from msgspec import structs
 
 from privmem.errors import Refused
-from privmem.merge import undo as undoing
-from privmem.merge.judges import rules
-from privmem.merge.plan import Part, Telling
-from privmem.merge.revision import Revision, alike
+from privmem.merge import forgetting, spans
+from privmem.merge.effects import Occasion
+from privmem.merge.merging import Merge
+from privmem.merge.spans import Span
+from privmem.recall.words import Query, terms
 from privmem.records.facts import DM, Fact, Place, covers
+from privmem.records.hiding import readable
 from privmem.records.record import new_id
 from privmem.records.reports import Action
 from privmem.records.results import Change
 from privmem.records.subjects import Actor
 from privmem.service.admission import admit, place_for, reach, safe_place
 from privmem.service.core import Core
-from privmem.service.saving import refuse_if_paused
+from privmem.service.revising import Revising, refuse_if_paused
+from privmem.text.vocabulary import words_said
 from privmem.vault.sealed import SealedRecord
 from privmem.vault.session import Session
 
-Revise = Callable[[Session, SealedRecord, Revision], Place | None]
-"""Changes the record, and gives the place that the change applies to."""
+
+class _Correction(Revising):
+    """`work` changes the record, and gives the place that the change applies to."""
+
+    def __init__(
+        self,
+        core: Core,
+        actor: Actor,
+        subject: str,
+        action: Action,
+        work: Callable[[Merge], Place | None],
+        *,
+        adds: bool = False,
+        missing: str = "error-unknown-fact",
+    ) -> None:
+        super().__init__(core, subject)
+        self._actor, self._action, self._work, self._adds, self._missing = actor, action, work, adds, missing
+        self._place: Place | None = None
+
+    def begin(self, session: Session, stored: SealedRecord | None) -> SealedRecord:
+        if stored is None:
+            raise Refused(self._missing)
+        if self._adds:
+            refuse_if_paused(stored)
+        return stored
+
+    def revise(self, merge: Merge) -> None:
+        self._place = self._work(merge)
+
+    def store(self, session: Session, record: SealedRecord, change: Change) -> None:
+        if self._action == "preview":
+            session.log(record, "preview", self._actor.role, self._actor.place)
+        else:
+            self.core.store_change(session, record, self._actor, self._action, self._place)
 
 
 async def edit(
@@ -32,10 +67,9 @@ async def edit(
         raise Refused("error-nothing-to-edit")
     text, now_sensitive = (None, False) if text is None else admit(text, core.policy)
 
-    def revise(session: Session, record: SealedRecord, revision: Revision) -> Place:
-        if text is not None:
-            refuse_if_paused(record)
-        (old,) = _pick(record.unexpired(session.now), [fact_id])
+    def work(merge: Merge) -> Place:
+        record = merge.record
+        (old,) = _pick(record.unexpired(merge.now), [fact_id])
         # Screening is best effort, so rewording a sensitive fact never makes it an ordinary one.
         sensitive = old.sensitive or now_sensitive
         target = old.place if place is None else place_for(subject, place)
@@ -43,99 +77,134 @@ async def edit(
             if place is not None and place != old.place:
                 raise Refused("error-sensitive-place")
             if text is not None:
-                target, revision.change.confined = DM, True
-        said_at = record.stamp(session.now)
-        reading = rules.read(text or old.text)
+                target, merge.change.confined = DM, True
+        said_at = record.stamp(merge.now)
+        span = spans.whole(old.text, old.kind) if text is None else spans.whole(text)
         new = structs.replace(old, id=new_id(), place=target, sensitive=sensitive)
         if text is not None:
-            new = structs.replace(new, text=text, kind=reading.kind, said_at=said_at)
-        revision.destroy([old])
-        _say_again(revision, subject, new, reading, said_at)
+            expires_at = old.expires_at or span.expiry(merge.now)
+            new = structs.replace(new, text=text, kind=span.kind, said_at=merge.date_of(said_at), expires_at=expires_at)
+        _replace(merge, subject, old, new, span, said_at)
+        _offer_only_restorable(core, merge)
         return target
 
-    return await _revise(core, actor, subject, "edit", revise)
+    return await _Correction(core, actor, subject, "edit", work, adds=text is not None).run()
 
 
-async def forget(core: Core, actor: Actor, subject: str, fact_ids: Sequence[str]) -> Change:
-    def revise(_: Session, record: SealedRecord, revision: Revision) -> None:
-        revision.destroy(_pick(record.live_and_retired(), fact_ids))
+def _replace(merge: Merge, subject: str, old: Fact, new: Fact, span: Span, said_at: datetime) -> None:
+    """What the old fact had replaced passes to the new one, unless it holds words that the edit takes away."""
+    record, is_same = merge.record, old.text == new.text
+    if words_said(old.text) <= words_said(new.text):
+        record.hand_over(old.id, new.id, says_the_same=is_same)
+        merge.change.removed.append(old)
+        merge.destroy([old])
+    else:
+        forgetting.forget(merge, [old])
+        record.hand_over(old.id, new.id, says_the_same=False)
+    holder = _say_again(merge, subject, new, span, said_at)
+    if holder is not new:
+        record.hand_over(new.id, holder.id, says_the_same=is_same)
 
-    return await _revise(core, actor, subject, "forget", revise)
+
+async def forget(
+    core: Core, actor: Actor, subject: str, fact_ids: Sequence[str], topic: str | None, *, dry_run: bool
+) -> Change:
+    if not isinstance(topic, str | None):
+        raise Refused("error-bad-search")
+
+    def work(merge: Merge) -> None:
+        facts = _pick(merge.record.live_and_retired(), fact_ids)
+        if topic is None:
+            forgetting.forget(merge, facts)
+        else:
+            query = Query(topic)
+            forgetting.forget_topic(merge, facts, lambda text: query.scores([terms(text)])[0] > 0)
+        _offer_only_restorable(core, merge)
+
+    return await _Correction(core, actor, subject, "preview" if dry_run else "forget", work).run()
+
+
+def _offer_only_restorable(core: Core, merge: Merge) -> None:
+    restorable = {retired.fact.id for retired in core.schedule.restorable(merge.record, merge.now)}
+    merge.change.older = [fact for fact in merge.change.older if fact.id in restorable]
 
 
 async def forget_place(core: Core, actor: Actor, subject: str, place: Place) -> Change:
-    def revise(session: Session, record: SealedRecord, revision: Revision) -> None:
-        live = [fact for fact in record.unexpired(session.now) if fact.place == place]
+    def work(merge: Merge) -> None:
+        record = merge.record
+        live = [fact for fact in record.unexpired(merge.now) if fact.place == place]
         if everything := [fact for fact in record.live_and_retired() if fact.place == place]:
-            revision.destroy(everything)
-            revision.change.removed = live
+            forgetting.forget(merge, everything)
+            merge.change.removed = live
+            _offer_only_restorable(core, merge)
 
-    return await _revise(core, actor, subject, "forget", revise, unknown=None)
+    try:
+        return await _Correction(core, actor, subject, "forget", work).run()
+    except Refused:
+        return Change(id=new_id())  # They have no record, and so nothing in that place.
+
+
+async def settle(core: Core, actor: Actor, subject: str, fact_id: str, *, still_true: bool) -> Change:
+    if not isinstance(still_true, bool):
+        raise Refused("error-bad-answer")
+
+    def work(merge: Merge) -> Place:
+        (fact,) = _pick(merge.record.unexpired(merge.now), [fact_id])
+        doubts = merge.record.held.doubts
+        if fact.id not in doubts:
+            raise Refused("error-settled")
+        if still_true:
+            del doubts[fact.id]
+            merge.change.known.append(fact)
+        else:
+            merge.retire(fact, successors=doubts[fact.id][-1:])
+        return fact.place
+
+    return await _Correction(core, actor, subject, "settle", work).run()
 
 
 async def retire(core: Core, actor: Actor, subject: str, fact_id: str, place: Place) -> Change:
     """A chat model's way to forget: only what it can see in `place`, and the person can restore it."""
 
-    def revise(session: Session, record: SealedRecord, revision: Revision) -> Place:
-        refuse_if_paused(record)
-        (seen,) = _pick(core.usable(session, record, actor, place), [fact_id])
+    def work(merge: Merge) -> Place:
+        record = merge.record
+        (seen,) = _pick(readable(record, place, merge.now), [fact_id])
         if seen not in record.facts:
             raise Refused("error-partly-elsewhere")
         # Otherwise a copy that it was hiding would be given in its stead.
-        for fact in alike(record.unexpired(session.now), [seen]):
-            if place == DM or covers(fact.place, place):
-                revision.retire(fact, successors=[])
+        for fact in record.unexpired(merge.now):
+            if fact.text.casefold() == seen.text.casefold() and (place == DM or covers(fact.place, place)):
+                merge.retire(fact, successors=[])
         return place
 
-    return await _revise(core, actor, subject, "retire", revise)
+    return await _Correction(core, actor, subject, "retire", work, adds=True).run()
 
 
 async def restore(core: Core, actor: Actor, subject: str, fact_id: str) -> Change:
-    def revise(session: Session, record: SealedRecord, revision: Revision) -> Place:
-        refuse_if_paused(record)
-        (fact,) = _pick([retired.fact for retired in core.schedule.restorable(record, session.now)], [fact_id])
-        record.history.retired = [retired for retired in record.history.retired if retired.fact is not fact]
-        if _say_again(revision, subject, fact, rules.read(fact.text), record.stamp(session.now)) is not fact:
+    def work(merge: Merge) -> Place:
+        record, history = merge.record, merge.record.history
+        (fact,) = _pick([retired.fact for retired in core.schedule.restorable(record, merge.now)], [fact_id])
+        # The whole fact says all that was kept of it.
+        parts = record.parts_kept_of(fact)
+        history.retired = [retired for retired in history.retired if retired.fact is not fact]
+        record.held.doubts.pop(fact.id, None)
+        merge.destroy(parts)  # So this cannot be undone, but what it replaces can be restored in turn.
+        if _say_again(merge, subject, fact, spans.whole(fact.text, fact.kind), record.stamp(merge.now)) is not fact:
             record.destroy([fact.id])
-        revision.step.undoable = False  # What it replaces can be restored in turn.
         return fact.place
 
-    return await _revise(core, actor, subject, "restore", revise)
+    return await _Correction(core, actor, subject, "restore", work, adds=True).run()
 
 
 async def undo(core: Core, actor: Actor, subject: str, change_id: str | None) -> Change:
-    def work(session: Session, record: SealedRecord | None) -> Change:
-        if record is None:
-            raise Refused("error-nothing-to-undo")
-        change = undoing.undo(record, change_id, core.schedule.restorable(record, session.now), session.now)
-        if len(change.added) > len(change.removed) and len(record.facts) > core.policy.limits.facts:
-            raise Refused("error-too-many-facts", limit=core.policy.limits.facts)
-        core.store_change(session, record, actor, "undo")
-        return change
+    def work(merge: Merge) -> None:
+        merge.undo(change_id, core.schedule.restorable(merge.record, merge.now))
 
-    return await core.on_record(subject, work, synced=True)
+    return await _Correction(core, actor, subject, "undo", work, missing="error-nothing-to-undo").run()
 
 
-async def _revise(
-    core: Core, actor: Actor, subject: str, action: Action, revise: Revise, unknown: str | None = "error-unknown-fact"
-) -> Change:
-    def work(session: Session, record: SealedRecord | None) -> Change:
-        if record is None:
-            if unknown:
-                raise Refused(unknown)
-            return Change(id=new_id())
-        revision = Revision(record, session.now, core.policy.limits.facts)
-        place = revise(session, record, revision)
-        change = revision.finish()
-        core.store_change(session, record, actor, action, place)
-        return change
-
-    return await core.on_record(subject, work, synced=True)
-
-
-def _say_again(revision: Revision, subject: str, fact: Fact, reading: rules.Reading, said_at: datetime) -> Fact:
-    telling = Telling(fact.place, said_at, fact.expires_at, retires_in=reach(subject, fact.place))
-    return revision.settle(Part(reading, fact.kind), telling, fact)
+def _say_again(merge: Merge, subject: str, fact: Fact, span: Span, said_at: datetime) -> Fact:
+    return merge.span(span, Occasion(fact.place, said_at, fact.expires_at, reach(subject, fact.place)), fact)
 
 
 def _pick(facts: Sequence[Fact], fact_ids: Sequence[str]) -> list[Fact]:

@@ -4,20 +4,24 @@ import asyncio
 from collections import Counter
 from collections.abc import Sequence
 from datetime import datetime
+from functools import partial
 
 from msgspec import Struct, structs
 
+from privmem import screen
 from privmem.errors import Refused
-from privmem.merge.judges import rules
-from privmem.merge.plan import Part, Telling, plan
-from privmem.merge.revision import EVERY_FACT, Revision
+from privmem.merge import spans
+from privmem.merge.effects import Occasion, effects_of
+from privmem.merge.merging import EVERY_FACT, Merge
+from privmem.merge.spans import Span
 from privmem.records.facts import CLOCK_SKEW, UNDATED, Fact, Place, as_place
 from privmem.records.record import Record, new_id
-from privmem.records.results import Change
+from privmem.records.results import Change, Preview
 from privmem.records.subjects import Actor
 from privmem.service.admission import admit, place_for, reach, safe_place
 from privmem.service.core import Core
-from privmem.service.saving import refuse_if_paused
+from privmem.service.revising import Revising, refuse_if_paused
+from privmem.text.vocabulary import words_said
 from privmem.transfer.statements import Batch, Statement
 from privmem.vault.sealed import SealedRecord
 from privmem.vault.session import Session
@@ -41,44 +45,65 @@ _SKIP_REASONS = {
 
 class _Admitted(Struct, frozen=True):
     statement: Statement
-    parts: list[Part]
-    telling: Telling
+    span: Span
+    occasion: Occasion
     confined: bool
 
 
-async def import_batch(core: Core, actor: Actor, subject: str, batch: Batch, place: Place, *, dry_run: bool) -> Change:
-    limit = core.policy.limits.facts
-    if len(batch.statements) > STATEMENTS_PER_FACT * limit:
-        raise Refused("error-too-many-facts", limit=limit)
-    skipped = Counter(batch.skipped)
-    arguments = core, subject, batch.statements, place, skipped
-    small = len(batch.statements) <= SMALL_BATCH and sum(len(s.text) for s in batch.statements) <= SMALL_BATCH_CHARS
-    admitted = _admit_all(*arguments) if small else await asyncio.to_thread(_admit_all, *arguments)
+class Import(Revising):
+    """`preview` is an earlier dry run's result, so that an erasure since then refuses the import."""
 
-    def begin(session: Session, stored: SealedRecord | None) -> SealedRecord:
-        record = stored or session.start(subject)
+    def __init__(self, core: Core, actor: Actor, subject: str, *, dry_run: bool, preview: Change | None) -> None:
+        super().__init__(core, subject)
+        self._actor, self._dry_run, self.synced = actor, dry_run, not dry_run
+        self.incarnation = preview.incarnation if isinstance(preview, Preview) else None
+        self._admitted: list[_Admitted] = []
+        self._skipped: Counter[str] = Counter()
+        self._has_record = False
+
+    async def of(self, data: bytes | str | Batch, place: Place) -> Change:
+        if self._dry_run or not (isinstance(data, Batch) and _is_small(data)):
+            await self.core.on_record(self.subject, lambda session, _: self.note_incarnation(session), synced=False)
+        batch = data if isinstance(data, Batch) else await asyncio.to_thread(_read_file, data)
+        limit = self.core.policy.limits.facts
+        if len(batch.statements) > STATEMENTS_PER_FACT * limit:
+            raise Refused("error-too-many-facts", limit=limit)
+        self._skipped.update(batch.skipped)
+        admit_all = partial(_admit_all, self.core, self.subject, batch.statements, place, self._skipped)
+        self._admitted = admit_all() if _is_small(batch) else await asyncio.to_thread(admit_all)
+        change = await self.run(is_small=_is_small(batch))
+        if self._dry_run:
+            return Preview(**structs.asdict(change) | {"undoable": False, "incarnation": self.incarnation})
+        return change
+
+    def begin(self, session: Session, stored: SealedRecord | None) -> SealedRecord:
+        self._has_record = stored is not None
+        record = stored or session.start(self.subject)
         refuse_if_paused(record)
         return record
 
-    def merge(record: SealedRecord) -> tuple[SealedRecord, Change]:
-        return record, _merge(core, record, admitted, core.vault.now(), skipped.copy())
+    def revise(self, merge: Merge) -> None:
+        _merge(merge, self._admitted, self._skipped.copy())
 
-    # A large import is merged into a copy, so that it holds neither the store's thread nor its lock.
-    draft = None if small else await asyncio.to_thread(merge, await core.on_record(subject, begin, synced=False))
-
-    def commit(session: Session, stored: SealedRecord | None) -> Change:
-        record, change = draft if draft and draft[0].was_opened_as(stored) else merge(begin(session, stored))
-        if dry_run:
-            change.undoable = False
-            if stored:
-                session.log(stored, "preview", actor.role, actor.place)
-        elif stored or change.added or change.outdated:
+    def store(self, session: Session, record: SealedRecord, change: Change) -> None:
+        if self._dry_run:
+            if self._has_record:
+                session.log(record, "preview", self._actor.role, self._actor.place)
+        elif self._has_record or change.added or change.outdated:
             if change.added:  # Imported facts start their retention now, whoever imports them.
                 record.state.note_activity(session.today, {fact.place for fact in change.added})
-            core.store_change(session, record, actor, "import")
-        return change
+            self.core.store_change(session, record, self._actor, "import")
 
-    return await core.on_record(subject, commit, synced=not dry_run)
+
+def _read_file(data: bytes | str) -> Batch:
+    from privmem.transfer.member import read_member_file  # Slow to import.
+
+    return read_member_file(data)
+
+
+def _is_small(batch: Batch) -> bool:
+    statements = batch.statements
+    return len(statements) <= SMALL_BATCH and sum(len(each.text) for each in statements) <= SMALL_BATCH_CHARS
 
 
 def _admit_all(
@@ -88,81 +113,85 @@ def _admit_all(
     now = core.vault.now()
     admitted = []
     for statement in statements:
-        if statement.expires_at and statement.expires_at <= now:
-            skipped["skip-past-expiry"] += 1
-            continue
         try:
-            admitted.append(_admit(core, subject, statement, place, now))
+            admitted += _admit(core, subject, statement, place, now)
         except Refused as refusal:
             skipped[_SKIP_REASONS.get(refusal.code, "skip-secret")] += 1
-    return sorted(admitted, key=lambda item: item.telling.said_at)
+    lasting = [item for item in admitted if not item.occasion.expires_at or item.occasion.expires_at > now]
+    skipped["skip-past-expiry"] += len(admitted) - len(lasting)
+    return sorted(lasting, key=lambda item: item.occasion.said_at)
 
 
-def _admit(core: Core, subject: str, statement: Statement, place: Place, now: datetime) -> _Admitted:
+def _admit(core: Core, subject: str, statement: Statement, place: Place, now: datetime) -> list[_Admitted]:
     text, sensitive = admit(statement.text, core.policy)
     asked = place_for(subject, place if statement.place is None else as_place(statement.place))
-    # A fact that an export marks as sensitive is wherever its owner chose to put it.
-    chosen = statement.sensitive and statement.place is not None
-    sensitive |= statement.sensitive
-    if sensitive and core.policy.screen.sensitive == "refuse":
+    if statement.sensitive and core.policy.screen.sensitive == "refuse":
         raise Refused("error-sensitive-refused")
-    safe = asked if chosen else safe_place(subject, asked, sensitive=sensitive)
-    readings = [rules.read(text)] if statement.whole else rules.split(text)
+    found = [spans.whole(text, statement.kind)] if statement.whole else spans.cut(text)
+    if sensitive or statement.sensitive:
+        spans.mark_sensitive(found, lambda text: statement.sensitive or screen.is_sensitive(text))
     said_at = max(statement.repeated_at or statement.said_at or UNDATED, UNDATED)
     if said_at > now + CLOCK_SKEW:
         said_at = now
-    telling = Telling(safe, said_at, statement.expires_at, sensitive, reach(subject, asked, safe))
-    return _Admitted(statement, [Part(r, statement.kind or r.kind) for r in readings], telling, safe != asked)
+    # A fact that an export marks as sensitive is wherever its owner chose to put it.
+    is_chosen = statement.sensitive and statement.place is not None
+    admitted = []
+    for span in found:
+        span.kind = statement.kind or span.kind
+        safe = asked if is_chosen else safe_place(subject, asked, sensitive=span.sensitive)
+        expires_at = statement.expires_at or (None if statement.whole else span.expiry(now if said_at == UNDATED else said_at))
+        occasion = Occasion(safe, said_at, expires_at, reach(subject, asked, safe))
+        admitted.append(_Admitted(statement, span, occasion, safe != asked))
+    return admitted
 
 
-def _merge(core: Core, record: Record, admitted: list[_Admitted], now: datetime, skipped: Counter[str]) -> Change:
-    revision = Revision(record, now, core.policy.limits.facts)
+def _merge(merge: Merge, admitted: list[_Admitted], skipped: Counter[str]) -> None:
+    record = merge.record
     held_before = {fact.id for fact in record.facts}
     replaced_before = {(r.fact.text, r.fact.place): record.last_said(r.fact) for r in record.history.retired}
     exported_together: set[str] = set()
     for item in admitted:
-        statement = item.statement
+        statement, span = item.statement, item.span
         spares = EVERY_FACT if statement.replaces_nothing else exported_together if statement.whole else ()
-        telling = structs.replace(item.telling, spares=spares, yields_to=held_before)
-        for part in item.parts:
-            replaced = replaced_before.get((part.reading.text, telling.place))
-            said_at = min(statement.said_at or UNDATED, telling.said_at)
-            fact = Fact(
-                new_id(), part.reading.text, part.kind, telling.place, said_at, telling.expires_at, telling.sensitive
-            )
-            if replaced and replaced >= telling.said_at and not _is_held(record, fact):
-                skipped["skip-replaced"] += 1
-            elif statement.retired_at:
-                _store_retired(revision, fact, min(statement.retired_at, now))
-            else:
-                holder = revision.settle(part, telling, fact)
-                if statement.whole:
-                    exported_together.add(holder.id)
-        revision.change.confined |= item.confined
-        revision.check_room()
-    record.state.last_said = max([record.state.last_said, *(item.telling.said_at for item in admitted[-1:])])
-    change = revision.finish()
-    _link_retired(revision, now)
-    change.skipped = dict(+skipped)
-    return change
+        occasion = structs.replace(item.occasion, spares=spares, yields_to=held_before)
+        replaced = replaced_before.get((span.text, occasion.place))
+        said_at = min(statement.said_at or UNDATED, occasion.said_at)
+        fact = Fact(new_id(), span.text, span.kind, occasion.place, said_at, occasion.expires_at, span.sensitive)
+        if replaced and replaced >= occasion.said_at and not _is_held(record, fact):
+            skipped["skip-replaced"] += 1
+        elif statement.retired_at:
+            _store_retired(merge, fact, min(statement.retired_at, merge.now))
+        else:
+            holder = merge.span(span, occasion, fact)
+            if statement.whole:
+                exported_together.add(holder.id)
+        merge.change.confined |= item.confined
+        merge.check_room()
+        merge.check_conflicts()
+    if admitted:
+        record.stamp(merge.now, admitted[-1].occasion.said_at)
+    _link_retired(merge)
+    merge.change.skipped = dict(+skipped)
 
 
 def _is_held(record: Record, fact: Fact) -> bool:
     return any(held.text == fact.text and held.place == fact.place for held in record.facts)
 
 
-def _store_retired(revision: Revision, fact: Fact, retired_at: datetime) -> None:
+def _store_retired(merge: Merge, fact: Fact, retired_at: datetime) -> None:
     same = fact.text, fact.place, fact.said_at
-    if not any((held.text, held.place, held.said_at) == same for held in revision.record.live_and_retired()):
-        revision.store_retired(fact, retired_at, [])
+    if not any((held.text, held.place, held.said_at) == same for held in merge.record.live_and_retired()):
+        merge.store_retired(fact, retired_at, [])
 
 
-def _link_retired(revision: Revision, now: datetime) -> None:
-    """An export does not say what replaced what, and forgetting a fact must still destroy its ancestors."""
-    record, imported = revision.record, {fact.id for fact in revision.change.outdated}
+def _link_retired(merge: Merge) -> None:
+    """An export does not say what replaced what, and forgetting a fact must still reach its older wordings."""
+    record, imported = merge.record, {fact.id for fact in merge.change.outdated}
     for retired in record.history.retired:
         if retired.fact.id in imported and not retired.successors:
             fact = retired.fact
-            part = Part(rules.read(fact.text), fact.kind)
-            found = plan(record, part, Telling(fact.place, fact.said_at), now, revision.readings)
-            retired.successors += [conflict.held.id for conflict in found.overruled_by if conflict.retires]
+            span, occasion = Span(merge.readings.of(fact), fact.kind), Occasion(fact.place, fact.said_at)
+            later = effects_of(record, span, occasion, merge.now, merge.readings).overruled_by
+            retired.successors += [conflict.held.id for conflict in later if conflict.retires]
+            rests = {conflict.remainder for conflict in later}
+            retired.successors += [held.id for held in record.facts if held.text in rests]

@@ -2,17 +2,18 @@
 
 import asyncio
 from collections.abc import Callable, Iterable, Mapping
+from datetime import datetime
 from functools import partial
 from typing import Literal, get_args
 
-from msgspec import Struct
+from msgspec import Struct, structs
 
 from privmem.errors import DamagedRecord, Refused
-from privmem.merge.indexing import refresh_index, terms_of
+from privmem.merge.indexing import complete, refresh_terms, terms_of
 from privmem.recall import prompt
 from privmem.recall.ranking import best_first, on_topic
 from privmem.recall.words import Query
-from privmem.records.facts import DM, KINDS, Fact, Kind, Place
+from privmem.records.facts import CLOCK_SKEW, DM, KINDS, UNDATED, Fact, Kind, Place
 from privmem.records.opaque import Opaque
 from privmem.records.record import Vectors
 from privmem.records.subjects import Actor, Channel, Server, User, subject_of
@@ -23,6 +24,9 @@ from privmem.vault.session import Session
 Match = Literal["ranked", "typing", "topic"]
 
 MAX_PEOPLE = 1000
+
+RECORDS_A_TURN = 18
+"""A crowd is read in turns of this many, so that other calls get through, and only what can be given is held on to."""
 
 SMALL_INDEX_CHARS = 300_000
 """Up to this much is scored on the event loop. A thousand facts of ordinary length are well below it."""
@@ -53,6 +57,9 @@ async def search(
             return None
         facts = [fact for fact in core.usable(session, record, actor, place) if kind in (None, fact.kind)]
         found = _release(session, record, facts, with_terms=True, with_vectors=embedder is not None)
+        if match == "topic":
+            retired = [old.fact for old in core.schedule.restorable(record, session.now) if kind in (None, old.fact.kind)]
+            found.facts, found.terms = retired + found.facts, [""] * len(retired) + found.terms
         core.log_read(session, record, actor, "search", place)
         return found
 
@@ -61,6 +68,7 @@ async def search(
         return []
     if not query.strip():
         return found.facts[::-1][:limit] if match == "typing" else []
+    await _complete(found)
     score = partial(Query(query, typing=match == "typing").scores, found.terms)
     scores = score() if sum(map(len, found.terms)) <= SMALL_INDEX_CHARS else await asyncio.to_thread(score)
     similarities = embedder.similarities(await wanted, await _vectors(core, found)) if embedder and wanted else None
@@ -75,10 +83,10 @@ async def context(
     place: Place,
     channel: int | str | None,
     query: str | None,
-    max_chars: int,
+    max_chars: int | None,
 ) -> str:
     labels = _labels(users, place)
-    if type(max_chars) is not int or max_chars < 0 or not isinstance(query, str | None):
+    if not (max_chars is None or (type(max_chars) is int and max_chars >= 0)) or not isinstance(query, str | None):
         raise Refused("error-bad-context")
     shared: dict[str, Literal["server", "channel"]] = {}
     if place != DM:
@@ -88,17 +96,25 @@ async def context(
     lookups = [core.vault.keyring.lookup(subject) for subject in (*labels, *shared)]
     ranked = bool(query and query.strip())
 
-    def work(session: Session) -> list[_Found]:
-        return [found for lookup in lookups if (found := _recall(core, session, actor, lookup, place, ranked=ranked))]
+    def work(turn: list[bytes], session: Session) -> list[_Found]:
+        return [found for lookup in turn if (found := _recall(core, session, actor, lookup, place, ranked=ranked))]
 
-    everyone = await core.vault.run(work, lookups, synced=False)
-    sections = [
-        prompt.Section(_label(found, labels), found.facts, shared=shared.get(found.subject)) for found in everyone
-    ]
-    if query and ranked and not prompt.all_fits(sections, max_chars):
-        for section, relevance in zip(sections, await _relevances(core, query, everyone), strict=True):
-            section.relevance = relevance
-    return prompt.block(sections, max_chars)
+    sections: list[prompt.Section] = []
+    is_crowd = len(lookups) > RECORDS_A_TURN
+    for start in range(0, len(lookups), RECORDS_A_TURN):
+        turn = lookups[start : start + RECORDS_A_TURN]
+        everyone = await core.vault.run(partial(work, turn), turn, synced=False)
+        read = [prompt.Section(_label(one, labels), one.facts, shared=shared.get(one.subject)) for one in everyone]
+        budget = prompt.default_budget(read) if max_chars is None else max_chars
+        if query and ranked and (is_crowd or not prompt.all_fits(read, budget)):
+            for section, relevance in zip(read, await _relevances(core, query, everyone), strict=True):
+                section.relevance = relevance
+        for section in read if is_crowd else ():
+            prompt.shortlist(section, budget)
+        sections += read
+    if is_crowd or not lookups:
+        budget = prompt.default_budget(sections) if max_chars is None else max_chars
+    return prompt.block(sections, budget, core.vault.now().date())
 
 
 def _labels(users: Iterable[User] | Mapping[User, str], place: Place) -> dict[str, str | None]:
@@ -127,16 +143,34 @@ def _recall(core: Core, session: Session, actor: Actor, lookup: bytes, place: Pl
         if not facts:
             return None
         found = _release(session, record, facts, with_terms=ranked, with_vectors=ranked and core.embedder is not None)
+        found.facts = _as_last_said(record, facts, session.now)
         core.log_read(session, record, actor, "recall", place)
     except DamagedRecord:
         return None  # One damaged record must not silence the bot for everyone else.
     return found
 
 
+def _as_last_said(record: SealedRecord, facts: list[Fact], now: datetime) -> list[Fact]:
+    """Each dated by its last saying. A date that is still to come was a wrong clock's, and is not given."""
+    latest, repeated = now + CLOCK_SKEW, record.held.repeated_at
+    if not repeated and facts[-1].said_at <= latest:
+        return facts
+
+    def last_said(fact: Fact) -> datetime:
+        return next((at for at in (record.last_said(fact), fact.said_at) if at <= latest), UNDATED)
+
+    return [structs.replace(f, said_at=last_said(f)) if f.id in repeated or f.said_at > latest else f for f in facts]
+
+
+async def _complete(found: _Found) -> None:
+    if "" in found.terms:
+        found.terms = await asyncio.to_thread(complete, found.terms, found.facts)
+
+
 def _release(
     session: Session, record: SealedRecord, facts: list[Fact], *, with_terms: bool, with_vectors: bool
 ) -> _Found:
-    if with_terms and refresh_index(record):
+    if with_terms and refresh_terms(record):
         session.put(record)
     terms = terms_of(record, facts) if with_terms else []
     vectors = session.vectors(record) if with_vectors else None
@@ -145,6 +179,8 @@ def _release(
 
 async def _relevances(core: Core, query: str, everyone: list[_Found]) -> list[Callable[[], list[int]]]:
     analysed, embedder = Query(query), core.embedder
+    for found in everyone:
+        await _complete(found)
     wanted = await embedder.embed_query(query) if embedder else b""
 
     def relevance(found: _Found, vectors: list[bytes]) -> list[int]:
@@ -160,15 +196,16 @@ async def _vectors(core: Core, found: _Found) -> list[bytes]:
     held = found.vectors.by_fact if found.vectors and found.vectors.model == name else {}
     missing = [fact for fact in found.facts if fact.id not in held]
     if missing:
-        made = dict(zip(missing, await core.embedder.embed_facts([fact.text for fact in missing]), strict=True))
+        embedded = await core.embedder.embed_facts([fact.text for fact in missing])
+        made = {(fact.id, fact.text): vector for fact, vector in zip(missing, embedded, strict=True)}
 
         def keep(session: Session, record: SealedRecord | None) -> None:
             if record:
                 stored = session.vectors(record)
                 vectors = stored if stored and stored.model == name else Vectors(name)
-                vectors.by_fact |= {fact.id: made[fact] for fact in record.facts if fact in made}
+                vectors.by_fact |= {f.id: made[f.id, f.text] for f in record.facts if (f.id, f.text) in made}
                 session.put_vectors(record, vectors)
 
         await core.on_record(found.subject, keep, synced=False)
-        held = held | {fact.id: vector for fact, vector in made.items()}
+        held = held | {fact_id: vector for (fact_id, _), vector in made.items()}
     return [held[fact.id] for fact in found.facts]

@@ -1,28 +1,32 @@
-"""Saving a statement: by the rules in one transaction, or with a model's help between two."""
+"""Saving a statement: by the rules in one transaction, or with the slower judges between two."""
 
 import asyncio
 from datetime import datetime, timedelta
 
+from privmem import screen
 from privmem.errors import Refused
-from privmem.merge.judges import rules
-from privmem.merge.plan import Part, Telling
-from privmem.merge.revision import Revision
-from privmem.records.facts import DM, EVERYWHERE, Place, covers
-from privmem.records.results import Change
+from privmem.merge import spans
+from privmem.merge.effects import Occasion
+from privmem.merge.merging import Merge
+from privmem.merge.spans import Span
+from privmem.records.facts import DM, EVERYWHERE, Fact, Place, covers
+from privmem.records.results import Change, Judge
 from privmem.records.subjects import Actor, is_person
 from privmem.service import consulting
 from privmem.service.admission import admit, check_expiry, place_for, reach, safe_place
 from privmem.service.core import Core
+from privmem.service.revising import Revising, refuse_if_paused
 from privmem.vault.sealed import SealedRecord
 from privmem.vault.session import Session
 
 READ_AT_ONCE_CHARS = 200
 
 
-class Save:
+class Save(Revising):
     """One statement on its way into one record.
 
-    `from_chat` is for what a chat model saves: it may retire facts only in the place that it speaks in.
+    `from_chat` is for what a chat model saves: it goes to the member's default place, and may retire facts only in
+    the place that the model speaks in.
     """
 
     def __init__(
@@ -37,75 +41,92 @@ class Save:
         from_chat: bool = False,
         create: bool = True,
     ) -> None:
+        super().__init__(core, subject)
         check_expiry(expires)
-        place = place_for(subject, place)
-        self._core, self._actor, self._subject = core, actor, subject
+        self._actor, self._expires, self._from_chat, self._create = actor, expires, from_chat, create
+        self._spoken_in = self._place = place_for(subject, place)
         self._text, self._sensitive = admit(text, core.policy)
-        self._asked_place, self._expires, self._create = place, expires, create
-        self._place = safe_place(subject, place, sensitive=self._sensitive)
-        self._retires_in = reach(subject, place) if from_chat else reach(subject, place, self._place)
-        # A long statement is read on the store's thread, where it keeps its turn and does not hold the event loop.
-        self._parts = self._read() if len(self._text) <= READ_AT_ONCE_CHARS else []
+        # A long statement is cut on the store's thread, where it keeps its turn and does not hold the event loop.
+        self._spans = self._cut() if len(self._text) <= READ_AT_ONCE_CHARS else []
+        self._said_at: datetime | None = None
+        self._merged_by: Judge = "rules"
 
-    def _read(self) -> list[Part]:
-        return [Part(reading, reading.kind) for reading in rules.split(self._text)]
-
-    async def run(self) -> Change:
+    async def save(self) -> Change:
+        core = self.core
         in_flight = asyncio.get_running_loop().create_future()
-        self._core.saves_in_flight.add(in_flight)
+        core.saves_in_flight.add(in_flight)
         try:
-            outcome = await self._core.on_record(self._subject, self._begin, synced=True)
-            return outcome if isinstance(outcome, Change) else await self._finish_with_model(outcome)
+            if core.merger and (shown := await core.on_record(self.subject, self._prepare, synced=True)) is not None:
+                await self._consult(shown)
+            return await self.run()
         finally:
-            self._core.saves_in_flight.remove(in_flight)
+            core.saves_in_flight.remove(in_flight)
             in_flight.set_result(None)
 
-    async def _finish_with_model(self, question: consulting.Question) -> Change:
-        parts = await consulting.consult(self._core, self._subject, self._text, question)
-
-        def commit(session: Session, record: SealedRecord | None) -> Change:
-            if record is None or record.state.token != question.incarnation:
-                raise Refused("error-erased-meanwhile")
-            refuse_if_paused(record)
-            return self._merge(session, record, parts or self._parts, question.telling, by_model=bool(parts))
-
-        return await self._core.on_record(self._subject, commit, synced=True)
-
-    def _begin(self, session: Session, record: SealedRecord | None) -> Change | consulting.Question:
-        if record is None and not self._create:
+    def begin(self, session: Session, stored: SealedRecord | None) -> SealedRecord:
+        if stored is None and not self._create:
             raise Refused("error-no-record")
-        record = record or session.start(self._subject)
+        record = stored or session.start(self.subject)
         refuse_if_paused(record)
-        self._parts = self._parts or self._read()
-        telling = self._telling(record.stamp(session.now), session.now)
-        if self._core.merger and not self._sensitive:
-            question = consulting.prepare(self._core, session, record, self._actor, self._parts, telling)
-            if question:
-                session.put(record)
-                return question
-        return self._merge(session, record, self._parts, telling, by_model=False)
+        if self._from_chat and record.state.default_place is not None:
+            self._place = record.state.default_place
+        self._spans = self._spans or self._cut()
+        # The first transaction gives it its time, so that of two saves the later wins whichever ends first.
+        self._said_at = record.stamp(session.now, self._said_at)
+        return record
 
-    def _telling(self, said_at: datetime, now: datetime) -> Telling:
-        expires_at = now + self._expires if self._expires else None
-        return Telling(self._place, said_at, expires_at, self._sensitive, self._retires_in)
+    def revise(self, merge: Merge) -> None:
+        merge.statement([(span, self._occasion(span, merge.now)) for span in self._spans])
 
-    def _merge(
-        self, session: Session, record: SealedRecord, parts: list[Part], telling: Telling, *, by_model: bool
-    ) -> Change:
-        revision = Revision(record, session.now, self._core.policy.limits.facts)
-        revision.tell(parts, telling)
-        change = revision.finish()
-        change.merged_by = "model" if by_model else "rules"
-        change.confined = self._place != self._asked_place
-        if self._actor.role == "bot" and change.hidden and self._asked_place not in (DM, EVERYWHERE):
-            change.hidden = [fact for fact in change.hidden if covers(fact.place, self._asked_place)]
-        if self._actor.role == "person" and is_person(self._subject):
+    def store(self, session: Session, record: SealedRecord, change: Change) -> None:
+        change.merged_by = self._merged_by
+        places = [self._place_of(span) for span in self._spans]
+        change.confined = any(place != self._place for place in places)
+        if self._actor.role == "bot" and self._spoken_in not in (DM, EVERYWHERE):
+            change.hidden, change.doubtful = self._readable_here(change.hidden), self._readable_here(change.doubtful)
+        if self._actor.role == "person" and is_person(self.subject):
             change.first_save, record.state.welcomed = not record.state.welcomed, True
-            change.ask_consent = consulting.take_turn_to_ask(self._core, record.state)
-        self._core.store_change(session, record, self._actor, "save", self._place, by_model=by_model)
-        return change
+            change.ask_consent = consulting.take_turn_to_ask(self.core, record.state)
+        place = self._place if self._place in places else DM
+        record.state.note_activity(session.today, places)
+        self.core.store_change(session, record, self._actor, "save", place, by_model=self._merged_by == "model")
 
+    def _cut(self) -> list[Span]:
+        found = spans.cut(self._text)
+        if self._sensitive:
+            spans.mark_sensitive(found, screen.is_sensitive)
+        return found
 
-def refuse_if_paused(record: SealedRecord) -> None:
-    if record.state.paused:
-        raise Refused("error-paused")
+    def _place_of(self, span: Span) -> Place:
+        return safe_place(self.subject, self._place, sensitive=span.sensitive)
+
+    def _occasion(self, span: Span, now: datetime) -> Occasion:
+        assert self._said_at
+        place, is_chosen = self._place_of(span), not self._from_chat
+        return Occasion(
+            place,
+            self._said_at,
+            now + self._expires if self._expires else span.expiry(now),
+            reach(self.subject, self._place, place) if is_chosen else reach(self.subject, self._spoken_in),
+            narrows_place=is_chosen and place == DM,
+            narrows_time=self._expires is not None,
+        )
+
+    def _readable_here(self, facts: list[Fact]) -> list[Fact]:
+        return [fact for fact in facts if covers(fact.place, self._spoken_in)]
+
+    def _prepare(self, session: Session, stored: SealedRecord | None) -> list[Fact] | None:
+        """The facts to show the model, or `None` if it is not to be asked."""
+        self.note_incarnation(session)
+        record = self.begin(session, stored)
+        spoken = [(span, self._occasion(span, session.now)) for span in self._spans if not span.sensitive]
+        shown = consulting.to_show(self.core, session, record, self._actor, spoken, self._spoken_in)
+        if shown is not None:
+            session.put(record)
+        return shown
+
+    async def _consult(self, shown: list[Fact]) -> None:
+        sent = [span for span in self._spans if not span.sensitive]
+        statement = self._text if len(sent) == len(self._spans) else "\n".join(span.text for span in sent)
+        if await consulting.consult(self, statement, sent, shown, self._place):
+            self._merged_by = "model"

@@ -4,6 +4,7 @@ from msgspec import Struct, field
 
 from privmem.merge.judges import rules
 from privmem.records.facts import Fact, Place
+from privmem.records.hiding import hidden
 from privmem.records.opaque import Opaque
 from privmem.records.subjects import Actor
 from privmem.service.core import Core
@@ -26,6 +27,10 @@ class Profile(Opaque, Struct, frozen=True):
     """Recently replaced facts that can still be restored, latest first. Empty when reading for a place."""
     display_name: str | None = None
     paused: bool = False
+    doubtful: list[Fact] = field(default_factory=list)
+    """Those of `facts` that may be outdated, until `Memory.settle` has the member's answer. Empty for a place."""
+    hidden: list[Fact] = field(default_factory=list)
+    """Those of `facts` that a later one contradicts, and hides wherever both are read. Empty for a place."""
 
     @property
     def summary(self) -> UserDataResponse:
@@ -35,7 +40,7 @@ class Profile(Opaque, Struct, frozen=True):
         for fact in self.facts:
             if fact.kind == "background":
                 background.append(fact.text)
-            elif fact.kind == "name" and (given := rules.names_in(fact.text)):
+            elif fact.kind == "name" and (given := rules.names_in(fact)):
                 names += given
             else:
                 instructions.append(fact.text)
@@ -55,6 +60,9 @@ async def show(core: Core, actor: Actor, subject: str, place: Place | None) -> P
         facts = [] if withheld else core.usable(session, record, actor, place)
         retired = [] if place is not None else [r.fact for r in reversed(core.schedule.restorable(record, session.now))]
         core.log_read(session, record, actor, "show", place)
-        return Profile(facts, retired, record.state.display_name, record.state.paused)
+        doubts = record.held.doubts
+        doubtful = [fact for fact in facts if fact.id in doubts] if doubts and place is None else []
+        overruled = hidden(record, facts) if place is None else []
+        return Profile(facts, retired, record.state.display_name, record.state.paused, doubtful, overruled)
 
     return await core.on_record(subject, work, synced=False)

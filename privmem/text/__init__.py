@@ -6,6 +6,9 @@ from pathlib import Path
 from typing import Any, Final
 
 LANGUAGES: Final = ("en", "zh", "ja")
+"""Those that have rules and word lists."""
+MARKED_LANGUAGES: Final = (*LANGUAGES, "ko", "es", "pt", "de", "fr", "ru")
+"""Those that have markers."""
 
 
 def load(name: str, respell: Callable[[str], str] = str) -> dict[str, Any]:

@@ -3,7 +3,8 @@
 from functools import cache
 
 from privmem.text import LANGUAGES, load
-from privmem.text.words import stem
+from privmem.text.words import fold, stem, units, unpunctuated
+from privmem.text.en.inflection import lemma
 
 
 class Vocabulary:
@@ -24,3 +25,9 @@ class Vocabulary:
 
 
 vocabulary = cache(Vocabulary)
+
+
+def words_said(text: str) -> set[str]:
+    """The words that a text cannot do without, in any language, for telling whether another text holds them all."""
+    words = {unit for unit in units(unpunctuated(fold(text))) if unit[0].isalnum()} - vocabulary().empty
+    return {lemma(word) if word.isascii() else word for word in words}

@@ -1,5 +1,5 @@
-"""Merging with a language model: the model proposes, and code decides. Importing this loads pydantic-ai."""
+"""The judge that is a language model. Importing this loads pydantic-ai."""
 
-from privmem.merge.judges.llm.merger import Merger
+from privmem.merge.judges.llm.judge import Merger
 
 __all__ = ["Merger"]

@@ -19,15 +19,26 @@ from pydantic_ai.usage import UsageLimits
 
 from privmem.errors import SetupError
 from privmem.merge.judges.llm.models import Endpoint
-from privmem.merge.judges.llm.plan import INSTRUCTIONS, Plan, Question, Rejected
+from privmem.merge.judges.llm.request import INSTRUCTIONS, Plan, Rejected, Request
 
 OutputMode = Literal["auto", "tool", "native", "prompted"]
 
 LONGEST_REPLY_CHARS: Final = 16_000
 _SPARE_TOKENS: Final = 1500
 """Room for the plan's frame, and for a model that reasons before it answers."""
+_MOST_SPARE_TOKENS: Final = 24_000
 _MOST_OPENINGS: Final = 16
-_BAD_REQUEST: Final = (400, 422)
+BAD_REQUEST: Final = (400, 422)
+_OPTIONAL: Final = {"openai_store": "store", "max_tokens": "max_tokens", "temperature": "temperature"}
+_REFUSAL: Final = r"(?i)unknown|unsupported|unrecognized|not (?:supported|permitted|allowed)|extra"
+
+
+class TryAgain(Rejected):
+    """The request has been adjusted to what the server said of it, so the next may succeed."""
+
+
+class _CutOff(Exception):
+    """The reply reached its cap before the plan was complete."""
 
 
 class _Tidied(WrapperModel):
@@ -41,7 +52,12 @@ class _Tidied(WrapperModel):
     ) -> ModelResponse:
         response = await super().request(messages, model_settings, model_request_parameters)
         reply = response.tool_calls[0].args_as_json_str() if response.tool_calls else response.text or ""
-        plan = _plan_in(reply)
+        try:
+            plan = _plan_in(reply)
+        except Rejected:
+            if response.finish_reason == "length":
+                raise _CutOff from None
+            raise
         _, resolved = self.prepare_request(model_settings, model_request_parameters)
         tools = resolved.output_tools
         return replace(response, parts=[ToolCallPart(tools[0].name, plan) if tools else TextPart(plan)])
@@ -63,24 +79,49 @@ class Advisor:
         pydantic_ai.BANNER_ENABLED = False  # The banner also starts a daily version check.
         self.label = endpoint.label
         self._outputs = _outputs(endpoint, output)
+        self._is_served = not endpoint.features_known
+        self._spare_tokens = _SPARE_TOKENS
+        self._refused: set[str] = set()
         self._agent = Agent(_Tidied(endpoint.model), name="privmem-merge", instructions=INSTRUCTIONS, retries=0)
         self._agent.instrument = False  # A host's `Agent.instrument_all()` would put facts into its traces.
 
-    async def ask(self, question: Question) -> Plan:
+    async def ask(self, request: Request) -> Plan:
         """Make one request. If the server turns down the output mode, the next request tries another."""
-        output = self._outputs[0]
-        limit = _SPARE_TOKENS + 2 * len(question.statement)
-        settings = cast("ModelSettings", {"max_tokens": limit, "max_retries": 0, "openai_store": False})
+        output, spare_tokens = self._outputs[0], self._spare_tokens
+        settings = self._settings(spare_tokens + 2 * len(request.statement))
         try:
             result = await self._agent.run(
-                question.prompt, output_type=output, model_settings=settings, usage_limits=UsageLimits(request_limit=1)
+                request.prompt, output_type=output, model_settings=settings, usage_limits=UsageLimits(request_limit=1)
             )
+        except _CutOff:
+            if spare_tokens >= _MOST_SPARE_TOKENS:
+                raise Rejected("its reply was cut off at the highest token cap") from None
+            self._spare_tokens = max(self._spare_tokens, 4 * spare_tokens)
+            raise TryAgain("its reply was cut off, so its token cap is now higher") from None
         except ModelHTTPError as error:
-            if error.status_code in _BAD_REQUEST and self._outputs[0] is output:
-                self._outputs.append(self._outputs.pop(0))
+            if error.status_code in BAD_REQUEST:
+                self._adapt(str(error.body), output, settings)
             raise
         self._outputs = [output]
         return result.output
+
+    def _settings(self, cap: int) -> ModelSettings:
+        settings: dict[str, object] = {"max_retries": 0, "max_tokens": cap, "openai_store": False}
+        if self._is_served:
+            settings["temperature"] = 0
+        if "max_tokens" in self._refused:
+            settings["extra_body"] = {"max_completion_tokens": cap}
+        return cast("ModelSettings", {key: value for key, value in settings.items() if key not in self._refused})
+
+    def _adapt(self, complaint: str, output: OutputSpec[Plan], sent: ModelSettings) -> None:
+        """Compatible servers each refuse some ordinary parameter, and say which."""
+        if self._is_served and re.search(_REFUSAL, complaint):
+            for setting, parameter in _OPTIONAL.items():
+                if setting in sent and re.search(rf"\b{parameter}\b", complaint):
+                    self._refused.add(setting)
+                    raise TryAgain(f"it refuses `{parameter}`, which is now left out")
+        if self._outputs[0] is output:
+            self._outputs.append(self._outputs.pop(0))
 
 
 def _outputs(endpoint: Endpoint, mode: OutputMode) -> list[OutputSpec[Plan]]:

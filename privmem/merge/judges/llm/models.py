@@ -28,12 +28,24 @@ class Endpoint:
     def label(self) -> str:
         parts = urlsplit(self.model.base_url or "")
         where = parts.netloc.rpartition("@")[2] + parts.path.rstrip("/")
-        return f"{self.model.model_name} at {where or self.model.system}"
+        name = self.model.model_name
+        if name.lower().endswith(("-cloud", ":cloud")):  # Ollama forwards these, wherever it runs itself.
+            return f"{name} at ollama.com, by way of {where or self.model.system}"
+        return f"{name} at {where or self.model.system}"
 
 
 @runtime_checkable
 class _Retrying(Protocol):
     max_retries: int
+
+
+@runtime_checkable
+class _Tracing(Protocol):
+    """Anthropic's SDK, which makes spans of its own, and puts the prompt in them if a variable says so."""
+
+    open_telemetry: object
+
+    def with_options(self, *, open_telemetry: bool) -> object: ...
 
 
 def endpoints(choice: ModelChoice, url: str | None, api_key: str | None, owned: AsyncExitStack) -> list[Endpoint]:
@@ -100,6 +112,10 @@ def _named(name: str, owned: AsyncExitStack) -> Endpoint:
     if model.system == "ollama":
         # The stock client would hand even a loopback request to a proxy named in the environment.
         return _served(model.model_name, model.provider.base_url, client.api_key, owned)
+    if isinstance(client, _Tracing):
+        provider = type(model.provider)
+        model = infer_model(name, lambda _: provider(anthropic_client=client.with_options(open_telemetry=False)))  # type: ignore[call-arg]
+        client = model.client  # type: ignore[attr-defined]
     if isinstance(client, _Retrying):
         client.max_retries = 0  # Older releases of pydantic-ai have no setting for this.
     return Endpoint(model, True)

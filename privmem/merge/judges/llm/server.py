@@ -8,9 +8,8 @@ from openai import AsyncOpenAI, DefaultAsyncHttpxClient
 from pydantic_ai.models.openai import OpenAIChatModel
 from pydantic_ai.profiles.openai import OpenAIJsonSchemaTransformer, OpenAIModelProfile
 from pydantic_ai.providers.openai import OpenAIProvider
-from pydantic_ai.settings import ModelSettings
 
-from privmem.merge.judges.llm.plan import Rejected
+from privmem.merge.judges.llm.request import Rejected
 
 LONGEST_BODY_BYTES: Final = 256 * 1024
 _SENT_HEADERS: Final = frozenset({"host", "accept", "content-type", "content-length", "user-agent"})
@@ -66,4 +65,4 @@ def model_on(client: AsyncOpenAI, name: str) -> OpenAIChatModel:
         openai_chat_supports_max_completion_tokens=False,
     )
     provider = OpenAIProvider(openai_client=client)
-    return OpenAIChatModel(name, provider=provider, profile=profile, settings=ModelSettings(temperature=0))
+    return OpenAIChatModel(name, provider=provider, profile=profile)

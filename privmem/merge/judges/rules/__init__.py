@@ -1,43 +1,89 @@
-"""Merging with no model: read each fact into claims, and compare the claims. docs/merging.md tells how."""
+"""The judge that needs no model: read each fact into claims, and compare the claims. docs/rules.md tells how."""
 
+from collections.abc import Callable
 from typing import Final
 
-from privmem.merge.judges.rules.claims import MEMBER, NAMES, Reading
-from privmem.merge.judges.rules.comparison import is_covered, is_exact_repeat, outdated
+from privmem.merge.decide import COMPATIBLE, REPEATS, REPLACES, UNRELATED, UNSURE, Relation, Verdict
+from privmem.merge.judges.rules.claims import MEMBER, NAMES, OPAQUE, SAID, Claim, Reading
+from privmem.merge.judges.rules.comparison import in_doubt, is_covered, is_exact_repeat, outdated, restated
 from privmem.merge.judges.rules.language import language
 from privmem.merge.judges.rules.relatedness import surely_unrelated
 from privmem.merge.judges.rules.remainders import locate, remainder
+from privmem.merge.judges.rules.sentences import masked
 from privmem.merge.judges.rules.splitting import read, split
-from privmem.merge.verdict import COMPATIBLE, CONTRADICTS, REPEATS, Relation, Verdict
+from privmem.records.facts import Fact, Kind
 from privmem.text import LANGUAGES
+from privmem.text.markers import markers
 
-__all__ = ["VERSION", "Reading", "compare", "names_in", "read", "split", "surely_unrelated", "warm_up"]
+__all__ = [
+    "VERSION", "Reading", "compare", "is_single", "judge", "kind_of", "names_in", "read", "split", "warm_up",
+    "without_part", "without_topic",
+]
 
-VERSION: Final = 2
+VERSION: Final = 3
 """Raised whenever cues change, so that stored ones are made again."""
+
+_UNCLEAR: Final = OPAQUE | {"is", "have", "do"}
 
 
 def compare(old: Reading, new: Reading) -> Verdict:
-    """What the new fact means for the old one. In doubt, they are compatible."""
+    """What the new fact means for the old one. They are compatible unless the rules see a conflict."""
     if is_exact_repeat(old, new):
         return REPEATS
     untrue = outdated(old, new)
     if not untrue:
-        return REPEATS if is_covered(old, new) else COMPATIBLE
-    rest = remainder(old, untrue + old.withdrawn)
+        return REPEATS if is_covered(old, new) else UNSURE if in_doubt(old, new) else COMPATIBLE
+    rest = _rest(old, untrue + old.withdrawn)
     if rest == "":
-        return CONTRADICTS
-    if rest is None or not _is_sound(read(rest), old, new):
-        return COMPATIBLE
-    return Verdict(Relation.CONTRADICTS, rest)
+        return REPLACES
+    return UNSURE if rest is None or outdated(read(rest), new) else Verdict(Relation.REPLACES, rest)
 
 
-def names_in(text: str) -> list[str]:
+def judge(old: Reading, new: Reading) -> Verdict:
+    """As `compare`, but it also tells when the two are unrelated, which matters only beside another judge."""
+    verdict = compare(old, new)
+    is_fiction = any(clause.is_fiction for clause in new.clauses)
+    return UNRELATED if verdict is COMPATIBLE and (is_fiction or surely_unrelated(old, new)) else verdict
+
+
+def is_single(fact: Reading) -> bool:
+    """Whether a fact says one thing, so that no part of it can stay true when it is replaced."""
+    clauses = [clause for clause in fact.clauses if clause.claims and not clause.is_comment]
+    if len(clauses) != 1:
+        return not clauses
+    (clause,) = clauses
+    if clause.is_understood:
+        return sum(not claim.implied for claim in clause.claims) == 1
+    return not markers().joins.search(masked(fact.text[clause.start : clause.end]))
+
+
+def kind_of(fact: Reading, suggested: Kind | None) -> Kind:
+    """Another judge's word on the kind counts only where the rules do not understand the fact."""
+    is_clear = fact.kind != "background" or any(claim.attribute not in _UNCLEAR for claim in fact.claims)
+    return fact.kind if is_clear or suggested is None else suggested
+
+
+def without_part(old: Reading, part: Reading) -> str | None:
+    """What a fact says besides a part that repeats it. Empty if nothing, and `None` if it cannot be cut out."""
+    return _rest(old, restated(old, part))
+
+
+def without_topic(fact: Reading, is_on_topic: Callable[[str], bool]) -> str | None:
+    """What a fact says besides its clauses and list items on a topic. `None` if they cannot be cut out."""
+    doomed: list[Claim] = []
+    for clause in fact.clauses:
+        if is_on_topic(fact.text[clause.start : clause.end]):
+            doomed += [claim for claim in clause.claims if claim.item and is_on_topic(claim.item)] or clause.claims
+    rest = _rest(fact, doomed)
+    return None if rest is None or is_on_topic(rest) else rest
+
+
+def names_in(fact: Fact) -> list[str]:
     """The names that a fact affirms for the member, as they typed them. A surname alone is not one."""
     names = []
-    reading = read(text)
+    reading = read(fact.text, fact.kind)
     for clause in reading.clauses:
-        as_typed = text[clause.start : clause.end]
+        as_typed = fact.text[clause.start : clause.end]
         for claim in clause.claims:
             is_own = claim.attribute in NAMES and claim.subject == MEMBER and not (claim.denied or claim.of)
             if is_own and claim not in reading.withdrawn and (span := locate("".join(claim.value), as_typed)):
@@ -49,11 +95,12 @@ def warm_up() -> None:
     """Load and compile every language now, so that no save waits for it."""
     for name in LANGUAGES:
         language(name).compile_all()
-    split("I like tea, and I'm 30. 我住在台北。")
+    split("I like tea, and I moved to Tampere today. 我住在台北。")
 
 
-def _is_sound(rest: Reading, old: Reading, new: Reading) -> bool:
-    """A remainder must be rid of what was untrue, and must not have come to be about someone else."""
+def _rest(old: Reading, gone: list[Claim]) -> str | None:
+    """What is left must not have come to be about someone else."""
+    rest = remainder(old, gone)
     subjects = {claim.subject for claim in old.claims}
-    is_about_same = all(claim.subject in subjects or claim.attribute == "said" for claim in rest.claims)
-    return is_about_same and not outdated(rest, new)
+    is_sound = not rest or all(claim.subject in subjects or claim.attribute == SAID for claim in read(rest).claims)
+    return rest if is_sound else None

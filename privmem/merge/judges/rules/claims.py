@@ -1,5 +1,6 @@
 """What the rules understand of a fact, in terms that no language owns."""
 
+from datetime import timedelta
 from enum import IntEnum
 from typing import Final
 from zlib import crc32
@@ -56,6 +57,17 @@ class Firmness(IntEnum):
     FIRM = 3
 
 
+class Opening(IntEnum):
+    """What sets a clause apart from the one before it, the weakest first."""
+
+    JOINT = 0
+    SENTENCE = 1
+    FIELD = 2
+    """A bar or the like, as in "Sam | 24"."""
+    ITEM = 3
+    """Its number in a list."""
+
+
 class Claim(Opaque, Struct, gc=False):
     """One thing that a clause says: whose, which attribute, which value, affirmed or denied."""
 
@@ -76,6 +88,10 @@ class Claim(Opaque, Struct, gc=False):
     """The value is a country, state or province, and so holds places that the rules have never heard of."""
     is_action: bool = False
     """The value is a verb: "to fish", not "fish"."""
+    is_verb: bool | None = None
+    """Whether a liked thing is an activity or a noun, where the words tell: "training", "trains"."""
+    is_guess: bool = False
+    """The words may well mean something else, so it retires nothing unasked: "I moved to Bluesky"."""
     is_particular: bool = False
     """It picks out some among several, so another that does may mean others: "two dogs", "my dog died"."""
     firmness: Firmness = Firmness.FIRM
@@ -108,13 +124,21 @@ class Clause(Opaque, Struct, gc=False):
     language: str
     subject_wording: str = ""
     """The folded words that name its subject. Empty if it leaves the subject out."""
-    opens_sentence: bool = True
+    opening: Opening = Opening.SENTENCE
+    lasts: timedelta | None = None
+    """How long it holds, if it says so: "call me Santa today"."""
+    is_fiction: bool = False
+    """It is quoted, supposed or made up."""
     stands_alone: bool = False
     """Whether a new fact can begin here."""
     is_comment: bool = False
     """It only remarks on the clause before: "and I love it there"."""
     refers_back: bool = False
     """It needs the clause before to say who is meant: "They are called Miso and Tofu"."""
+
+    @property
+    def is_understood(self) -> bool:
+        return any(claim.attribute not in OPAQUE for claim in self.claims)
 
 
 class Reading(Opaque, Struct, frozen=True, gc=False):
@@ -140,6 +164,12 @@ class Reading(Opaque, Struct, frozen=True, gc=False):
     @property
     def claims(self) -> list[Claim]:
         return [claim for clause in self.clauses for claim in clause.claims]
+
+    @property
+    def lasts(self) -> timedelta | None:
+        """How long it holds, if all of it limits itself."""
+        periods = [clause.lasts for clause in self.clauses if clause.claims]
+        return max(filter(None, periods)) if periods and all(periods) else None
 
 
 def make_reading(text: str, plain: str, emoji: str, clauses: list[Clause], withdrawn: list[Claim]) -> Reading:

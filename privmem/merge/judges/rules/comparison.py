@@ -1,17 +1,13 @@
 """Deciding whether a new fact repeats an old one, contradicts it, or can stand beside it."""
 
+from collections.abc import Callable
 from typing import Final
 
 from privmem.merge.judges.rules.claims import MANY_VALUED, SAID, UNKNOWN, Claim, Clause, Firmness, Reading, Terms
+from privmem.text.meanings import meanings
 
 _MOST_RIVALS: Final = 16
 """More claims than this on one topic are a list, not a correction, and weighing each pair would take too long."""
-
-_BOTH_AT_ONCE: Final = frozenset(
-    frozenset(pair.split())
-    for pair in ("divorc singl", "divorc date", "widow singl", "widow date", "separ marri", "separ singl", "engag date")
-)
-"""The stems of relationship states that do not rule each other out."""
 
 
 def is_exact_repeat(old: Reading, new: Reading) -> bool:
@@ -32,7 +28,21 @@ def is_covered(old: Reading, new: Reading) -> bool:
 
 
 def outdated(old: Reading, new: Reading) -> list[Claim]:
-    """The claims of the old fact that the new one makes untrue."""
+    """The claims of the old fact that the new one surely makes untrue."""
+    return _opposed(old, new, _contradicts)
+
+
+def in_doubt(old: Reading, new: Reading) -> list[Claim]:
+    """The claims of the old fact that the new one may make untrue."""
+    return _opposed(old, new, _may_contradict)
+
+
+def restated(old: Reading, new: Reading) -> list[Claim]:
+    """The claims of the old fact that the new one makes again."""
+    return [held for held in old.claims if any(_covers(held, claim) for claim in new.topics.get(held.topic, ()))]
+
+
+def _opposed(old: Reading, new: Reading, opposes: Callable[[Claim, Claim], bool]) -> list[Claim]:
     untrue: list[Claim] = []
     for topic, claims in new.topics.items():
         held = old.topics.get(topic)
@@ -42,7 +52,7 @@ def outdated(old: Reading, new: Reading) -> list[Claim]:
         untrue += [
             rival
             for rival in held
-            if any(_contradicts(rival, claim) for claim in news) and not any(_agrees(rival, claim) for claim in claims)
+            if any(opposes(rival, claim) for claim in news) and not any(_agrees(rival, claim) for claim in claims)
         ]
     return untrue
 
@@ -64,7 +74,7 @@ def withdrawn(clauses: list[Clause]) -> list[Claim]:
                 kept.append(claim)
         for claim in kept:
             standing.setdefault(claim.topic, []).append((sentence, claim))
-        sentence += clause.opens_sentence
+        sentence += bool(clause.opening)
     return untrue
 
 
@@ -85,7 +95,7 @@ def _agrees(old: Claim, new: Claim) -> bool:
 
 
 def _covers(old: Claim, new: Claim) -> bool:
-    if old.denied != new.denied or not set(new.note) <= set(old.note + old.limit):
+    if old.denied != new.denied or _differ_in_form(old, new) or not set(new.note) <= set(old.note + old.limit):
         return False
     if old.attribute != new.attribute:  # Whoever likes to ride horses rides them, but to like fish is not to fish.
         is_liked_habit = (old.attribute, new.attribute) == ("like", "do") and old.is_action
@@ -100,7 +110,19 @@ def _covers(old: Claim, new: Claim) -> bool:
     return old.value == new.value and old.limit == new.limit and is_as_strong
 
 
+def _differ_in_form(old: Claim, new: Claim) -> bool:
+    return {old.is_verb, new.is_verb} == {True, False}
+
+
 def _contradicts(old: Claim, new: Claim) -> bool:
+    return not (new.is_guess or _differ_in_form(old, new)) and _conflicts(old, new, _is_firm_enough)
+
+
+def _may_contradict(old: Claim, new: Claim) -> bool:
+    return _conflicts(old, new, _is_as_precise)
+
+
+def _conflicts(old: Claim, new: Claim, can_replace: Callable[[Claim, Claim], bool]) -> bool:
     if (old.attribute, new.attribute) == ("do", "like"):  # "I like to ski" says all of "I ski", and takes its place.
         return not old.changed and not old.note and _covers(new, old)
     # "My dog died" does not say which, so it retires neither "two dogs" nor "a dog named Ash".
@@ -114,7 +136,7 @@ def _contradicts(old: Claim, new: Claim) -> bool:
     if old.denied or new.denied:
         denial, affirmation = (old, new) if old.denied else (new, old)
         return _limits_meet(old, new) and _denies(denial, affirmation)
-    return old.limit == new.limit and _is_firm_enough(old, new) and _values_exclude(old, new)
+    return old.limit == new.limit and can_replace(old, new) and _values_exclude(old, new)
 
 
 def _limits_meet(old: Claim, new: Claim) -> bool:
@@ -138,13 +160,17 @@ def _is_firm_enough(old: Claim, new: Claim) -> bool:
     return new.changed or new.firmness >= old.firmness > Firmness.LOOSE
 
 
+def _is_as_precise(old: Claim, new: Claim) -> bool:
+    return Firmness.BESIDE not in (old.firmness, new.firmness) and (new.changed or new.firmness != Firmness.VAGUE or old.firmness <= new.firmness)
+
+
 def _values_exclude(old: Claim, new: Claim) -> bool:
     if not old.value or not new.value or _contains(old.value, new.value) or _contains(new.value, old.value):
         return False
     if old.value[0] in new.within or new.value[0] in old.within:
         return False
     if old.attribute == "status":
-        return frozenset(old.value + new.value) not in _BOTH_AT_ONCE
+        return frozenset(old.value + new.value) not in meanings().both_at_once
     # A place that the gazetteer lacks may well lie in the country or state that the other fact names.
     may_lie_within = (old.is_region and not new.within) or (new.is_region and not old.within)
     return new.changed or not may_lie_within

@@ -41,7 +41,7 @@ class Predicate(Opaque, Struct, gc=False):
 def parse(language: Language, as_typed: str, tidied: str, *, is_about_member: bool = False) -> Predicate:
     """`is_about_member` tells that a "he", "she" or "they" here can only be the member."""
     respelled = language.respell(tidied)
-    text = re.sub(r"^(?:s?he|they) ", "user ", respelled) if is_about_member else respelled
+    text = language.third_person.sub(language.reported_subject, respelled) if is_about_member else respelled
     predicate = Predicate(language, as_typed, respelled[:LONGEST_CLAUSE], text)
     if len(respelled) <= LONGEST_CLAUSE:
         _take_head(predicate)
@@ -140,7 +140,7 @@ def _match_other_subject(predicate: Predicate) -> list[Claim]:
 def _claims(predicate: Predicate, found: re.Match[str], slots: list[Slot]) -> list[Claim]:
     """The claims that a matched pattern makes, or none if a slot holds the wrong sort of words."""
     base = Claim(predicate.subject, SAID, (), bool(predicate.denials), changed=predicate.changed)
-    if " and " in predicate.subject_wording:  # "My wife and I ski" says more than "I ski".
+    if predicate.language.plural_subject.search(predicate.subject_wording):  # "My wife and I ski" says more than "I ski".
         base.note = (predicate.subject_wording,)
     filled: list[tuple[int, Slot, str]] = []
     cuts: list[int] = []
@@ -184,6 +184,7 @@ def _add_detail(claim: Claim, name: str, words: list[Word]) -> None:
     else:
         if any("sideline" in word.classes for word in words):
             claim.firmness = Firmness.BESIDE
+        claim.is_guess |= name == "note" and values.may_be_make_believe(words)
         claim.note += terms(word for word in words if word.classes != {"link"})
 
 

@@ -10,11 +10,16 @@ import msgspec
 from privmem.merge.judges.rules.lexicon import Lexicon, Word, place_classes
 from privmem.merge.judges.rules.patterns import Pattern, expand
 from privmem.merge.judges.rules.spelling import unspaced
-from privmem.text import load
+from privmem.text import LANGUAGES, load
 from privmem.text.scripts import HAN, KANA
 from privmem.text.words import simplified
 
 _REMEMBERED_SELECTIONS: Final = 512
+_AS_TYPED: Final = ("joint", "run_on", "list_verb", "verbless", "personal", "typed_number")
+_OPTIONAL: Final = (
+    "beginning", "anecdote", "run_on", "relative", "own", "elided", "third_person", "plural_subject", "personal",
+    "bare_name", "someone", "list_verb", "verbless", "typed_number", "verb_form", "career", "ordinal", "plural",
+)  # fmt: skip
 
 
 class _Group(msgspec.Struct, forbid_unknown_fields=True):
@@ -26,10 +31,11 @@ class _Group(msgspec.Struct, forbid_unknown_fields=True):
     patterns: list[str] = []
 
 
-class _File(msgspec.Struct, forbid_unknown_fields=True):
+class _File(msgspec.Struct, forbid_unknown_fields=True, kw_only=True):
     spaced: bool
     verb_comes_last: bool
     copula: str
+    reported_subject: str = ""
     respell: dict[str, str]
     repairs: list[tuple[str, str]]
     macros: dict[str, str]
@@ -48,6 +54,7 @@ class Language:
         self.spaced = file.spaced
         self.verb_comes_last = file.verb_comes_last
         self.copula = file.copula
+        self.reported_subject = file.reported_subject
         self.repairs = file.repairs
         self._read_grammar(file)
         self._read_rules(file)
@@ -59,7 +66,7 @@ class Language:
         self._to_digits = _english_digits() if file.spaced else partial(self._numeral.sub, _han_digits())
 
     def _read_grammar(self, file: _File) -> None:
-        grammar = {"beginning": "(?!)", "anecdote": "(?!)"} | file.grammar  # A language may do without these two.
+        grammar = dict.fromkeys(_OPTIONAL, "(?!)") | file.grammar
 
         def compiled(key: str, flags: int = 0) -> re.Pattern[str]:
             return re.compile(expand(grammar[key], file.macros), flags)
@@ -74,6 +81,13 @@ class Language:
         self.governing, self.request = compiled("governing"), compiled("request")
         self.afterthought, self.favour = compiled("afterthought"), compiled("favour")
         self.beginning, self.anecdote = compiled("beginning"), compiled("anecdote")
+        self.run_on, self.relative = compiled("run_on", re.IGNORECASE), compiled("relative")
+        self.own, self.elided, self.someone = compiled("own"), compiled("elided"), compiled("someone")
+        self.third_person, self.plural_subject = compiled("third_person"), compiled("plural_subject")
+        self.personal, self.bare_name = compiled("personal", re.IGNORECASE), compiled("bare_name")
+        self.list_verb, self.verbless = compiled("list_verb", re.IGNORECASE), compiled("verbless", re.IGNORECASE)
+        self.typed_number, self.verb_form = compiled("typed_number"), compiled("verb_form")
+        self.career, self.ordinal, self.plural = compiled("career"), compiled("ordinal"), compiled("plural")
         self.separator, self.count, self._numeral = compiled("separator"), compiled("count"), compiled("numeral")
 
     def _read_rules(self, file: _File) -> None:
@@ -143,9 +157,8 @@ class _Scripts:
     def __init__(self) -> None:
         self.kana = re.compile(f"[{KANA}\uff66-\uff9d]")
         self.han = re.compile(f"[{HAN}]")
-        self.japanese_word = re.compile("名前|誕生日|県|(?<![现現])在住(?!在)")
-        self.chinese_start = re.compile("[我叫請请]")
-        self.english_start = re.compile(r"\W{0,9}(?:i|im|my|user|the|please|call|do|don)\b['’ ][a-z]", re.IGNORECASE)
+        telltales = {name: re.compile(load(f"{name}/markers")["telltale"], re.IGNORECASE) for name in LANGUAGES}
+        self.english_start, self.chinese_start, self.japanese_word = telltales["en"], telltales["zh"], telltales["ja"]
 
 
 _scripts = cache(_Scripts)
@@ -155,9 +168,10 @@ def _load(name: str, *, folded: bool) -> dict[str, Any]:
     if not folded:
         return load(name)
     file = load(name, lambda source: simplified(source).replace("@han", HAN))
-    if "grammar" in file:  # These two work on the member's own text.
+    if "grammar" in file:  # These work on the member's own text.
         as_written = load(name, lambda source: source.replace("@han", HAN))
-        file["repairs"], file["grammar"]["joint"] = as_written["repairs"], as_written["grammar"]["joint"]
+        file["repairs"] = as_written["repairs"]
+        file["grammar"] |= {key: source for key, source in as_written["grammar"].items() if key in _AS_TYPED}
     return file
 
 

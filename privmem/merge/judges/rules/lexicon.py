@@ -8,7 +8,8 @@ from msgspec import Struct
 
 from privmem.merge.judges.rules.claims import Terms
 from privmem.records.opaque import Opaque
-from privmem.text.words import stem, tokens, units
+from privmem.text.words import tokens, units
+from privmem.text.en.inflection import forms_in_s, lemma
 
 ONE_OF = "one:"
 """How the name of a class begins if a person has one of its words at a time: a phone, a shift, a rank."""
@@ -16,7 +17,7 @@ ONE_OF = "one:"
 _TERM = attrgetter("term")
 _NO_CLASSES: frozenset[str] = frozenset()
 _UNCOUNTABLE = frozenset(
-    {"skip", "place", "region", "link", "when", "not", "ask", "former", "month", "light", "filler"}
+    {"skip", "place", "region", "link", "when", "not", "ask", "former", "month", "light", "filler", "verb", "since", "self"}
 )
 
 
@@ -67,7 +68,7 @@ class Lexicon:
                 if start in known:
                     word, end = known[start], following
             if word is None:
-                found.append(Word(unit, stem([unit])[0] if stemmed and unit.isascii() else unit))
+                found.append(Word(unit, lemma(unit) if stemmed and unit.isascii() else unit))
             elif "skip" not in word.classes:
                 found.append(word)
         return found
@@ -93,7 +94,7 @@ class Lexicon:
                 self._broader[term] = _term(broader)
             for spelling in spellings:
                 self._add(spelling, term, classes)
-                for form in _forms_in_s(spelling) if has_plurals else ():
+                for form in forms_in_s(spelling) if has_plurals else ():
                     self._add(form, term, classes)
 
     def _add(self, spelling: str, term: str, classes: frozenset[str]) -> None:
@@ -106,14 +107,7 @@ class Lexicon:
 
 
 def _term(name: str) -> str:
-    return " ".join(stem(name.split()))
-
-
-def _forms_in_s(noun: str) -> list[str]:
-    """The plural, and the possessive as it is once its apostrophe has gone."""
-    if noun.endswith("y") and not noun.endswith(("ay", "ey", "oy", "uy")):
-        return [f"{noun[:-1]}ies", f"{noun}s"]
-    return [f"{noun}es" if noun.endswith(("s", "x", "ch", "sh")) else f"{noun}s"]
+    return " ".join(map(lemma, name.split()))
 
 
 def place_classes(places: Mapping[str, Mapping[str, str]]) -> Iterable[tuple[str, str]]:

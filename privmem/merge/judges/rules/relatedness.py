@@ -1,9 +1,10 @@
-"""Knowing when two facts cannot conflict, whatever a model says."""
+"""Knowing when two facts have nothing to do with each other, whatever another judge says."""
 
 from typing import Final
 
 from privmem.merge.judges.rules.claims import MEMBER, OPAQUE, STYLES, UNKNOWN, Claim, Reading
 from privmem.merge.judges.rules.language import language
+from privmem.text.meanings import meanings
 
 _FAMILIES: Final = (
     frozenset({"name", "called"}),
@@ -44,7 +45,7 @@ def _people(reading: Reading) -> set[str]:
 
 def _attribute(claim: Claim) -> str:
     """Playing, eating or drinking something is narrower than doing in general."""
-    is_habit = claim.attribute == "do" and not {"play", "eat", "drink", "watch"}.isdisjoint(claim.limit)
+    is_habit = claim.attribute == "do" and not meanings().habits.isdisjoint(claim.limit)
     return "habit" if is_habit else claim.attribute
 
 

@@ -5,14 +5,15 @@ import re
 from privmem.merge.judges.rules.claims import REQUESTS, Claim, Clause, Reading
 from privmem.merge.judges.rules.language import Language, language
 from privmem.text.words import fold
+from privmem.text.markers import markers
 
 Span = tuple[int, int]
 
-_LIST_GAP = r"(?:\s|[,，、&]|\b(?:and|or|nor|but)\b|以及|[還还]有|[和跟與与及或とやも])"
+_PAIRED_MARKS = ("||", "**", "~~", "`", '"')
 
 
 def remainder(old: Reading, untrue: list[Claim]) -> str | None:
-    """What the fact still says: empty if nothing, and `None` if the untrue part cannot be cut out cleanly."""
+    """What the fact still says: empty if nothing, and `None` if the rest is not sure to be true and to read well."""
     gone = {id(claim) for claim in untrue}
     pieces: list[str] = []
     subject, is_after_cut = "", False
@@ -21,7 +22,7 @@ def remainder(old: Reading, untrue: list[Claim]) -> str | None:
         is_needed = any(later.refers_back for later in old.clauses[number + 1 : number + 2])
         is_needed &= any(claim.attribute == "count" for claim in clause.claims)
         kept = "" if is_after_cut and clause.is_comment else _kept(text, clause, gone, is_needed=is_needed)
-        if kept is None:
+        if kept is None or (kept and is_after_cut and _needs_what_was_cut(text, clause)):
             return None
         if clause.subject_wording and not clause.refers_back:
             subject = "" if kept else _subject_as_typed(text, clause)
@@ -30,17 +31,26 @@ def remainder(old: Reading, untrue: list[Claim]) -> str | None:
             joint = old.text[old.clauses[number - 1].end : clause.start] if pieces else ""
             pieces += [joint, kept]
         is_after_cut = not kept
-    return _repaired("".join(pieces), language(old.clauses[0].language))
+    rest = _repaired("".join(pieces), language(old.clauses[0].language))
+    return None if any(rest.count(mark) % 2 > old.text.count(mark) % 2 for mark in _PAIRED_MARKS) else rest
+
+
+def _needs_what_was_cut(text: str, clause: Clause) -> bool:
+    """A sentence with no subject and no verb that the rules know only adds to the one before: "With ham!"."""
+    is_whole = clause.is_understood or clause.subject_wording or clause.stands_alone or clause.refers_back
+    spoken = language(clause.language)
+    return bool(clause.claims) and not is_whole and bool(clause.opening or spoken.dependent.match(fold(text)))
 
 
 def _with_subject(text: str, subject: str, clause: Clause) -> str:
     """Give a clause the subject that it shared with one that has been cut."""
-    if not subject or text.lower().startswith("my "):
+    spoken = language(clause.language)
+    if not subject or spoken.own.match(fold(text)):
         return text
     if not clause.refers_back:
         is_request = all(claim.attribute in REQUESTS for claim in clause.claims)
-        return text if is_request else subject + _repaired(text, language(clause.language))
-    return text if subject.lower() in ("i ", "we ") else re.sub(r"(?i)^s?he ", lambda _: subject, text)
+        return text if is_request else subject + _repaired(text, spoken)
+    return text if markers().opener.match(subject) else spoken.personal.sub(lambda _: subject, text)
 
 
 def _kept(text: str, clause: Clause, gone: set[int], *, is_needed: bool) -> str | None:
@@ -64,19 +74,30 @@ def _without(text: str, cuts: list[tuple[str, bool]], spoken: Language) -> str |
         span = locate(words, text) or _locate_number(words, text, spoken)
         if span is None:
             return None
-        text = _cut_item(text, *span) if is_item else _join(text[: span[0]], text[span[1] :], spaced=spoken.spaced)
+        shorter = _cut_item(text, *span, spoken) if is_item else _join(text[: span[0]], text[span[1] :], spaced=spoken.spaced)
+        if shorter is None:
+            return None
+        text = shorter
     return text
 
 
-def _cut_item(text: str, start: int, end: int) -> str:
+def _cut_item(text: str, start: int, end: int, spoken: Language) -> str | None:
     """Take an item out of a list, with the comma or conjunction that tied it in."""
     before, after = text[:start].rstrip('"“「『《*_'), text[end:].lstrip('"”」』》*_')
-    gap_after = re.match(f"{_LIST_GAP}*", after, re.IGNORECASE)
-    gap_before = re.search(f"{_LIST_GAP}{{1,8}}$", before, re.IGNORECASE)
+    gap, flags = markers().list_gap, re.IGNORECASE | re.VERBOSE
+    gap_after, gap_before = re.match(f"{gap}*", after, flags), re.search(f"{gap}{{1,8}}$", before, flags)
     follows = gap_after[0] if gap_after else ""
     precedes = gap_before[0] if gap_before else ""
-    is_first = bool(follows.strip()) and not precedes.strip()
-    return before + after.removeprefix(follows) if is_first else before.removesuffix(precedes) + after
+    if not follows.strip() or precedes.strip():
+        return before.removesuffix(precedes) + after
+    rest = after.removeprefix(follows)
+    # A verb before the first item may govern the others or not: "to cook, read and swim", 吃拉麵、貓和狗.
+    verb = spoken.list_verb.search(text, 0, end)
+    if not verb or verb.end() < start:
+        return before + rest
+    if any("verb" in word.classes for word in spoken.words(fold(rest))[:1]):
+        return text[: verb.end()] + rest
+    return text[: verb.start()] + rest if spoken.verbless.match(rest) else None
 
 
 def _join(before: str, after: str, *, spaced: bool) -> str:
@@ -99,7 +120,7 @@ def locate(words: str, text: str, *, whole: bool = True) -> Span | None:
 
 def _locate_number(words: str, text: str, spoken: Language) -> Span | None:
     """Find a count that was typed in words."""
-    for typed in re.finditer(r"[A-Za-z-]+|[一二两兩三四五六七八九十]+.の?", text):
+    for typed in spoken.typed_number.finditer(text):
         if words[:1].isdigit() and spoken.with_digits(fold(typed[0])) == words.strip():
             return typed.span()
     return None

@@ -1,60 +1,115 @@
-"""Finding where the sentences and clauses of a text begin and end."""
+"""Finding where the sentences, fields, numbered items and clauses of a text begin and end."""
 
 import re
 from collections.abc import Iterator
 from functools import cache
+from itertools import pairwise
+from typing import NamedTuple
 
+from privmem.merge.judges.rules.claims import Opening
 from privmem.merge.judges.rules.language import language, languages_of
+from privmem.text.markers import markers
 
 BULLET = r"(?:[-*•・] ++)"
+NUMBER = r"(?:\d{1,2}(?:[.)] ++|[、）．](?!\d) *+))"
+_ITEM = "\x00"
+
+
+class Piece(NamedTuple):
+    start: int
+    end: int
+    opening: Opening
 
 
 class _Marks:
     def __init__(self) -> None:
-        abbreviations = ("[a-z]", "(?:mr|ms|dr|st|mt|jr|sr|vs|no)", "(?:mrs|etc)")
-        full_stop = r"(?=\.)" + "".join(rf"(?<!\b{word})" for word in abbreviations) + r"\."
         self.plain = re.compile(r"(?:[A-Za-z0-9 ]++|'(?![sS]))++(?<! )[.!]?")
-        self.any_end = re.compile(r"[.!?;].|[\n。！？；]")
-        self.sentence_end = re.compile(
-            rf"((?<![.!?])(?:{full_stop}|[!?])[.!?]*+(?=\s)|[。！？]++|；|;(?= )|(?=\n))\s*+{BULLET}?", re.IGNORECASE
+        self.end = re.compile(
+            rf"(?P<item>{_ITEM}++)|(?P<field> ++[|/•·~] ++|(?<=\w)[|｜／](?=\w))"
+            rf"|(?P<stop>(?<![.!?])[.!?]++(?=\s|{_ITEM})|[。！？]++|；|;(?= )|(?=\n))\s*+{BULLET}?"
         )
-        self.any_opening = re.compile('["“「『《(（`~]')
+        self.number = re.compile(rf"(?<![\w.]){NUMBER}(?=\S)")
+        self.any_opening = re.compile(r'["“「『《(（`~|]|://')
         pairs = zip("“「『《(（", "”」』》)）", strict=True)
         brackets = "|".join(f"[{left}][^{left}{right}]*+[{right}]" for left, right in pairs)
-        self.enclosed = re.compile(rf'"[^"\n]*+"|{brackets}|`[^`]++`|~~[^~]++~~')
-        self.quotation = re.compile(r"""\s*+(?:>|~~|["“「『][^"“”「」『』]*+["”」』]\W*+$)""")
+        self.enclosed = re.compile(
+            rf'```.*?```|`[^`]++`|\|\|.+?\|\||~~[^~]++~~|"[^"\n]*+"|\[[^][\n]*+\](?=\()|{brackets}|https?://[!-~]*[\w/]',
+            re.DOTALL,
+        )
+        self.quotation = re.compile(r"""\s*+(?:>|~~|```|["“「『][^"“”「」『』]*+["”」』]\W*+$)""")
+        self.block_quote = re.compile(r"^>>> (?s:.*)|^> .*", re.MULTILINE)
 
 
 _marks = cache(_Marks)
 
 
-def clause_spans(text: str) -> Iterator[tuple[int, int, bool]]:
-    """Where each clause starts and ends, and whether it opens a sentence. Nothing in quotes or brackets is divided."""
+def masked(text: str) -> str:
+    """The text with each quotation, bracket, spoiler, link and piece of code blanked, so that none is cut open."""
     marks = _marks()
-    masked = marks.enclosed.sub(lambda part: "_" * len(part[0]), text) if marks.any_opening.search(text) else text
-    start = 0
-    for end in marks.sentence_end.finditer(masked) if marks.any_end.search(masked) else ():
-        yield from _clauses_of(masked[start : end.end(1)].rstrip(), start)
+    for wanted, pattern in ((">" in text, marks.block_quote), (marks.any_opening.search(text), marks.enclosed)):
+        if wanted:
+            text = pattern.sub(lambda part: "_" * len(part[0]), text)
+    return text
+
+
+def pieces(text: str) -> Iterator[Piece]:
+    """The clauses of a text, as far as its marks and conjunctions show them."""
+    blanked = _with_items_marked(masked(text))
+    has_fields = _has_fields(blanked)
+    start, opening = 0, Opening.SENTENCE
+    for end in _marks().end.finditer(blanked):
+        if (end["field"] and not has_fields) or (end["stop"] == "." and _is_abbreviation(blanked, end.start())):
+            continue
+        yield from _clauses_of(blanked[start : end.end("stop") if end["stop"] else end.start()], start, opening)
         start = end.end()
-    yield from _clauses_of(masked[start:].rstrip(), start)
+        opening = Opening.ITEM if end["item"] else Opening.FIELD if end["field"] else Opening.SENTENCE
+    yield from _clauses_of(blanked[start:], start, opening)
 
 
 def is_one_plain_clause(text: str) -> bool:
     """Whether a text is one clause of English letters and digits, with no mark that could change how it is read."""
-    return bool(_marks().plain.fullmatch(text)) and not language("en").joint.search(text)
+    english = language("en")
+    return bool(_marks().plain.fullmatch(text)) and not (english.joint.search(text) or english.run_on.search(text))
 
 
 def is_quotation(clause: str) -> bool:
-    """Whether a clause is all in quotes, in a block quote, or struck out."""
+    """Whether a clause is all in quotes, in a block quote or a block of code, or struck out."""
     return bool(_marks().quotation.match(clause))
 
 
-def _clauses_of(sentence: str, offset: int) -> Iterator[tuple[int, int, bool]]:
-    if not sentence:
+def _is_abbreviation(text: str, full_stop: int) -> bool:
+    return bool(markers().abbreviation.search(text, max(full_stop - 4, 0), full_stop))
+
+
+def _has_fields(text: str) -> bool:
+    """One slash is more often "or" than the edge of a field."""
+    edges = [end["field"].strip() for end in _marks().end.finditer(text) if end["field"]]
+    return len(edges) > 1 or edges in (["|"], ["｜"])
+
+
+def _with_items_marked(text: str) -> str:
+    """A number opens an item at the start of a line, or where it counts on from another: "I'm 30. I ski" has none."""
+    numbers = list(_marks().number.finditer(text))
+    items = {number.span() for number in numbers if text[number.start() - 1 : number.start()] in ("", "\n")}
+    for first, second in pairwise(numbers):
+        opens_list = first.span() in items or _value(first) == 1
+        if opens_list and _value(second) == _value(first) + 1:
+            items |= {first.span(), second.span()}
+    for start, end in items:
+        text = text[:start] + _ITEM * (end - start) + text[end:]
+    return text
+
+
+def _value(number: re.Match[str]) -> int:
+    return int(number[0].rstrip(" .)、）．"))
+
+
+def _clauses_of(sentence: str, offset: int, opening: Opening) -> Iterator[Piece]:
+    if not (sentence := sentence.rstrip()):
         return
     start = 0
     for joint in language(languages_of(sentence)[0]).joint.finditer(sentence):
-        if sentence[start : joint.start()].strip() and joint.end() < len(sentence):
-            yield offset + start, offset + start + len(sentence[start : joint.start()].rstrip()), start == 0
-            start = joint.end()
-    yield offset + start, offset + len(sentence), start == 0
+        if (clause := sentence[start : joint.start()].rstrip()) and joint.end() < len(sentence):
+            yield Piece(offset + start, offset + start + len(clause), opening)
+            start, opening = joint.end(), Opening.JOINT
+    yield Piece(offset + start, offset + len(sentence), opening)

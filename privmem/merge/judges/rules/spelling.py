@@ -16,9 +16,10 @@ class _Patterns:
         self.silent = re.compile(f"[{INVISIBLE}]|'(?<=[^\\W\\d]')(?=[^\\W\\d])")
         self.emoji = re.compile(rf"[{PICTURES}]|<a?:\w+:\d+>|:[a-z_]{{2,32}}:|(?<!\S)(?:[:;]-?[()dp3]|<3)(?!\S)")
         self.word = re.compile(r"\w")
-        # These marks mean something: 1.5, 3/4, 8:30, 6'2, -5, UTC-8, A-, .NET, /s.
+        # These marks mean something: a link's, an address's, wren.k, 1.5, 3/4, 8:30, 6'2, -5, UTC-8, A-, .NET, /s.
         self.mark = re.compile(
-            rf"((?<=\d)[.,:/'-](?=\d)|(?<![^ ])[-.](?=\d)|(?<=utc|gmt)-|(?<=\b[abo])-(?!\w)|(?<![^ ])\.(?=net\b)"
+            r"(https?://[!-~]*\w|(?<![\w.+-])[\w.+-]++@[\w.-]*\w|(?<=[a-z\d]{2})[._](?=[a-z\d])|(?<=[a-z\d])[._](?=[a-z\d]{2})"
+            rf"|(?<=\d)[.,:/'-](?=\d)|(?<![^ ])[-.](?=\d)|(?<=utc|gmt)-|(?<=\b[abo])-(?!\w)|(?<![^ ])\.(?=net\b)"
             r"|(?<= )/(?=[sj]$))"
             rf"|([,、،])|[{_PUNCTUATION}]"
         )

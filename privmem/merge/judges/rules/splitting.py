@@ -5,28 +5,47 @@ from itertools import combinations
 from typing import Final
 
 from privmem.merge.judges.rules import spelling
-from privmem.merge.judges.rules.claims import Clause, Reading, make_reading
+from privmem.merge.judges.rules.claims import MEMBER, SAID, Claim, Clause, Firmness, Opening, Reading, make_reading
+from privmem.merge.judges.rules.language import language
+from privmem.records.facts import Kind
+from privmem.text.markers import markers
 from privmem.merge.judges.rules.clauses import read_clauses
 from privmem.merge.judges.rules.comparison import outdated, withdrawn
 from privmem.merge.judges.rules.sentences import BULLET
 
 _MOST_ON_ONE_TOPIC: Final = 8
-_PLAIN_JOINT = rf"(?i)[\s,，、]*+(?:(?:and|an|n|&|plus)\s++)?{BULLET}?"
 
 
-def read(text: str) -> Reading:
-    """Read one fact as it is."""
+def read(text: str, kind: Kind | None = None) -> Reading:
+    """Read one fact as it is. Its `kind`, if known, tells that a lone "Sam" is a name."""
     tidied = spelling.tidy(text)
     plain = spelling.plain(tidied[0])
     clauses = read_clauses(text, tidied)
+    if kind == "name" and (name := _bare_name(tidied[0], clauses)):
+        clauses[0].claims = [name]
     taken_back = withdrawn(clauses) if len(clauses) > 1 else []
     return make_reading(text, plain, tidied[1] if plain else text.strip(), clauses, taken_back)
+
+
+def _bare_name(tidied: str, clauses: list[Clause]) -> Claim | None:
+    if len(clauses) != 1 or any(claim.attribute not in (SAID, "is") for claim in clauses[0].claims):
+        return None
+    spoken = language(clauses[0].language)
+    found = spoken.bare_name.fullmatch(spoken.respell(tidied))
+    if not found or any(word.classes for word in spoken.words(found["name"])):
+        return None
+    return Claim(MEMBER, "name", (found["name"],) if spoken.spaced else tuple(found["name"]), firmness=Firmness.VAGUE)
 
 
 def split(statement: str) -> list[Reading]:
     """The facts in a statement, in the member's own words. No fact among them contradicts another."""
     whole = read(statement.strip())
-    return [whole] if len(whole.clauses) < 2 else _divide(whole)
+    if len(whole.clauses) < 2:
+        return [whole]
+    first, *rest = _divide(whole)
+    # An introduction that goes straight on to an age or pronouns began with a name.
+    is_named = any(claim.attribute in ("age", "pronouns") for fact in rest[:2] for claim in fact.claims)
+    return [read(first.text, "name") if is_named else first, *rest]
 
 
 def _divide(whole: Reading) -> list[Reading]:
@@ -53,7 +72,12 @@ def _fact_spans(text: str, clauses: list[Clause]) -> list[tuple[int, int]]:
     spans = [(bullet.end() if bullet else 0, clauses[0].end)]
     for clause in clauses[1:]:
         start, end = spans[-1]
-        if clause.stands_alone and re.fullmatch(_PLAIN_JOINT, text[end : clause.start]):
+        joint = markers().plain_joint.match(text, end, clause.start)
+        assert joint  # Every part of it is optional.
+        lead = text[joint.end() : clause.start]
+        if clause.stands_alone and clause.opening is Opening.ITEM:
+            spans.append((joint.end(), clause.end))  # People cite a rule by its number.
+        elif clause.stands_alone and re.fullmatch(f"{BULLET}?", lead):
             spans.append((clause.start, clause.end))
         else:
             spans[-1] = (start, clause.end)

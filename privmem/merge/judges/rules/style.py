@@ -47,7 +47,7 @@ def read_taste(claim: Claim, words: list[Word], language: Language) -> list[Clai
 
 def read_wish(claim: Claim, words: list[Word], language: Language) -> list[Claim]:
     """Any other request, less the words around its point: "talk like a pirate" meets "drop the pirate talk"."""
-    point = [word for word in words if word.spelling != "me"] if language.spaced else words
+    point = [word for word in words if "self" not in word.classes] if language.spaced else words
     while language.spaced and len(point) > 1 and point[0].classes & {"filler", "not"}:
         claim.denied ^= "not" in point.pop(0).classes
     while len(point) > 1 and "filler" in point[-1].classes:

@@ -9,6 +9,7 @@ from privmem.merge.judges.rules import style
 from privmem.merge.judges.rules.claims import MEMBER, SAID, Claim, Firmness, Terms
 from privmem.merge.judges.rules.language import Language
 from privmem.merge.judges.rules.lexicon import Word, terms
+from privmem.text.meanings import is_town, meanings
 
 Reader = Callable[[Claim, list[Word], Language], list[Claim]]
 
@@ -32,6 +33,8 @@ def read(claim: Claim, text: str, language: Language, as_typed: str) -> list[Cla
         return []
     claim.value = terms(words)
     reader = _READERS.get(attribute)
+    if attribute == "like" and language.spaced:
+        claim.is_verb = True if language.verb_form.search(text) else None if claim.is_action else False
     claims = reader(claim, words, language) if reader else [claim]
     if attribute in _USUALLY_CAPITALISED and claims and not claims[0].within and _is_common_word(text, words, as_typed):
         claims[0].firmness, claims[0].changed = Firmness.LOOSE, claims[0].changed and attribute == "setting"
@@ -47,7 +50,20 @@ def _is_common_word(text: str, words: list[Word], as_typed: str) -> bool:
 def tells_when(words: list[Word]) -> bool:
     """Whether the words tie a claim to some times or cases only: "in 2009", "on Sundays", but not "since 2009"."""
     is_dated = any(len(word.term) == 4 and word.term.isdigit() for word in words)
-    return (is_dated and words[0].spelling != "since") or any("when" in word.classes for word in words)
+    return (is_dated and "since" not in words[0].classes) or any("when" in word.classes for word in words)
+
+
+def may_be_make_believe(words: list[Word]) -> bool:
+    """Whether a detail puts a claim "in" something that is no known place or time, and so may be a game or a story."""
+    rest = [word for word in words[1:] if not word.classes and not word.spelling[0].isdigit()]
+    is_placed = len(words) > 1 and "inside" in words[0].classes and len(rest) == len(words) - 1
+    return is_placed and not _is_town(rest)
+
+
+def _is_town(words: list[Word]) -> bool:
+    """Whether the words, or the first few of them, name a town: "Braga", "Braga Portugal"."""
+    spellings = [word.spelling for word in words[:_LONGEST_UNKNOWN_PLACE]]
+    return any(is_town("".join(spellings[:end])) for end in range(len(spellings), 0, -1))
 
 
 def _name(claim: Claim, text: str, language: Language, as_typed: str) -> list[Claim]:
@@ -61,8 +77,9 @@ def _name(claim: Claim, text: str, language: Language, as_typed: str) -> list[Cl
         claim.attribute = "called"
     claim.value = tuple(text.split() if text.isascii() else text.replace(" ", ""))
     if claim.attribute == "partner":  # "I broke up with coffee" ends no relationship.
-        tie, status = _partnered(claim, ("date",))
+        tie, status = _partnered(claim, meanings().partnered[:1])
         return [tie] if _is_common_word(text, [], as_typed) else [tie, status]
+    claim.is_guess |= claim.attribute == "called" and _is_common_word(text, [], as_typed)
     return [claim]
 
 
@@ -86,6 +103,7 @@ def _place(claim: Claim, words: list[Word], language: Language) -> list[Claim]:
         return []
     if is_named:
         claim.value = terms(names)
+        claim.is_guess |= claim.changed and not (_is_town(words) or _is_town(names))  # People move to apps and sofas too.
         return [claim]
     is_dwelling = claim.attribute == "home" and "dwelling" in classes
     return [replace(claim, attribute="dwelling", firmness=Firmness.LOOSE)] if is_dwelling else []
@@ -125,7 +143,9 @@ def _employer(claim: Claim, words: list[Word], _: Language) -> list[Claim]:
     is_time = all(word.classes & {"when", "link"} or word.term.isdigit() for word in words)
     if is_time or "no_employer" in words[-1].classes:
         return []
-    if all("workplace" in word.classes for word in words):
+    if "site" in words[-1].classes and len(words) > 1 and not any("employer" in word.classes for word in words):
+        claim.firmness = Firmness.BESIDE  # "The Zurich office" says where, not for whom.
+    elif all("workplace" in word.classes for word in words):
         claim.firmness = min(claim.firmness, Firmness.VAGUE)
     return [claim]
 
@@ -155,7 +175,7 @@ def _identity(claim: Claim, words: list[Word], language: Language) -> list[Claim
     if any("link" in word.classes for word in modifiers):  # "Afraid of the dentist" is no job.
         return [claim]
     is_professional = any(word.classes & {"professional", "workplace"} for word in modifiers)
-    is_job = "job" in head.classes or head.spelling.endswith(("ologist", "iatrist"))
+    is_job = "job" in head.classes or language.career.search(head.spelling)
     is_new_career = claim.changed and not claim.denied and "pastime" not in head.classes
     if is_job or ("pursuit" in head.classes and (is_professional or is_new_career)):
         return _job(replace(claim, attribute="job"), words, language) or [claim]
@@ -174,9 +194,9 @@ def _identity(claim: Claim, words: list[Word], language: Language) -> list[Claim
 
 def _implied_by_identity(claim: Claim) -> list[Claim]:
     """One who is single has no partner, named or not."""
-    if claim.attribute != "status" or claim.value != ("singl",) or claim.denied or claim.limit:
+    if claim.attribute != "status" or claim.value != (meanings().unpartnered,) or claim.denied or claim.limit:
         return []
-    return [replace(claim, value=(stem,), denied=True, implied=True, note=()) for stem in ("date", "engag", "marri")]
+    return [replace(claim, value=(tie,), denied=True, implied=True, note=()) for tie in meanings().partnered]
 
 
 def implied_by_name(name: Claim, bearer: Word, language: Language) -> list[Claim]:
@@ -203,7 +223,7 @@ def _possession(claim: Claim, text: str, language: Language) -> list[Claim]:
     if not words:
         return []
     claim.value = terms(words)
-    is_plural = words[-1].spelling.endswith("s") and not words[-1].term.endswith("s")
+    is_plural = bool(language.plural.search(words[-1].spelling) and not language.plural.search(words[-1].term))
     claim.is_particular |= not claim.denied and (
         counted["number"] != "1" if counted else is_plural and "pet" in words[-1].classes
     )
@@ -247,8 +267,8 @@ def _preference(claim: Claim, _: list[Word], __: Language) -> list[Claim]:
     return [claim] if claim.denied else [claim, reverse]
 
 
-def _date(claim: Claim, words: list[Word], _: Language) -> list[Claim]:
-    parts = [word.term if "month" in word.classes else word.term.rstrip("stndrh") for word in words]
+def _date(claim: Claim, words: list[Word], language: Language) -> list[Claim]:
+    parts = [word.term if "month" in word.classes else language.ordinal.sub("", word.term) for word in words]
     known = [part for word, part in zip(words, parts, strict=True) if "month" in word.classes or part[:1].isdigit()]
     claim.value = tuple(sorted(known))
     is_date = len(known) > 1 or any("month" in word.classes or not word.term.isalnum() for word in words)

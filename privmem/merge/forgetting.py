@@ -1,0 +1,50 @@
+"""Destroying facts with every older wording that holds their words, and nothing more."""
+
+from collections.abc import Callable, Sequence
+
+from privmem.merge import spans
+from privmem.merge.judges import rules
+from privmem.merge.merging import Merge
+from privmem.records.facts import Fact
+from privmem.text.vocabulary import words_said
+
+
+def forget(merge: Merge, facts: Sequence[Fact]) -> None:
+    """The other facts that these had replaced stay restorable, and the change names them."""
+    history = merge.record.history
+    ancestors = history.ancestors(fact.id for fact in facts)
+    texts = {fact.text.casefold() for fact in facts}
+    doomed = {fact.id: fact for fact in facts}
+    doomed |= {old.fact.id: old.fact for old in history.retired if old.fact.text.casefold() in texts}
+    forgotten = [_words(merge, fact) for fact in facts] if ancestors else []
+    for old in ancestors:
+        held = _words(merge, old.fact)
+        if any(words <= held for words in forgotten) or any(map(old.was_cut_to, facts)):
+            doomed[old.fact.id] = old.fact
+    merge.change.removed += facts
+    merge.change.older = [old.fact for old in ancestors if old.fact.id not in doomed]
+    merge.destroy(list(doomed.values()))
+
+
+def forget_topic(merge: Merge, facts: Sequence[Fact], is_on_topic: Callable[[str], bool]) -> None:
+    """What a live fact says besides the topic is kept, unless it cannot be cut free."""
+    live = {fact.id for fact in merge.record.facts}
+    rests = [(fact, _besides(merge, fact, is_on_topic)) for fact in facts if fact.id in live]
+    forget(merge, facts)
+    for fact, texts in rests:
+        for text in texts:
+            merge.keep(fact, text)
+
+
+def _besides(merge: Merge, fact: Fact, is_on_topic: Callable[[str], bool]) -> list[str]:
+    if not is_on_topic(fact.text):  # It matched by its meaning, and no word shows which part did.
+        return []
+    merge.readings.spend(fact.text)
+    parts = spans.cut(fact.text)
+    rests = [rules.without_topic(part.reading, is_on_topic) if is_on_topic(part.text) else part.text for part in parts]
+    return [] if rests == [part.text for part in parts] else list(filter(None, rests))
+
+
+def _words(merge: Merge, fact: Fact) -> set[str]:
+    merge.readings.spend(fact.text)
+    return words_said(fact.text) or {fact.text}

@@ -1,0 +1,55 @@
+"""Spans: the pieces of a member's own text that each stand alone, and so become facts."""
+
+from collections.abc import Callable, Mapping
+from datetime import datetime
+
+from msgspec import Struct, field
+
+from privmem.merge.decide import Verdict
+from privmem.merge.judges import rules
+from privmem.records.facts import Kind
+from privmem.records.opaque import Opaque
+from privmem.text.markers import markers
+
+
+class Span(Opaque, Struct, gc=False):
+    """A fact before it has a place and a date. The slower judges add what they make of it."""
+
+    reading: rules.Reading
+    kind: Kind
+    sensitive: bool = False
+    by_reader: Mapping[str, Verdict] = field(default_factory=dict)
+    by_llm: Mapping[str, Verdict] = field(default_factory=dict)
+    """Each is by the id of the held fact, and has every fact that its judge was shown."""
+
+    @property
+    def text(self) -> str:
+        return self.reading.text
+
+    def expiry(self, said_at: datetime) -> datetime | None:
+        """When it stops holding, if it says so itself."""
+        return said_at + lasts if (lasts := self.reading.lasts) else None
+
+
+def whole(text: str, kind: Kind | None = None) -> Span:
+    reading = rules.read(text, kind)
+    return Span(reading, kind or reading.kind)
+
+
+def cut(statement: str) -> list[Span]:
+    """All that a statement says but its greetings."""
+    readings = rules.split(_after_greeting(statement) or statement)
+    if len(readings) > 1:
+        readings = [reading for reading in readings if _after_greeting(reading.text)] or readings
+    return [Span(reading, reading.kind) for reading in readings]
+
+
+def mark_sensitive(spans: list[Span], is_sensitive: Callable[[str], bool]) -> None:
+    """For a statement that is sensitive as a whole. If no one span shows why, it takes them together."""
+    for span in [span for span in spans if len(spans) > 1 and is_sensitive(span.text)] or spans:
+        span.sensitive = True
+
+
+def _after_greeting(text: str) -> str:
+    greeting = markers().greeting.match(text)
+    return text[greeting.end() :] if greeting else text

@@ -1,0 +1,1 @@
+"""What privmem knows of English."""

@@ -1,0 +1,44 @@
+"""The words that mark greetings, joints, fiction and time, from every language's `markers.toml` at once."""
+
+import re
+from datetime import timedelta
+from functools import cache
+from typing import Final
+
+from privmem.text import MARKED_LANGUAGES, load
+from privmem.text.scripts import PICTURES, UNSPACED
+
+_SPACED_LETTER: Final = rf"[^\W{UNSPACED}]"
+_EDGE: Final = rf"(?!(?<={_SPACED_LETTER}){_SPACED_LETTER})"
+"""Not inside a word. In a script without spaces that holds anywhere."""
+_NOTHING_SAID: Final = rf"(?:[\s,.!~，、。！～:;\-–—{PICTURES}\ufe0f]|(?<=[:;])[()dp3]|<a?:\w+:\d+>)"
+
+# Nobody's time zone is known, so each runs its whole length from when it was said.
+DAY: Final = timedelta(days=1)
+WEEK: Final = timedelta(days=7)
+
+
+class Markers:
+    def __init__(self) -> None:
+        files = [load(f"{language}/markers") for language in MARKED_LANGUAGES]
+
+        def words(*keys: str) -> str:
+            return f"{_EDGE}(?:{'|'.join(file[key] for key in keys for file in files if key in file)}){_EDGE}"
+
+        def compiled(source: str) -> re.Pattern[str]:
+            return re.compile(source, re.IGNORECASE | re.VERBOSE)
+
+        greeting, opener, conjunction = words("greeting"), words("opener"), words("conjunction")
+        self.opener, self.fiction = compiled(opener), compiled(words("fiction"))
+        # "Hey Jude is my favourite song" begins with no greeting.
+        self.greeting = compiled(rf"(?:{greeting}(?:(?![ -]\w){_NOTHING_SAID}++|[ ](?={opener})|$))++")
+        self.conjunction = compiled(conjunction)
+        self.plain_joint = compiled(rf"[\s,，、;；|｜/／•·~]*+(?:(?:{conjunction}|&)\s*+)?")
+        self.list_gap = rf"(?:[\s,，、&]|{words('conjunction', 'contrast')})"
+        self.joins = compiled(rf"[,，、;；&]|[.!?。！？]\W*\w|{words('conjunction', 'contrast')}")
+        self.abbreviation = compiled(rf"{words('abbreviation')}$")
+        self.period = compiled(rf"(?P<day>{words('day')})|{words('week')}")
+        self.passing, self.lasting = compiled(words("passing")), compiled(words("lasting"))
+
+
+markers = cache(Markers)
