@@ -140,6 +140,11 @@ class Store(ABC):
             "INSERT INTO meta VALUES (?, ?) ON CONFLICT (name) DO UPDATE SET value = excluded.value", (name, value)
         )
 
+    def lock_meta(self, name: str, if_absent: bytes) -> bytes:
+        """A value that no other transaction can change until this one ends."""
+        sql = "INSERT INTO meta VALUES (?, ?) ON CONFLICT (name) DO UPDATE SET value = meta.value RETURNING value"
+        return bytes(self.run(sql, (name, if_absent))[0][0])
+
     def load(self, lookups: Collection[bytes]) -> dict[bytes, Row]:
         found = self.run(f"{_ROWS} WHERE lookup IN ({marks(lookups)})", tuple(lookups)) if lookups else ()
         return {values[0]: Row(*values) for values in found}

@@ -18,6 +18,7 @@ from privmem.store.base import Row, Store
 from privmem.store.location import Location
 from privmem.vault.access import Access
 from privmem.vault.chain import CHAIN, Chain, ChainState
+from privmem.vault.erasures import CELLS
 from privmem.vault.events import Event, seal_event
 from privmem.vault.files import sync_folder
 from privmem.vault.keyring import Keyring, database_key
@@ -33,7 +34,7 @@ ERASED = "erased"
 """The meta value that lists the tokens of the backup keys that erasures have destroyed."""
 
 RECORDS_A_READ, ENTRIES_A_READ, ITEMS_A_WRITE = 25, 200, 250
-_NOT_COPIED = {"format", "store_id", "key_check", CHAIN, BACKUPS, ERASED}
+_NOT_COPIED = {"format", "store_id", "key_check", CHAIN, BACKUPS, ERASED, CELLS}
 
 
 class Whole(Private):

@@ -4,12 +4,15 @@ from collections.abc import Callable, Collection
 from contextlib import suppress
 from datetime import datetime
 
+from msgspec import msgpack
+
 from privmem.errors import DamagedRecord
 from privmem.records.facts import Place
 from privmem.records.record import Held, Record, Vectors
 from privmem.records.reports import Action
 from privmem.store.base import Row, Store
 from privmem.store.log import Entry, NewEntry, append, entries_of
+from privmem.vault.erasures import cells_of, note_erasures
 from privmem.vault.events import Event, seal_details, seal_event
 from privmem.vault.keyring import Keyring
 from privmem.vault.sealed import SealedRecord, new_state
@@ -38,6 +41,7 @@ class Session:
         self._vectors: dict[bytes, bytes | None] = {}
         self._entries: list[NewEntry] = []
         self._notices: list[tuple[bytes, bool]] = []
+        self._erased: list[bytes] = []
 
     def attempt(self, work: Callable[["Session"], object]) -> object:
         """Run one operation. If it fails, it leaves nothing staged, and the others go on."""
@@ -57,6 +61,28 @@ class Session:
         row = self._row(lookup)
         return SealedRecord.open(self.keyring, row) if row else None
 
+    def incarnation(self, lookup: bytes) -> bytes:
+        """Take this before slow work, and give it to `erased_since` afterwards. It serves with or without a record."""
+        record = self.open(lookup)
+        return msgpack.encode(record.state.token if record else self._cells_of(lookup))
+
+    def erased_since(self, lookup: bytes, incarnation: bytes) -> bool:
+        """Never wrongly False. For someone who had no record, many erasures of others can make it wrongly True."""
+        then = msgpack.decode(incarnation)
+        if isinstance(then, bytes):
+            record = self.open(lookup)
+            return record is None or record.state.token != then
+        return all(old != new for old, new in zip(then, self._cells_of(lookup), strict=True))
+
+    def _cells_of(self, lookup: bytes) -> list[bytes]:
+        self._note_erasures()
+        return cells_of(self.store, self.keyring, lookup)
+
+    def _note_erasures(self) -> None:
+        if self._erased:
+            note_erasures(self.store, self.keyring, self._erased)
+            self._erased.clear()
+
     def start(self, subject: str) -> SealedRecord:
         return SealedRecord(self.keyring, new_state(subject, self.today), Held())
 
@@ -74,6 +100,7 @@ class Session:
         self._rows[lookup] = self._vectors[lookup] = None
         # Also for someone who has no record: a ledger may know them from before a restore.
         self._notices.append((lookup, True))
+        self._erased.append(lookup)
         self.needs_scrub = True
 
     def tell_ledgers(self, record: SealedRecord) -> None:
@@ -122,6 +149,7 @@ class Session:
             self.store.set_vectors(lookup, sealed)
         if self._notices and self.has_backups():
             self.store.add_notices(self._notices)
+        self._note_erasures()
         append(self.store, self._entries)
 
     def _flush_rows(self) -> None:
