@@ -12,10 +12,10 @@ from privmem.config.policy import load_policy
 from privmem.config.settings import Settings
 from privmem.records.reports import ArchiveInfo, Copied, RestoreReport, RotationReport
 from privmem.transfer.source import Source
-from privmem.vault.copying import Progress
 from privmem.vault.files import write_whole
 from privmem.vault.opening import explaining_files
 from privmem.vault.root_key import key_file_of, read_root_key
+from privmem.vault.snapshot import Progress
 from privmem.vault.worker import MAX_SHARING_A_COMMIT
 
 __all__ = [

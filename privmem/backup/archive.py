@@ -16,10 +16,10 @@ from privmem.records.reports import BackupReport
 from privmem.records.state import Private
 from privmem.vault import crypto
 from privmem.vault.access import Access
-from privmem.vault.copying import Bookkeeping, Logged, Tally, Whole, read_out
 from privmem.vault.files import remove_drafts, writing_whole
 from privmem.vault.keyring import Keyring
 from privmem.vault.opening import explaining_files
+from privmem.vault.snapshot import Bookkeeping, Logged, Tally, Whole, read_out
 
 NAMES = "privmem-*.archive"
 

@@ -13,9 +13,9 @@ from privmem.backup import stream
 from privmem.backup.registry import Folder, Registry
 from privmem.errors import SetupError
 from privmem.records.state import Private
-from privmem.vault.copying import Whole
 from privmem.vault.files import remove_drafts, writing_whole
 from privmem.vault.keyring import Keyring
+from privmem.vault.snapshot import Whole
 
 FILE_NAME = "privmem.ledger"
 

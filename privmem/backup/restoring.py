@@ -10,7 +10,7 @@ from msgspec import structs
 from privmem.backup import archive as archives
 from privmem.backup import ledger as ledgers
 from privmem.backup.archive import Archive, Packed
-from privmem.backup.knowledge import Knowledge
+from privmem.backup.later_changes import LaterChanges
 from privmem.backup.ledger import Entry, Ledger
 from privmem.config.settings import Settings
 from privmem.errors import PrivmemError, SetupError
@@ -18,12 +18,12 @@ from privmem.records.record import Held, History, Index, Record
 from privmem.records.reports import ArchiveInfo, RestoreReport
 from privmem.store.location import Location
 from privmem.vault.access import Access
-from privmem.vault.copying import ERASED, Bookkeeping, Item, Logged, Progress, Replacement, Tally, Whole, reporting
 from privmem.vault.keyring import Keyring
 from privmem.vault.opening import location_of, unlock, unlock_as_set
 from privmem.vault.root_key import key_file_of, next_key_file, read_root_key
 from privmem.vault.sealed import new_state
 from privmem.vault.session import BACKUPS
+from privmem.vault.snapshot import ERASED, Bookkeeping, Item, Logged, Progress, Replacement, Tally, Whole, reporting
 
 
 class Reading:
@@ -46,7 +46,7 @@ class Reading:
         self.tally = Tally()
         self._erased = self._missing = 0
 
-    def items(self, known: Knowledge) -> Iterator[Item]:
+    def items(self, known: LaterChanges) -> Iterator[Item]:
         owners = {token: subject for subject, entry in known.entries.items() for token in entry.keys}
         for item in self.archive:
             if isinstance(item, Packed):
@@ -63,7 +63,7 @@ class Reading:
                 self.tally.damaged_records, self.tally.log_intact = item.damaged_records, item.log_intact
         yield from self._placeholders(known)
 
-    def _placeholders(self, known: Knowledge) -> Iterator[Whole]:
+    def _placeholders(self, known: LaterChanges) -> Iterator[Whole]:
         """Empty records, for people who are not in the archive but whose no must hold, or has yet to reach a ledger."""
         today = max(datetime.now(UTC), self.ledger.head.written_at).toordinal()
         for entry in known.entries.values():
@@ -119,7 +119,7 @@ class Reading:
 
 def inspect(settings: Settings, path: Path) -> ArchiveInfo:
     reading = Reading(path, read_root_key(settings))
-    for _ in reading.items(Knowledge(reading.ledger, reading.keyring, None)):
+    for _ in reading.items(LaterChanges(reading.ledger, reading.keyring, None)):
         pass
     return reading.info()
 
@@ -141,7 +141,7 @@ def restore(
             raise SetupError(f"There is a store {location.name} already. To replace it, pass --overwrite.")
         with ExitStack() as stack:
             live = _same_store(stack, location, root_key, reading.keyring) if replacing else None
-            known = Knowledge(reading.ledger, reading.keyring, live)
+            known = LaterChanges(reading.ledger, reading.keyring, live)
         new = Replacement(location, settings.data_dir, root_key, reading.keyring.store_id)
         items = reporting(reading.items(known), reading.tally, reading.archive.head.records, progress)
         new.build(items, {BACKUPS: known.registry, ERASED: known.erased})

@@ -15,10 +15,10 @@ from privmem.config.settings import Settings
 from privmem.errors import SetupError
 from privmem.records.reports import RotationReport
 from privmem.vault.access import Access
-from privmem.vault.copying import ERASED, Progress, Replacement, Tally, read_out, reporting
 from privmem.vault.opening import location_of, require_store, unlock_as_set
 from privmem.vault.root_key import key_file_of, make_key_file, next_key_file, promote, read_key_file, read_root_key
 from privmem.vault.session import BACKUPS
+from privmem.vault.snapshot import ERASED, Progress, Replacement, Tally, read_out, reporting
 
 
 def rotate(settings: Settings, new_key_file: Path | None, progress: Progress | None) -> RotationReport:

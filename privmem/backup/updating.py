@@ -14,9 +14,9 @@ from privmem.errors import SetupError
 from privmem.store.base import Store
 from privmem.vault import crypto
 from privmem.vault.access import Access
-from privmem.vault.copying import ERASED, RECORDS_A_READ, open_whole, scan
 from privmem.vault.opening import explaining_files
 from privmem.vault.session import BACKUPS
+from privmem.vault.snapshot import ERASED, RECORDS_A_READ, open_whole, scan
 
 LEDGER_ID_BYTES = 16
 

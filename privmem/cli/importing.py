@@ -15,7 +15,7 @@ from privmem.cli import terminal, views
 from privmem.cli.arguments import PLACES, STREAM, AsJson, DryRun, owner, place_for, read_input
 from privmem.cli.faults import Fault, Status, needs_attention
 from privmem.cli.opening import with_memory
-from privmem.cli.progress import Advance, progress_bar
+from privmem.cli.terminal import Advance, progress_bar
 from privmem.maintenance import MAX_SHARING_A_COMMIT, Source, open_source
 
 _STILL_THERE = "The source file still exists, unencrypted. Delete it and its copies once you have checked the import."

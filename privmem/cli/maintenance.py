@@ -10,7 +10,7 @@ from privmem.cli import terminal
 from privmem.cli.arguments import AsJson
 from privmem.cli.faults import Fault, Status, needs_attention
 from privmem.cli.opening import settings_of, with_memory
-from privmem.cli.progress import progress_bar
+from privmem.cli.terminal import progress_bar
 from privmem.maintenance import ArchiveInfo, Copied, RotationReport, key_file_of
 from privmem.wording import moment
 

@@ -3,8 +3,8 @@
 import json
 import os
 import sys
-from collections.abc import Iterable, Sequence
-from contextlib import suppress
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import contextmanager, suppress
 from typing import TextIO
 
 import typer
@@ -14,6 +14,9 @@ from privmem.cli.faults import Fault, Status
 from privmem.wording import printable
 
 CLOSED_PIPE = 141
+
+Advance = Callable[[int, int], None]
+"""Takes how many are done, and their total."""
 
 
 def show(lines: Iterable[str], *, encoding: str | None = None) -> None:
@@ -54,6 +57,18 @@ def confirm(question: str, *, yes: bool) -> None:
         note(f"{question} Type yes to go on.")
         if sys.stdin.readline().strip().lower() not in ("y", "yes"):
             raise Fault(Status.REFUSED, "Nothing was changed; answer yes, or pass --yes.", code="not-confirmed")
+
+
+@contextmanager
+def progress_bar(doing: str) -> Iterator[Advance]:
+    """On standard error, and drawn only when that is a terminal."""
+    from rich.console import Console  # Slow to import, and quick commands draw nothing.
+    from rich.progress import MofNCompleteColumn, Progress
+
+    columns = (*Progress.get_default_columns(), MofNCompleteColumn())
+    with Progress(*columns, console=Console(stderr=True), transient=True, disable=not sys.stderr.isatty()) as bar:
+        task = bar.add_task(doing, total=None)
+        yield lambda done, total: bar.update(task, completed=done, total=total)
 
 
 def columns(rows: Sequence[Sequence[str]]) -> list[str]:

@@ -8,11 +8,11 @@ from privmem.backup.registry import Folder, Registry
 from privmem.backup.updating import LedgerUpdater
 from privmem.errors import PrivmemError
 from privmem.vault.access import Access
-from privmem.vault.copying import ERASED, scan
 from privmem.vault.keyring import Keyring
+from privmem.vault.snapshot import ERASED, scan
 
 
-class Knowledge:
+class LaterChanges:
     def __init__(self, ledger: Ledger, keyring: Keyring, live: Access | None) -> None:
         """`live` is the store that is about to be replaced. A damaged one tells what it can."""
         self._keyring = keyring

@@ -1,4 +1,4 @@
-"""The one streaming copy: a store as items that depend on neither its root key nor its back end, and back."""
+"""A store as a stream of items that depend on neither its root key nor its back end, and a store built from them."""
 
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import closing, suppress
