@@ -27,6 +27,7 @@ EARLY = timedelta(minutes=10)
 async def back_up(core: Core, folder: str | Path) -> BackupReport:
     path = _resolved(folder)
     key_file_of(core.settings.model_copy(update={"backup_dir": path}))
+    await core.vault.write_read_counts()
     async with core.vault.jobs_lock(wait=True):
         return await in_thread(core.vault, partial(_make, core, path))
 

@@ -73,6 +73,8 @@ class Jobs:
     async def run(self, *, dry_run: bool = False, force: bool = False) -> list[JobReport]:
         """Run every job once. `force` goes ahead with a retention run that would halt."""
         run = Run(self._core, dry_run, force)
+        with suppress(PrivmemError):  # Each process has counts of its own. If the store is down, the reports say so.
+            await self._core.vault.write_read_counts()
         async with self._core.vault.jobs_lock(wait=False) as ours:
             if not ours:
                 return [JobReport(name, "busy", self._core.vault.now()) for name in JOBS]

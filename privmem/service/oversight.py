@@ -39,6 +39,8 @@ async def stats(core: Core) -> Stats:
     async for event in _unsealed_events(vault):
         if event:
             chains.add_to_totals(totals, event)
+    for event in await vault.call(lambda _: list(vault.read_counts.unwritten.values())):
+        chains.add_to_totals(totals, event)
     first_day = now.toordinal() - chains.TOTALS_DAYS
     days = [DayTotals(date.fromordinal(day), *n) for day, n in sorted(totals.items()) if day > first_day and any(n)]
     jobs = list((await vault.read_meta(JOB_REPORTS, JobReports)).values())

@@ -5,6 +5,8 @@ from contextlib import suppress
 from datetime import datetime, timedelta
 from enum import Enum
 
+from msgspec import structs
+
 from privmem.errors import DamagedRecord, Refused
 from privmem.records.facts import Place, as_place
 from privmem.records.record import Record
@@ -15,7 +17,7 @@ from privmem.service.consulting import consent_of
 from privmem.service.core import Core
 from privmem.store.log import Entry
 from privmem.vault import crypto
-from privmem.vault.events import open_event, open_for_owner
+from privmem.vault.events import READS, open_event, open_for_owner
 from privmem.vault.sealed import TOKEN_BYTES, SealedRecord
 from privmem.vault.session import Session
 
@@ -103,14 +105,19 @@ async def access_log(core: Core, actor: Actor, subject: str) -> list[LogEntry]:
 
 
 def open_entries(core: Core, state: State, sealed: list[Entry]) -> list[LogEntry]:
-    """A log can be long, so this runs outside the transaction."""
+    """Newest first, with a day's equal reads as one. A log can be long, so this runs outside the transaction."""
     first_day = core.vault.now().toordinal() - core.policy.retention.log_days
     entries = []
-    for entry in sealed:
-        if entry.day >= first_day:
+    for stored in sealed:
+        if stored.day >= first_day:
             with suppress(DamagedRecord):  # `verify` reports it, and the person still gets the rest.
-                entries.append(open_for_owner(core.vault.keyring, state, entry))
-    return sorted(entries, key=lambda entry: entry.at)[::-1]
+                entries.append(open_for_owner(core.vault.keyring, state, stored))
+    counted: dict[object, LogEntry] = {}
+    for position, entry in enumerate(sorted(entries, key=lambda entry: entry.at)[::-1]):
+        key = (entry.at.date(), entry.action, entry.role, entry.place) if entry.action in READS else position
+        latest = counted.get(key)
+        counted[key] = structs.replace(latest, count=latest.count + entry.count) if latest else entry
+    return list(counted.values())
 
 
 async def erase(core: Core, subject: str) -> Receipt:

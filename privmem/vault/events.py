@@ -1,10 +1,14 @@
-"""One access-log entry, sealed in two layers.
+"""Access-log entries, and the counting of repeated reads.
 
-The outer layer (time, action, count) is under the store's log key, which authenticates it and lets jobs fold and
-total entries. The inner one (role, place, model) is under a key that only the person's record holds.
+An entry is sealed in two layers. The outer (time, action, count) is under the store's log key, which
+authenticates it and lets jobs fold and total entries. The inner one (role, place, model) is under a key that only
+the person's record holds.
 """
 
+from collections import OrderedDict
+from collections.abc import Iterable
 from datetime import datetime
+from itertools import islice, takewhile
 
 from msgspec import Struct, msgpack
 
@@ -17,6 +21,8 @@ from privmem.vault.keyring import Keyring
 
 READS: frozenset[Action] = frozenset({"show", "search", "recall", "preview", "log"})
 """The actions that are folded into daily counts."""
+
+MOST_READS_REMEMBERED = 50_000
 
 
 class Event(Struct, array_like=True, gc=False):
@@ -48,3 +54,46 @@ def open_for_owner(keyring: Keyring, state: State, entry: Entry) -> LogEntry:
     event = open_event(keyring, entry)
     role, place, model = _DETAILS.decode(crypto.open_repeatable(state.log_key, event.details, entry.day.to_bytes(4)))
     return LogEntry(event.at, event.action, role, place, model, event.count)
+
+
+Read = tuple[bytes, int, Action, str, Place | None]
+"""What makes reads equal: the token, day, action, role and place."""
+
+
+class ReadCounts:
+    """This process's repeats of reads that are in the log already. They are written as one entry for each.
+
+    Only the store's thread uses it, and tells it only of what has been committed.
+    """
+
+    def __init__(self, keyring: Keyring) -> None:
+        self._keyring = keyring
+        self._day = 0
+        self.logged: dict[Read, bytes] = {}
+        """The sealed details of each read that has its entry."""
+        self.unwritten: OrderedDict[Read, Event] = OrderedDict()
+
+    def count(self, now: datetime, firsts: dict[Read, bytes], repeats: Iterable[Read]) -> None:
+        for read in repeats:
+            if event := self.unwritten.get(read):
+                event.at = now
+                event.count += 1
+            else:
+                self.unwritten[read] = Event(now, read[2], self.logged.get(read) or firsts[read])
+        if now.toordinal() != self._day or len(self.logged) > MOST_READS_REMEMBERED:
+            self._day, self.logged = now.toordinal(), {}
+        self.logged |= firsts
+
+    def oldest(self, limit: int) -> list[Read]:
+        return list(islice(self.unwritten, limit))
+
+    def finished(self, limit: int) -> list[Read]:
+        """The oldest counts that can no longer grow."""
+        return list(takewhile(lambda read: read not in self.logged, islice(self.unwritten, limit)))
+
+    def entries(self, reads: Iterable[Read]) -> list[NewEntry]:
+        return [seal_event(self._keyring, read[0], self.unwritten[read]) for read in reads]
+
+    def written(self, reads: Iterable[Read]) -> None:
+        for read in reads:
+            del self.unwritten[read]

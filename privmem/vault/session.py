@@ -1,8 +1,10 @@
 """The records of one transaction. Operations stage their writes here, and all of them reach the store together."""
 
+from collections import ChainMap
 from collections.abc import Callable, Collection
 from contextlib import suppress
 from datetime import datetime
+from itertools import islice
 
 from msgspec import msgpack
 
@@ -13,12 +15,14 @@ from privmem.records.reports import Action
 from privmem.store.base import Row, Store
 from privmem.store.log import Entry, NewEntry, append, entries_of
 from privmem.vault.erasures import cells_of, note_erasures
-from privmem.vault.events import Event, seal_details, seal_event
+from privmem.vault.events import READS, Event, Read, ReadCounts, seal_details, seal_event
 from privmem.vault.keyring import Keyring
 from privmem.vault.sealed import SealedRecord, new_state
 
 BACKUPS = "backups"
 """The meta value that lists the store's backup folders. Absent until the first backup."""
+
+COUNTS_A_COMMIT = 100
 
 
 class Session:
@@ -27,6 +31,7 @@ class Session:
         store: Store,
         keyring: Keyring,
         due_day: Callable[[Record], int],
+        counts: ReadCounts,
         lookups: Collection[bytes],
         now: datetime,
     ) -> None:
@@ -42,15 +47,21 @@ class Session:
         self._entries: list[NewEntry] = []
         self._notices: list[tuple[bytes, bool]] = []
         self._erased: list[bytes] = []
+        self._counts = counts
+        self._first_reads: dict[Read, bytes] = {}
+        self._repeats: list[Read] = []
+        self._counts_written: list[Read] = []
 
     def attempt(self, work: Callable[["Session"], object]) -> object:
         """Run one operation. If it fails, it leaves nothing staged, and the others go on."""
-        before = self._rows.copy(), self._vectors.copy(), len(self._entries), len(self._notices)
+        rows, vectors = self._rows.copy(), self._vectors.copy()
+        entries, notices, repeats, firsts = map(len, (self._entries, self._notices, self._repeats, self._first_reads))
         try:
             return work(self)
         except Exception:
-            self._rows, self._vectors = before[:2]
-            del self._entries[before[2] :], self._notices[before[3] :]
+            self._rows, self._vectors = rows, vectors
+            del self._entries[entries:], self._notices[notices:], self._repeats[repeats:]
+            self._first_reads = dict(islice(self._first_reads.items(), firsts))
             raise
 
     def exists(self, lookup: bytes) -> bool:
@@ -129,18 +140,29 @@ class Session:
         model: str | None = None,
         by_model: bool = False,
     ) -> None:
+        """A read that equals one that this process has logged today is only counted."""
+        token = record.state.token
+        read = token, self.today, action, role, place
+        if read in self._counts.logged or read in self._first_reads:
+            self._repeats.append(read)
+            return
         details = seal_details(record.state, self.today, role, place, model)
-        self._entries.append(
-            seal_event(self.keyring, record.state.token, Event(self.now, action, details, 1, by_model))
-        )
+        self._entries.append(seal_event(self.keyring, token, Event(self.now, action, details, 1, by_model)))
+        if action in READS:
+            self._first_reads[read] = details
 
     def log_erasure(self, receipt_token: bytes) -> None:
         """Under a token of its own, so that the receipt is no link to the person's other entries."""
         self._entries.append(seal_event(self.keyring, receipt_token, Event(self.now, "erase")))
 
     def entries_of(self, token: bytes) -> list[Entry]:
-        staged = [Entry(0, *entry) for entry in self._entries if entry[1] == token]
-        return entries_of(self.store, token) + staged
+        """With those that are still to be written."""
+        counts, known = self._counts, ChainMap(self._first_reads, self._counts.logged)
+        staged = counts.entries(read for read in counts.unwritten if read[0] == token)
+        staged += (entry for entry in self._entries if entry[1] == token)
+        repeats = (Event(self.now, read[2], known[read]) for read in self._repeats if read[0] == token)
+        staged += (seal_event(self.keyring, token, event) for event in repeats)
+        return entries_of(self.store, token) + [Entry(0, *entry) for entry in staged]
 
     def flush(self) -> None:
         if self._rows:
@@ -150,7 +172,12 @@ class Session:
         if self._notices and self.has_backups():
             self.store.add_notices(self._notices)
         self._note_erasures()
-        append(self.store, self._entries)
+        self._counts_written = self._counts.finished(COUNTS_A_COMMIT)
+        append(self.store, self._counts.entries(self._counts_written) + self._entries)
+
+    def committed(self) -> None:
+        self._counts.written(self._counts_written)
+        self._counts.count(self.now, self._first_reads, self._repeats)
 
     def _flush_rows(self) -> None:
         stored = self._stored

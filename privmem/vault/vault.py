@@ -10,10 +10,12 @@ from typing import TypeVar
 
 from privmem.errors import DamagedRecord
 from privmem.records.record import Record
+from privmem.store import log
 from privmem.store.base import Row, Store
+from privmem.vault.events import ReadCounts
 from privmem.vault.keyring import Keyring
 from privmem.vault.sealed import SealedRecord
-from privmem.vault.session import Session
+from privmem.vault.session import COUNTS_A_COMMIT, Session
 from privmem.vault.worker import Worker
 
 T = TypeVar("T")
@@ -33,13 +35,27 @@ class Vault(Worker):
         self.due_day = due_day
         self._clock = clock
         self._jobs_in_this_process = asyncio.Lock()
-        super().__init__(store, self._session)
+        self.read_counts = ReadCounts(keyring)
+        super().__init__(store)
 
     def now(self) -> datetime:
         return self._clock().astimezone(UTC)
 
-    def _session(self, lookups: Collection[bytes]) -> Session:
-        return Session(self.store, self.keyring, self.due_day, lookups, self.now())
+    def _open_session(self, lookups: Collection[bytes]) -> Session:
+        return Session(self.store, self.keyring, self.due_day, self.read_counts, lookups, self.now())
+
+    async def write_read_counts(self) -> None:
+        for _ in range(0, len(self.read_counts.unwritten), COUNTS_A_COMMIT):
+            await self.call(self._write_oldest_counts)
+
+    def _last_writes(self) -> None:
+        while self.read_counts.unwritten:
+            self._write_oldest_counts(self.store)
+
+    def _write_oldest_counts(self, store: Store) -> None:
+        reads = self.read_counts.oldest(COUNTS_A_COMMIT)
+        store.transact(partial(log.append, entries=self.read_counts.entries(reads)), synced=False)
+        self.read_counts.written(reads)
 
     async def read_meta(self, name: str, shape: type[T]) -> T:
         return await self.call(lambda store: self.keyring.read_meta(store, name, shape))

@@ -3,6 +3,7 @@
 import asyncio
 import threading
 import time
+from abc import ABC, abstractmethod
 from collections.abc import Callable, Collection
 from contextlib import suppress
 from itertools import groupby
@@ -32,10 +33,9 @@ class _Task(Struct):
     error: Exception | None = None
 
 
-class Worker:
-    def __init__(self, store: Store, open_session: Callable[[Collection[bytes]], Session]) -> None:
+class Worker(ABC):
+    def __init__(self, store: Store) -> None:
         self._store = store
-        self._open_session = open_session
         self._queue: SimpleQueue[_Task | None] = SimpleQueue()
         self._finished: list[_Task] = []
         self._closed = False
@@ -44,6 +44,13 @@ class Worker:
         self._scrub()
         self._thread = threading.Thread(target=self._serve, name="privmem-store", daemon=True)
         self._thread.start()
+
+    @abstractmethod
+    def _open_session(self, lookups: Collection[bytes]) -> Session: ...
+
+    @abstractmethod
+    def _last_writes(self) -> None:
+        """Runs on the store's thread, after all other work."""
 
     def run(self, work: Callable[[Session], T], lookups: Collection[bytes], *, synced: bool) -> "asyncio.Future[T]":
         """Run `work` on these records. Its result is released only once its writes and log entries are committed."""
@@ -79,6 +86,9 @@ class Worker:
         while self._serve_waiting():
             pass
         self._release()
+        with suppress(StoreUnavailable, *self._store.driver_errors):  # Closing must succeed whatever the store's state.
+            self._last_writes()
+        self._store.rollback()
         if self.scrub_pending:
             self._scrub()
         self._store.close()
@@ -136,6 +146,7 @@ class Worker:
         session.flush()
         self._release()
         self._store.commit()
+        session.committed()
         if session.needs_scrub:
             self._scrub()
 

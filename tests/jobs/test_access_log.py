@@ -1,9 +1,12 @@
 import asyncio
+import random
 import shutil
+from collections import Counter
 
 import pytest
 
-from privmem.vault import chain
+from privmem import Refused, StoreUnavailable
+from privmem.vault import chain, events
 from tests.looking import GUILD, KIM, SAM, run_sql
 
 
@@ -34,6 +37,65 @@ async def test_repeated_reads_become_one_count_a_day(memory, clock, monkeypatch)
     assert await summary(memory) == [("recall", here, 1), ("recall", here, 10), ("recall", "dm", 2), ("save", here, 1)]
     assert [day.reads for day in (await memory.stats()).days] == [22, 2]
     assert (await memory.verify()).ok
+
+
+async def rows_in_the_log(memory):
+    return sum([(await run_sql(memory, f"SELECT count(*) FROM log_{t}"))[0][0] for t in ("inbox", "open", "chain")])
+
+
+@pytest.mark.both_backends
+async def test_the_log_grows_with_people_and_days_and_a_clean_close_makes_its_counts_exact(open_memory, clock):
+    memory, other = await open_memory(), await open_memory()
+    for user in (SAM, KIM):
+        await memory.save(user, "I love tea", place=GUILD)
+    await memory.context([SAM, KIM], place=GUILD)
+    assert await rows_in_the_log(other) == 4, "the day's first read is committed before it is released"
+    for _ in range(3):
+        clock.advance(days=1)
+        for _ in range(3):
+            await asyncio.gather(*(memory.context([SAM, KIM], place=GUILD) for _ in range(50)))
+    assert await rows_in_the_log(other) == 4 + 2 * 3 + 2 * 2, "an earlier day's counts need no job"
+    assert [day.reads for day in (await memory.stats()).days] == [2, 300, 300, 300]
+    await memory.close()
+    assert await rows_in_the_log(other) == 4 + 2 * 3 * 2
+    assert [entry.count for entry in await other.access_log(SAM)] == [150, 150, 150, 1, 1]
+
+
+@pytest.mark.parametrize("seed", range(3))
+async def test_counts_are_exact_whatever_happens_between_the_reads(open_memory, clock, monkeypatch, seed):
+    monkeypatch.setattr(events, "MOST_READS_REMEMBERED", 3)
+    chance, made = random.Random(seed), Counter()
+    memories = [await open_memory(), await open_memory()]
+    for user in range(3):
+        await memories[0].save(user, "I love tea", place="everywhere")
+    for _ in range(60):
+        reads = [(chance.randrange(3), chance.choice((GUILD, "dm"))) for _ in range(chance.randrange(8))]
+        await asyncio.gather(*(chance.choice(memories).context([user], place=place) for user, place in reads))
+        made.update((clock.now.date(), *read) for read in reads)
+        clock.advance(hours=chance.choice((0, 0, 9)))
+        if chance.random() < 0.2:
+            await chance.choice(memories).jobs.run()
+    await memories[1].close()
+    logs = [(user, entry) for user in range(3) for entry in await memories[0].access_log(user)]
+    assert {(e.at.date(), user, e.place): e.count for user, e in logs if e.action == "recall"} == made
+
+
+async def test_a_read_whose_entry_was_not_committed_is_no_first_read(memory):
+    await memory.save(SAM, "I love tea", place=GUILD)
+    await run_sql(memory, "ALTER TABLE log_inbox RENAME TO away")
+    for _ in range(2):
+        with pytest.raises(StoreUnavailable):
+            await memory.show(SAM)
+    await run_sql(memory, "ALTER TABLE away RENAME TO log_inbox")
+
+    def fail(session, record):
+        session.log(record, "show", "bot", None)
+        raise Refused("error-empty")
+
+    failing = memory._core.on_record(f"person:{SAM}", fail, synced=False)
+    await asyncio.gather(failing, memory.show(SAM), return_exceptions=True)
+    assert await rows_in_the_log(memory) == 2
+    assert ("show", "None", 1) in await summary(memory)
 
 
 @pytest.mark.both_backends

@@ -1,10 +1,5 @@
 """`/memory erase`, `/memory log` and `/memory privacy`."""
 
-import asyncio
-from collections.abc import Iterable
-
-from msgspec import structs
-
 from privmem import LogEntry, Memory
 from privmem.bot.layout import page_of, question
 from privmem.bot.reply import DONE, Reply
@@ -14,8 +9,6 @@ from privmem.wording.notice import privacy_notice, receipt_text
 
 MODEL_NAME_CHARS = 80
 ENTRY_CHARS = 300
-
-_READS = ("show", "search", "recall", "preview", "log")
 
 
 async def ask_to_erase(turn: Turn) -> Reply:
@@ -31,8 +24,7 @@ async def erase(turn: Turn, memory: Memory, member: int) -> Reply:
 
 
 async def access_log(turn: Turn, *, page: int = 0) -> Reply:
-    # A busy bot can have recalled one person many thousands of times today.
-    entries = await asyncio.to_thread(_with_reads_counted, await turn.memory.access_log(turn.user))
+    entries = await turn.memory.access_log(turn.user)
     shown = page_of(turn, entries, page, access_log, lambda _: ENTRY_CHARS)
     lines = [_entry(turn, entry) for entry in shown.items] or [turn.say("log-empty")]
     return Reply(turn.say("log-title"), lines, shown.buttons, footer=shown.footer)
@@ -52,16 +44,6 @@ async def privacy(turn: Turn) -> Reply:
 
 async def _erase_own(turn: Turn) -> Reply:
     return await erase(turn, turn.memory, turn.user)
-
-
-def _with_reads_counted(newest_first: Iterable[LogEntry]) -> list[LogEntry]:
-    """A day's equal reads become one entry, at the time of the latest."""
-    counted: dict[object, LogEntry] = {}
-    for at, entry in enumerate(newest_first):
-        key = (entry.at.date(), entry.action, entry.role, entry.place) if entry.action in _READS else at
-        latest = counted.get(key)
-        counted[key] = structs.replace(latest, count=latest.count + entry.count) if latest else entry
-    return list(counted.values())
 
 
 def _entry(turn: Turn, entry: LogEntry) -> str:
