@@ -21,7 +21,11 @@ notice-kept = How long it is kept
 notice-kept-inactive = Your memory, and each place's part of it, is erased after { $days ->
         [one] 1 day
        *[other] { $days } days
-    } without use.
+    } without use, even while it is paused. Using `/memory` counts for all your places.
+notice-kept-own = You chose that yourself. This bot's default is { $days ->
+        [one] 1 day
+       *[other] { $days } days
+    }.
 notice-kept-retired = Replaced facts are kept for { $days ->
         [one] 1 day
        *[other] { $days } days
@@ -37,7 +41,7 @@ notice-kept-log = The access log is kept for { $days ->
 notice-kept-backups = Scheduled backups are kept for { $days ->
         [one] 1 day
        *[other] { $days } days
-    }, and others until the operator deletes them. Erasing makes your part of them unreadable; a single forgotten fact stays in them, but is never restored.
+    }, and the newest three until they are replaced. Others stay until the operator deletes them. Erasing makes your part of them unreadable; a single forgotten fact stays in them, but is never restored.
 notice-kept-database = After a deletion, encrypted copies can remain for a time in the database server's old rows, logs and replicas.
 notice-rights = What you can do
 notice-rights-see = See it with `/memory show`, `/memory export` and `/memory log`.

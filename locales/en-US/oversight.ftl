@@ -2,12 +2,14 @@
 
 settings-title = Settings
 settings-active = Your memory is **on**.
-settings-paused = Your memory is **paused**: kept, but not used or added to.
+settings-paused = Your memory is **paused**: not used or added to, and still erased when its time runs out.
 settings-place = Default place for new facts: **{ $place }**
 settings-retention = Erased after **{ $days ->
         [one] 1 day
        *[other] { $days } days
     }** without use.
+settings-lapse = Unless you use `/memory` before { $at }, I will then destroy your facts in each server, and in DMs, where I have not recalled you meanwhile. Pausing does not stop this.
+error-retention-waiting = Part of this memory may have run out, so it cannot be changed until the operator has checked the clock and the policy with `privmem jobs run`; you can still erase it.
 settings-retention-default = { $days ->
         [one] 1 day
        *[other] { $days } days

@@ -4,9 +4,11 @@
 
 settings-title = 設定
 settings-active = 記憶: **オン**
-settings-paused = 記憶: **一時停止中**（残しますが、使用も追加もしません）
+settings-paused = 記憶: **一時停止中**（使用も追加もしません。保存期間を過ぎると消去されます）
 settings-place = 新しい記憶の既定の場所: **{ $place }**
 settings-retention = **{ $days } 日間** 使われないと消去されます
+settings-lapse = { $at } までに `/memory` を使わないと、その間に私があなたの記憶を参照しなかったサーバーと DM の記憶を破棄します。一時停止中も同じです。
+error-retention-waiting = この記憶の一部は保存期間を過ぎている可能性があるため、運営者が `privmem jobs run` で時計とポリシーを確認するまで変更できません。全消去はできます。
 settings-retention-default = { $days } 日（このボットの既定値）
 settings-model-on = AI モデルによる統合: **許可**
 settings-model-off = AI モデルによる統合: **オフ**

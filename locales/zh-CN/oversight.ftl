@@ -4,9 +4,11 @@
 
 settings-title = 设置
 settings-active = 记忆：**使用中**
-settings-paused = 记忆：**已暂停**（会保留，但不使用也不新增）
+settings-paused = 记忆：**已暂停**（不使用也不新增，保留期限到了仍会清除）
 settings-place = 新记忆的默认使用范围：**{ $place }**
 settings-retention = 连续 **{ $days } 天** 未使用就会清除
+settings-lapse = 如果你在 { $at } 之前没有使用 `/memory`，我会销毁这段时间内未曾取用过的各服务器与私信记忆。暂停也不会停止倒计时。
+error-retention-waiting = 这份记忆可能有一部分已超过保留期限，在管理者用 `privmem jobs run` 确认时钟与政策之前无法更改；你仍然可以全部清除。
 settings-retention-default = { $days } 天（这个机器人的默认值）
 settings-model-on = 由 AI 模型协助合并：**已同意**
 settings-model-off = 由 AI 模型协助合并：**关闭**

@@ -4,9 +4,11 @@
 
 settings-title = 設定
 settings-active = 記憶：**使用中**
-settings-paused = 記憶：**已暫停**（會保留，但不使用也不新增）
+settings-paused = 記憶：**已暫停**（不使用也不新增，保留期限到了仍會清除）
 settings-place = 新記憶的預設使用範圍：**{ $place }**
 settings-retention = 連續 **{ $days } 天** 未使用就會清除
+settings-lapse = 如果你在 { $at } 之前沒有使用 `/memory`，我會銷毀這段期間內未曾取用過的各伺服器與私訊記憶。暫停也不會停止倒數。
+error-retention-waiting = 這份記憶可能有一部分已超過保留期限，在管理者用 `privmem jobs run` 確認時鐘與政策之前無法變更；你仍然可以全部清除。
 settings-retention-default = { $days } 天（這個機器人的預設值）
 settings-model-on = 由 AI 模型協助合併：**已同意**
 settings-model-off = 由 AI 模型協助合併：**關閉**

@@ -45,6 +45,7 @@ class Retention(_Section):
     retired_days: Days
     log_days: Days
     departed_server_days: Days
+    longest_gap_days: Days
     halt_above_share: Annotated[float, Field(ge=0, le=1)]
     halt_above_people: Annotated[int, Field(ge=0)]
 

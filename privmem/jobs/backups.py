@@ -20,6 +20,9 @@ from privmem.vault.session import BACKUPS
 
 T = TypeVar("T")
 
+ALWAYS_KEPT = 3
+"""The newest archives stay however old they are, since the very newest may be damaged, or made after a loss."""
+
 EARLY = timedelta(minutes=10)
 """The jobs run hourly, so a backup that is due a moment after one run would otherwise slip by an hour each time."""
 
@@ -68,13 +71,19 @@ def _keep(run: Run, folder: Path, access: Access) -> Outcome:
             damaged = _make(run.core, folder, access).damaged_records
         except SetupError as error:
             made, problem = False, str(error)
-    # Also after a failure, which may be a full disk. The newest archive stays, however old it is.
-    spare = (archives if made else archives[:-1]) if run.may_destroy else []
-    expired = [archive for archive in spare if now - archive.head.made_at > timedelta(days=policy.keep_days)]
+    # Also after a failure, which may be a full disk.
+    spare = archives[: made - ALWAYS_KEPT] if run.may_destroy else []
+    expired = [archive for archive in spare if _is_expired(run, archive)]
     if not run.dry_run:
         _remove(expired)
     counts = {"made": int(made), "pruned": len(expired), "damaged": damaged}
     return Outcome(counts, "failed" if problem else "ok", problem)
+
+
+def _is_expired(run: Run, archive: Archive) -> bool:
+    age, policy = run.now - archive.head.made_at, run.core.policy
+    misdated = not run.doubts_clock and -age > timedelta(days=policy.retention.longest_gap_days)
+    return misdated or age > timedelta(days=policy.backup.keep_days)
 
 
 def _remove(archives: list[Archive]) -> None:

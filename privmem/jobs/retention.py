@@ -1,35 +1,36 @@
-"""Destroying what has expired, lapsed, or lost its server."""
+"""Destroying what has expired, lapsed, or lost its server, by a clock and a policy that the store can believe."""
 
 from collections import Counter
 from collections.abc import Mapping
 from datetime import datetime, timedelta
 from functools import partial
 
-from msgspec import Struct
+from msgspec import Struct, structs
 
+from privmem.config.retention import LAST_RUN, NEW_TIME_HOLDS, SCHEDULED_FOR, Fingerprint, LastRun, Schedule
 from privmem.errors import DamagedRecord
 from privmem.jobs.run import Outcome, Run
-from privmem.merge.indexing import refresh_index
 from privmem.records.facts import Place
 from privmem.service.core import Core
-from privmem.vault import crypto
-from privmem.vault.sealed import TOKEN_BYTES, SealedRecord
+from privmem.service.oversight import JOB_REPORTS, JobReports
+from privmem.store import log
+from privmem.vault.sealed import SealedRecord
 from privmem.vault.session import Session
+from privmem.wording import moment
 
 BATCH = 50
 DEPARTURES = "departures"
-SCHEDULED_FOR = "scheduled for"
 
 Departures = dict[int, datetime]
 """When the bot was seen being removed from each server."""
+
+_FORCE = "run `privmem jobs run --force`"
 
 
 class _Due(Struct, frozen=True):
     lookup: bytes
     erased: bool
-    idle_past_the_policy: bool
     facts: int
-    rescheduled: bool
 
 
 async def note_departure(core: Core, server: int, *, gone: bool) -> None:
@@ -43,87 +44,135 @@ async def note_departure(core: Core, server: int, *, gone: bool) -> None:
 
 async def enforce_retention(run: Run) -> Outcome:
     core, vault = run.core, run.core.vault
-    now = vault.now()
-    grace = timedelta(days=core.policy.retention.departed_server_days)
-    departures = {
-        server: at for server, at in (await vault.read_meta(DEPARTURES, Departures)).items() if at + grace <= now
-    }
-    # Rows do not say which servers they mention, and their due days hold only for the policy that set them.
-    everyone = bool(departures) or await vault.read_meta(SCHEDULED_FOR, tuple[int, ...]) != core.schedule.fingerprint
-    due, counts = await _survey(core, now, departures, everyone=everyone)
+    scheduled_for = await vault.read_meta(SCHEDULED_FOR, Fingerprint)
+    problem = None if run.force else await _policy_problem(run, scheduled_for)
+    run.may_destroy = problem is None
+    if problem and not scheduled_for:  # There is no earlier clock or policy to go by.
+        return Outcome({}, "halted", problem)
+    schedule = core.schedule.no_shorter_than(scheduled_for) if problem else core.schedule
 
-    losing = sum(item.idle_past_the_policy for item in due)
-    if not run.force and await _is_unusual(core, losing):
-        run.may_destroy = False
-        problem = (
-            f"{losing} people would be erased or lose a whole place, which is unusually many. Check the clock and"
-            " the policy, then run `privmem jobs run --force`."
-        )
-        return Outcome(counts, "halted", problem)
-    if run.dry_run:
-        return Outcome(counts)
+    last, clock_problem = await _check_clock(run)
+    ahead = await vault.call(partial(log.count_after, day=vault.now().toordinal() + 1))
+    misdated = not run.doubts_clock and ahead != last.entries_ahead
+    rescheduled = not problem and scheduled_for != schedule.fingerprint
+    departures = await _departures(run, correct=misdated)
+    # Rows do not say which servers they mention, and their due days hold only for the policy and clock that set them.
+    due, counts = await _survey(run, schedule, departures, everyone=bool(departures) or rescheduled or misdated)
+    if not run.dry_run:
+        counts = await _enforce_all(run, schedule, due, departures, damaged=counts["damaged"])
+        if departures:
+            await vault.change_meta(DEPARTURES, Departures, lambda all_: dict(all_.items() - departures.items()))
+        if rescheduled:
+            await vault.change_meta(SCHEDULED_FOR, Fingerprint, lambda _: schedule.fingerprint)
+        if misdated:
+            await vault.change_meta(LAST_RUN, LastRun, lambda _: structs.replace(last, entries_ahead=ahead))
+        await vault.scrub()
+    problem = clock_problem or problem
+    return Outcome(counts, "halted" if problem else "ok", problem)
 
-    done = Counter(dict.fromkeys(counts, 0) | {"damaged": counts["damaged"]})
-    for start in range(0, len(due), BATCH):
-        lookups = [item.lookup for item in due[start : start + BATCH]]
-        done.update(await vault.run(partial(_enforce, core, lookups, departures), lookups, synced=True))
-        await run.breathe()
-    if everyone:
-        await vault.change_meta(DEPARTURES, Departures, lambda all_: dict(all_.items() - departures.items()))
-        await vault.change_meta(SCHEDULED_FOR, tuple[int, ...], lambda _: core.schedule.fingerprint)
-    await vault.scrub()
-    return Outcome(dict(done))
+
+async def _check_clock(run: Run) -> tuple[LastRun, str | None]:
+    """Note this run, and set the time that all of its jobs go by."""
+    vault, schedule, now = run.core.vault, run.core.schedule, run.now
+    last = schedule.after(await _last_run(run.core), now, force=run.force)
+    if not run.dry_run:
+        await vault.change_meta(LAST_RUN, LastRun, lambda _: last)
+    run.now, run.doubts_clock = schedule.believed(last, now), last.doubted_since is not None
+    if run.now == now:
+        return last, None
+    return last, (
+        f"By the clock the jobs last ran {(now - run.now).days} days ago, so what fell due since then is kept."
+        f" Check the clock. If it is right, {_FORCE}, or they believe it by themselves after"
+        f" {moment((last.doubted_since or now) + NEW_TIME_HOLDS)}."
+    )
+
+
+async def _last_run(core: Core) -> LastRun:
+    last = await core.vault.read_meta(LAST_RUN, LastRun)
+    scheduled_for = await core.vault.read_meta(SCHEDULED_FOR, Fingerprint)
+    if last.at is None and scheduled_for:  # A store that version 0.1 kept has only its reports to go by.
+        report = (await core.vault.read_meta(JOB_REPORTS, JobReports)).get("retention")
+        return LastRun(report.finished_at if report else None, None, None)
+    return last
+
+
+async def _policy_problem(run: Run, scheduled_for: Fingerprint) -> str | None:
+    """A typo in `inactive_days` looks like this. So does a wrong clock at the very first run."""
+    core, policy = run.core, run.core.policy.retention
+    if scheduled_for and scheduled_for[0] <= policy.inactive_days:
+        return None
+    today = core.schedule.believed(await _last_run(core), run.now).toordinal()
+
+    def loses(record: SealedRecord) -> bool:
+        state = record.state
+        chose_it = state.retention_days is not None and state.retention_days <= policy.inactive_days
+        has_lapsed = core.schedule.has_lapsed_anywhere if scheduled_for else core.schedule.has_lapsed
+        return not chose_it and has_lapsed(state, today)
+
+    seen = Counter([losing async for losing in core.vault.scan(loses)])
+    losing, usual = seen[True], policy.halt_above_share * seen.total()
+    if losing <= policy.halt_above_people or losing <= usual or (not scheduled_for and seen[False]):
+        return None
+    return (
+        f"{losing} people would be erased or lose a whole place, which is unusually many."
+        f" Check the clock and retention.inactive_days, then {_FORCE}."
+    )
+
+
+async def _departures(run: Run, *, correct: bool) -> Departures:
+    """Those whose grace has run out. With `correct`, a countdown that starts in the future starts now."""
+    vault, grace = run.core.vault, timedelta(days=run.core.policy.retention.departed_server_days)
+    departures = await vault.read_meta(DEPARTURES, Departures)
+    if correct and departures and not run.dry_run:
+        latest = run.now + timedelta(days=1)
+        await vault.change_meta(DEPARTURES, Departures, lambda all_: {k: min(at, latest) for k, at in all_.items()})
+    return {server: at for server, at in departures.items() if at + grace <= run.now}
 
 
 async def _survey(
-    core: Core, now: datetime, departures: Mapping[int, datetime], *, everyone: bool
+    run: Run, schedule: Schedule, departures: Departures, *, everyone: bool
 ) -> tuple[list[_Due], dict[str, int]]:
-    schedule, today = core.schedule, now.toordinal()
+    core, now, today = run.core, run.now, run.now.toordinal()
     gone: dict[Place, datetime] = dict(departures.items())
 
-    def look(record: SealedRecord) -> _Due:
-        erased, idle = schedule.has_lapsed(record.state, today), schedule.idle_past_the_policy(record.state, today)
+    def look(record: SealedRecord) -> list[_Due]:
+        erased = schedule.has_lapsed(record.state, today)
         facts = 0 if erased else len(schedule.overdue(record, now, gone))
-        return _Due(record.lookup, erased, idle, facts, schedule.due_day(record) != record.stored_due_day)
+        misdated = record.state.is_ahead_of(today) or core.schedule.due_day(record) != record.stored_due_day
+        return [_Due(record.lookup, erased, facts)] if erased or facts or misdated else []
 
-    due, damaged = [], 0
-    async for item in core.vault.scan(look, due_by=None if everyone else today):
-        if item is None:
-            damaged += 1
-        elif item.erased or item.facts or item.rescheduled:
-            due.append(item)
+    due: list[_Due] = []
+    damaged = 0
+    async for found in core.vault.scan(look, due_by=None if everyone else today):
+        damaged += found is None
+        due += found or ()
     return due, {"erased": sum(i.erased for i in due), "facts": sum(i.facts for i in due), "damaged": damaged}
 
 
-async def _is_unusual(core: Core, people: int) -> bool:
-    policy = core.policy.retention
-    if people <= policy.halt_above_people:
-        return False
-    return people > policy.halt_above_share * await core.vault.call(lambda store: store.count_records())
+async def _enforce_all(
+    run: Run, schedule: Schedule, due: list[_Due], departures: Departures, *, damaged: int
+) -> dict[str, int]:
+    done = Counter(erased=0, facts=0, damaged=damaged)
+    for start in range(0, len(due), BATCH):
+        lookups = [item.lookup for item in due[start : start + BATCH]]
+        enforce = partial(_enforce, schedule, run.now, lookups, departures)
+        done.update(await run.core.vault.run(enforce, lookups, synced=True))
+        await run.breathe()
+    return dict(done)
 
 
-def _enforce(core: Core, lookups: list[bytes], departures: Mapping[int, datetime], session: Session) -> Counter[str]:
+def _enforce(
+    schedule: Schedule, now: datetime, lookups: list[bytes], departures: Mapping[int, datetime], session: Session
+) -> Counter[str]:
     """Each record is judged again, since its owner or the bot may have come back since the survey."""
     current = session.keyring.read_meta(session.store, DEPARTURES, Departures) if departures else {}
     gone: dict[Place, datetime] = dict(departures.items() & current.items())
     counts: Counter[str] = Counter()
     for lookup in lookups:
         try:
-            if record := session.open(lookup):
-                counts += _enforce_on(core, session, record, gone)
+            if record := session.open_as_stored(lookup):
+                counts["facts"] += session.enforce_retention(record, schedule, now, gone)
+                counts["erased"] += not session.exists(lookup)
         except DamagedRecord:
             counts["damaged"] += 1
     return counts
-
-
-def _enforce_on(core: Core, session: Session, record: SealedRecord, gone: Mapping[Place, datetime]) -> Counter[str]:
-    if core.schedule.has_lapsed(record.state, session.today):
-        session.erase(record.lookup)
-        session.log_erasure(crypto.random_bytes(TOKEN_BYTES))
-        return Counter(erased=1)
-    if overdue := core.schedule.overdue(record, session.now, gone):
-        refresh_index(record)
-        record.destroy(overdue)
-        session.log(record, "expire", "job", None)
-    session.put(record)
-    return Counter(facts=len(overdue))

@@ -2,6 +2,7 @@
 
 import asyncio
 from dataclasses import dataclass
+from datetime import datetime
 from typing import Literal
 
 from msgspec import Struct, field
@@ -14,10 +15,13 @@ BREATH_SECONDS = 0.002
 @dataclass
 class Run:
     core: Core
+    now: datetime
+    """The time to destroy by. The retention job sets it back if the clock has jumped."""
     dry_run: bool = False
     force: bool = False
     may_destroy: bool = True
-    """Cleared when retention halts or fails: if the clock or the policy is wrong, pruning would be wrong too."""
+    """Cleared when the policy is in doubt or a job has failed, since pruning might be wrong too."""
+    doubts_clock: bool = False
 
     async def breathe(self) -> None:
         """Between batches, so that other processes get the write lock."""

@@ -9,13 +9,14 @@ from functools import partial
 from typing import TYPE_CHECKING
 
 from privmem.errors import PrivmemError
-from privmem.jobs.access_log import seal_access_log
 from privmem.jobs.backups import keep_backups, keep_ledgers, update_ledgers
 from privmem.jobs.retention import enforce_retention
 from privmem.jobs.run import Outcome, Run
 from privmem.records.reports import JobReport
 from privmem.service.core import Core
 from privmem.service.oversight import JOB_REPORTS, JobReports
+from privmem.store import log
+from privmem.vault.chain import BATCH, Chain
 
 if TYPE_CHECKING:
     from apscheduler.schedulers.asyncio import AsyncIOScheduler
@@ -26,6 +27,34 @@ Job = Callable[[Run], Awaitable[Outcome]]
 
 EVERY_MINUTES = 60
 LEDGERS_EVERY_SECONDS = 60
+
+
+async def seal_access_log(run: Run) -> Outcome:
+    """Fold, seal and prune the log, then write its checkpoint."""
+    vault = run.core.vault
+    chain, today = Chain(vault.keyring, vault.folder), run.now.toordinal()
+    # Checked first, and the head file left as it is: a new checkpoint would cover up a rollback.
+    problem = await vault.call(chain.head_problem)
+    counts = {"sealed": 0, "pruned": 0}
+    if not run.dry_run:
+        while await vault.transact(partial(log.file_inbox, limit=BATCH)) == BATCH:
+            await run.breathe()
+        after: tuple[int, bytes] | None = (0, b"")
+        while after:
+            after, sealed = await vault.transact(partial(chain.fold_and_seal, after=after, today=today))
+            counts["sealed"] += sealed
+            await run.breathe()
+    if problem:
+        return Outcome(counts, "failed", problem)
+    if not run.dry_run:
+        first_day = today - run.core.policy.retention.log_days
+        while run.may_destroy and (pruned := await vault.transact(partial(chain.prune, before_day=first_day))):
+            counts["pruned"] += pruned
+            await run.breathe()
+        await vault.call(chain.write_head)
+    return Outcome(counts)
+
+
 JOBS: dict[str, Job] = {
     "retention": enforce_retention,
     "access-log": seal_access_log,
@@ -72,7 +101,7 @@ class Jobs:
 
     async def run(self, *, dry_run: bool = False, force: bool = False) -> list[JobReport]:
         """Run every job once. `force` goes ahead with a retention run that would halt."""
-        run = Run(self._core, dry_run, force)
+        run = Run(self._core, self._core.vault.now(), dry_run, force)
         with suppress(PrivmemError):  # Each process has counts of its own. If the store is down, the reports say so.
             await self._core.vault.write_read_counts()
         async with self._core.vault.jobs_lock(wait=False) as ours:

@@ -34,9 +34,15 @@ class State(Private):
     """The models and endpoints that they were last asked about, and that `consent` answers."""
     welcomed: bool = False
 
-    def note_activity(self, today: int, places: Iterable[Place | None]) -> None:
-        """A clock that is behind never makes them seem idle."""
+    def note_activity(self, today: int, places: Iterable[Place | None]) -> bool:
+        """True if that moved a day on. A clock that is behind never makes them seem idle."""
+        stale = [place for place in places if place is not None and self.active_in.get(place, today) < today]
+        if not stale and self.active_on >= today:
+            return False
         self.active_on = max(self.active_on, today)
-        for place in places:
-            if place in self.active_in:
-                self.active_in[place] = max(self.active_in[place], today)
+        self.active_in |= dict.fromkeys(stale, today)
+        return True
+
+    def is_ahead_of(self, today: int) -> bool:
+        """Whether a clock that was wrong has dated their activity. Two hosts may disagree about midnight."""
+        return self.active_on > today + 1

@@ -53,16 +53,15 @@ class Core:
         return self.vault.run(lambda session: work(session, session.open(lookup)), (lookup,), synced=synced)
 
     def usable(self, session: Session, record: SealedRecord, actor: Actor, place: Place | None) -> list[Fact]:
-        """The facts for `place`, or all of them. The bot gets none whose retention has run out, job or no job."""
-        lapsed = self.schedule.lapsed_places(record.state, session.today) if actor.role == "bot" else ()
-        return record.unexpired(session.now, lapsed) if place is None else readable(record, place, session.now, lapsed)
+        """The facts for `place`, or all of them."""
+        return record.unexpired(session.now) if place is None else readable(record, place, session.now)
 
     def log_read(
         self, session: Session, record: SealedRecord, actor: Actor, action: Action, place: Place | None = None
     ) -> None:
         place = actor.place if place is None else place
         session.log(record, action, actor.role, place)
-        if self._note_activity(session, record, actor, place, revives=actor.role == "person"):
+        if (actor.role == "person" or not record.state.paused) and note_use(session, record, actor, place):
             session.put(record)
 
     def store_change(
@@ -78,30 +77,21 @@ class Core:
         """Seal and log a changed record. `place` is where the change applies."""
         if place is not None:
             record.state.note_activity(session.today, (place,))
-        self._note_activity(session, record, actor, actor.place, revives=True)
+        note_use(session, record, actor, actor.place)
         session.log(record, action, actor.role, place if actor.place is None else actor.place, by_model=by_model)
         session.put(record)
 
-    def _note_activity(
-        self, session: Session, record: SealedRecord, actor: Actor, place: Place | None, *, revives: bool
-    ) -> bool:
-        """True if that changed the record, which is once a day for each place. An operator's look is no activity."""
-        if actor.role not in ("bot", "person"):
-            return False
-        state, today = record.state, session.today
-        renamed = actor.display_name is not None and actor.display_name != state.display_name
-        if renamed:
-            state.display_name = actor.display_name
-        stale = [
-            where for where in (place, EVERYWHERE) if where is not None and state.active_in.get(where, today) < today
-        ]
-        if not stale and state.active_on >= today:
-            return renamed
-        if not revives:
-            if state.paused or self.schedule.has_lapsed(state, today):
-                return renamed
-            lapsed = self.schedule.lapsed_places(state, today)
-            stale = [where for where in stale if where not in lapsed]
-        changed = renamed or bool(stale) or state.active_on < today
-        record.state.note_activity(today, stale)
-        return changed
+
+def note_use(session: Session, record: SealedRecord, actor: Actor, place: Place | None) -> bool:
+    """The person's own use counts for all their places, the bot's for `place`, and an operator's for none.
+
+    True if that changed the record, which is once a day for each place.
+    """
+    if actor.role not in ("bot", "person"):
+        return False
+    state = record.state
+    renamed = actor.display_name is not None and actor.display_name != state.display_name
+    if renamed:
+        state.display_name = actor.display_name
+    places = state.active_in if actor.role == "person" else (place, EVERYWHERE)
+    return state.note_activity(session.today, places) or renamed

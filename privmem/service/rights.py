@@ -14,7 +14,7 @@ from privmem.records.reports import LogEntry, PersonSettings, Receipt
 from privmem.records.state import State
 from privmem.records.subjects import Actor
 from privmem.service.consulting import consent_of
-from privmem.service.core import Core
+from privmem.service.core import Core, note_use
 from privmem.store.log import Entry
 from privmem.vault import crypto
 from privmem.vault.events import READS, open_event, open_for_owner
@@ -29,8 +29,13 @@ class Unchanged(Enum):
 UNCHANGED = Unchanged.UNCHANGED
 
 
-async def settings(core: Core, subject: str) -> PersonSettings:
-    return await core.on_record(subject, lambda _, record: _settings_of(core, record), synced=False)
+async def settings(core: Core, subject: str, actor: Actor | None = None) -> PersonSettings:
+    def work(session: Session, record: SealedRecord | None) -> PersonSettings:
+        if record and actor and actor.role == "person" and note_use(session, record, actor, None):
+            session.put(record)
+        return _settings_of(core, record)
+
+    return await core.on_record(subject, work, synced=False)
 
 
 async def set_paused(core: Core, actor: Actor, subject: str, *, paused: bool) -> PersonSettings:
@@ -71,6 +76,7 @@ async def configure(
             state.default_place = place
         if days is not UNCHANGED:
             state.retention_days = days
+            state.note_activity(session.today, state.active_in)  # The new period starts now, whoever sets it.
         core.store_change(session, record, actor, "configure")
         return _settings_of(core, record)
 

@@ -33,6 +33,11 @@ def entries_of(store: Store, token: bytes) -> list[Entry]:
     return [Entry(*values[:4]) for values in found]
 
 
+def count_after(store: Store, day: int) -> int:
+    """The unsealed entries that are dated later than `day`."""
+    return sum(store.run(f"SELECT count(*) FROM {table} WHERE day > ?", (day,))[0][0] for table in UNSEALED_TABLES)
+
+
 def scan_unsealed(store: Store, table: UnsealedTable, after_id: int, limit: int) -> list[Entry]:
     found = store.run(f"SELECT id, day, token, body FROM {table} WHERE id > ? ORDER BY id LIMIT ?", (after_id, limit))
     return [Entry(*values) for values in found]

@@ -1,23 +1,26 @@
 """The records of one transaction. Operations stage their writes here, and all of them reach the store together."""
 
 from collections import ChainMap
-from collections.abc import Callable, Collection
+from collections.abc import Callable, Collection, Mapping
 from contextlib import suppress
 from datetime import datetime
+from functools import cached_property
 from itertools import islice
 
 from msgspec import msgpack
 
-from privmem.errors import DamagedRecord
+from privmem.config.retention import LAST_RUN, SCHEDULED_FOR, Fingerprint, LastRun, Schedule
+from privmem.errors import DamagedRecord, StoreUnavailable
 from privmem.records.facts import Place
 from privmem.records.record import Held, Record, Vectors
 from privmem.records.reports import Action
 from privmem.store.base import Row, Store
 from privmem.store.log import Entry, NewEntry, append, entries_of
+from privmem.vault import crypto
 from privmem.vault.erasures import cells_of, note_erasures
 from privmem.vault.events import READS, Event, Read, ReadCounts, seal_details, seal_event
 from privmem.vault.keyring import Keyring
-from privmem.vault.sealed import SealedRecord, new_state
+from privmem.vault.sealed import TOKEN_BYTES, SealedRecord, new_state
 
 BACKUPS = "backups"
 """The meta value that lists the store's backup folders. Absent until the first backup."""
@@ -30,7 +33,7 @@ class Session:
         self,
         store: Store,
         keyring: Keyring,
-        due_day: Callable[[Record], int],
+        schedule: Schedule,
         counts: ReadCounts,
         lookups: Collection[bytes],
         now: datetime,
@@ -40,22 +43,27 @@ class Session:
         self.now = now
         self.today = now.toordinal()
         self.needs_scrub = False
-        self._due_day = due_day
+        self._schedule = schedule
         self._stored = store.load(lookups)
         self._rows: dict[bytes, Row | None] = {}
         self._vectors: dict[bytes, bytes | None] = {}
         self._entries: list[NewEntry] = []
         self._notices: list[tuple[bytes, bool]] = []
         self._erased: list[bytes] = []
+        self._withheld: set[bytes] = set()
+        self._changing = False
         self._counts = counts
         self._first_reads: dict[Read, bytes] = {}
         self._repeats: list[Read] = []
         self._counts_written: list[Read] = []
 
-    def attempt(self, work: Callable[["Session"], object]) -> object:
+    def attempt(self, work: Callable[["Session"], object], *, changing: bool) -> object:
         """Run one operation. If it fails, it leaves nothing staged, and the others go on."""
+        self._changing = changing
+        self._withheld.clear()
         rows, vectors = self._rows.copy(), self._vectors.copy()
-        entries, notices, repeats, firsts = map(len, (self._entries, self._notices, self._repeats, self._first_reads))
+        entries, notices = len(self._entries), len(self._notices)
+        firsts, repeats = len(self._first_reads), len(self._repeats)
         try:
             return work(self)
         except Exception:
@@ -68,9 +76,65 @@ class Session:
         return self._row(lookup) is not None
 
     def open(self, lookup: bytes) -> SealedRecord | None:
-        """A private copy of the record: changes to it count only after `put`."""
+        """A private copy of the record, with nothing in it that has lapsed. Changes to it count only after `put`."""
+        record, schedule = self.open_as_stored(lookup), self._schedule
+        if record and (schedule.has_lapsed_anywhere(record.state, self.today) or record.state.is_ahead_of(self.today)):
+            return self._without_lapsed(record)
+        return record
+
+    def open_as_stored(self, lookup: bytes) -> SealedRecord | None:
+        """For the retention job alone."""
         row = self._row(lookup)
         return SealedRecord.open(self.keyring, row) if row else None
+
+    def _without_lapsed(self, stored: SealedRecord) -> SealedRecord | None:
+        """What has certainly lapsed is destroyed, and what has lapsed by a doubtful clock or policy is withheld."""
+        certain = self._schedule.no_shorter_than(self._scheduled_for)
+        believed = certain.believed(self._last_run, self.now)
+        if certain.has_lapsed_anywhere(stored.state, believed.toordinal()) or self._is_misdated(stored):
+            self.enforce_retention(stored, certain, believed, {})
+        record = self.open_as_stored(stored.lookup)
+        if record is None or not self._schedule.has_lapsed_anywhere(record.state, self.today):
+            return record
+        if self._changing:  # Storing it would either destroy what is withheld, or revive it.
+            raise StoreUnavailable("error-retention-waiting")
+        self._withheld.add(record.lookup)
+        if self._schedule.has_lapsed(record.state, self.today):
+            return None
+        self._schedule.remove_overdue(record, self.now, {})
+        return record
+
+    def enforce_retention(
+        self, record: SealedRecord, schedule: Schedule, now: datetime, departures: Mapping[Place, datetime]
+    ) -> int:
+        """Destroy the record, or else what is overdue in it. Returns how many facts the latter took."""
+        state = record.state
+        if schedule.has_lapsed(state, now.toordinal()):
+            self._destroy(record.lookup)
+            self.log_erasure(crypto.random_bytes(TOKEN_BYTES))
+            return 0
+        if self._is_misdated(record):
+            state.active_on = self.today
+            state.active_in = {place: min(day, self.today) for place, day in state.active_in.items()}
+            for retired in record.history.retired:
+                retired.retired_at = min(retired.retired_at, self.now)
+        if destroyed := schedule.remove_overdue(record, now, departures):
+            self.log(record, "expire", "job", None)
+        self.put(record)
+        return destroyed
+
+    def _is_misdated(self, record: Record) -> bool:
+        """Only the last run can tell a date that is ahead from a clock that is behind."""
+        last_at = self._last_run.at
+        return last_at is not None and last_at <= self.now and record.state.is_ahead_of(self.today)
+
+    @cached_property
+    def _last_run(self) -> LastRun:
+        return self.keyring.read_meta(self.store, LAST_RUN, LastRun)
+
+    @cached_property
+    def _scheduled_for(self) -> Fingerprint:
+        return self.keyring.read_meta(self.store, SCHEDULED_FOR, Fingerprint)
 
     def incarnation(self, lookup: bytes) -> bytes:
         """Take this before slow work, and give it to `erased_since` afterwards. It serves with or without a record."""
@@ -98,9 +162,11 @@ class Session:
         return SealedRecord(self.keyring, new_state(subject, self.today), Held())
 
     def put(self, record: SealedRecord) -> None:
+        if record.lookup in self._withheld:  # A read's own bookkeeping, on a copy that is not whole.
+            return
         rekeying = record.destroyed_something
         vectors = self.vectors(record) if rekeying else None
-        self._rows[record.lookup] = record.seal(self._due_day(record))
+        self._rows[record.lookup] = record.seal(self._schedule.due_day(record))
         if rekeying:
             self._vectors[record.lookup] = record.seal_vectors(vectors) if vectors else None
             self.needs_scrub = True
@@ -108,10 +174,13 @@ class Session:
 
     def erase(self, lookup: bytes) -> None:
         """Destroy a record without opening it, so that a damaged one goes too."""
+        self._destroy(lookup)
+        self._erased.append(lookup)
+
+    def _destroy(self, lookup: bytes) -> None:
         self._rows[lookup] = self._vectors[lookup] = None
         # Also for someone who has no record: a ledger may know them from before a restore.
         self._notices.append((lookup, True))
-        self._erased.append(lookup)
         self.needs_scrub = True
 
     def tell_ledgers(self, record: SealedRecord) -> None:

@@ -8,8 +8,8 @@ from functools import partial
 from pathlib import Path
 from typing import TypeVar
 
+from privmem.config.retention import Schedule
 from privmem.errors import DamagedRecord
-from privmem.records.record import Record
 from privmem.store import log
 from privmem.store.base import Row, Store
 from privmem.vault.events import ReadCounts
@@ -26,13 +26,11 @@ JOB_LOCK_POLL_SECONDS = 0.1
 
 
 class Vault(Worker):
-    def __init__(
-        self, store: Store, keyring: Keyring, folder: Path, clock: Clock, due_day: Callable[[Record], int]
-    ) -> None:
+    def __init__(self, store: Store, keyring: Keyring, folder: Path, clock: Clock, schedule: Schedule) -> None:
         self.store = store
         self.keyring = keyring
         self.folder = folder
-        self.due_day = due_day
+        self._schedule = schedule
         self._clock = clock
         self._jobs_in_this_process = asyncio.Lock()
         self.read_counts = ReadCounts(keyring)
@@ -42,7 +40,7 @@ class Vault(Worker):
         return self._clock().astimezone(UTC)
 
     def _open_session(self, lookups: Collection[bytes]) -> Session:
-        return Session(self.store, self.keyring, self.due_day, self.read_counts, lookups, self.now())
+        return Session(self.store, self.keyring, self._schedule, self.read_counts, lookups, self.now())
 
     async def write_read_counts(self) -> None:
         for _ in range(0, len(self.read_counts.unwritten), COUNTS_A_COMMIT):

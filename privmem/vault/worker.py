@@ -53,7 +53,10 @@ class Worker(ABC):
         """Runs on the store's thread, after all other work."""
 
     def run(self, work: Callable[[Session], T], lookups: Collection[bytes], *, synced: bool) -> "asyncio.Future[T]":
-        """Run `work` on these records. Its result is released only once its writes and log entries are committed."""
+        """Run `work` on these records. Its result is released only once its writes and log entries are committed.
+
+        A change needs `synced`. Without it, `work` is taken for a read.
+        """
         return self._submit(work, lookups, synced)
 
     def call(self, work: Callable[[Store], T]) -> "asyncio.Future[T]":
@@ -138,7 +141,7 @@ class Worker(ABC):
         session = self._open_session(lookups)
         for task in batch:
             try:
-                task.result = session.attempt(task.work)
+                task.result = session.attempt(task.work, changing=task.synced)
             except self._store.driver_errors:
                 raise
             except Exception as error:  # noqa: BLE001 - One caller's fault is not the others'.

@@ -1,6 +1,7 @@
 """The privacy notice and the erasure receipt, as light Markdown that also reads well as plain text."""
 
 from collections.abc import Sequence
+from datetime import timedelta
 from functools import partial
 
 from privmem.config.policy import Policy
@@ -15,6 +16,7 @@ def privacy_notice(
     has_backups: bool,
     erasure_reaches_storage: bool,
     locale: str = ENGLISH,
+    own_retention: timedelta | None = None,
 ) -> str:
     """What is stored, who gets it and for how long. Every figure and name in it comes from the arguments."""
     words = partial(say, locale)
@@ -27,7 +29,9 @@ def privacy_notice(
             words(f"notice-sensitive-{policy.screen.sensitive}"),
         ],
         "notice-shared": _recipients(policy, merge_models, locale),
-        "notice-kept": _retention(policy, locale, has_backups=has_backups, scrubs=erasure_reaches_storage),
+        "notice-kept": _retention(
+            policy, own_retention, locale, has_backups=has_backups, scrubs=erasure_reaches_storage
+        ),
         "notice-rights": [
             words("notice-rights-see"),
             words("notice-rights-change"),
@@ -65,10 +69,12 @@ def _recipients(policy: Policy, merge_models: Sequence[str], locale: str) -> lis
     return [*lines, words(f"notice-merge-{policy.model.consent}", models=", ".join(merge_models))]
 
 
-def _retention(policy: Policy, locale: str, *, has_backups: bool, scrubs: bool) -> list[str]:
+def _retention(policy: Policy, own: timedelta | None, locale: str, *, has_backups: bool, scrubs: bool) -> list[str]:
     words, retention = partial(say, locale), policy.retention
+    days = min(own.days, retention.inactive_days) if own else retention.inactive_days
+    whose = f" {words('notice-kept-own', days=retention.inactive_days)}" if days < retention.inactive_days else ""
     lines = [
-        words("notice-kept-inactive", days=retention.inactive_days),
+        words("notice-kept-inactive", days=days) + whose,
         words("notice-kept-retired", days=retention.retired_days),
         words("notice-kept-departed", days=retention.departed_server_days),
         words("notice-kept-log", days=retention.log_days),

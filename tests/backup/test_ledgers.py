@@ -223,22 +223,29 @@ async def test_scheduled_backups_are_made_when_due_and_pruned_when_old(open_memo
     ]
 
 
-async def test_the_last_archive_outlives_failing_backups(open_memory, folder, clock):
+async def test_the_newest_three_archives_outlive_failing_backups(open_memory, folder, clock):
     memory = await open_memory(backup_dir=folder)
-    await memory.backup(folder)
-    last = await memory.backup(folder)
+    *_, third, second, last = [await memory.backup(folder) for _ in range(5)]
     last.ledger.write_bytes(b"damaged")
     clock.advance(days=100)
 
     assert (await job(memory, "backups")).outcome == "failed"
-    assert list(folder.glob("*.archive")) == [last.archive]
+    assert set(folder.glob("*.archive")) == {third.archive, second.archive, last.archive}
     assert last.ledger.read_bytes() == b"damaged"
+
+
+async def test_an_archive_from_a_clock_that_was_ahead_is_pruned_like_any_other(open_memory, folder, clock):
+    memory = await open_memory(backup_dir=folder)
+    for days in (0, 3000, -2999, 1, 1):
+        clock.advance(days=days)
+        await memory.jobs.run()
+    assert max(folder.glob("*.archive")).name == f"privmem-{clock.now:%Y%m%d}T120000Z.archive"
 
 
 async def test_nothing_is_pruned_while_retention_is_halted(open_memory, folder, clock):
     memory = await open_memory("[retention]\nhalt_above_people = 0", backup_dir=folder)
     await memory.save(1, "I like tea", place=7)
-    archive = (await memory.backup(folder)).archive
+    archive, *_ = [(await memory.backup(folder)).archive for _ in range(4)]
     clock.advance(days=5000)
 
     assert (await job(memory, "retention")).outcome == "halted"

@@ -164,3 +164,17 @@ async def test_an_import_that_names_no_place_is_for_dms(world):
 async def test_a_file_past_the_limit_is_refused_without_being_fetched(world, monkeypatch):
     monkeypatch.delattr("discord.Attachment.read")
     assert "larger than 5 MB" in await world.alice.run("memory import", file=("big.txt", b"a" * 6_000_000))
+
+
+async def test_the_panel_and_the_notice_say_what_the_chosen_period_will_destroy(world, clock):
+    await world.alice_dm.save("I have a cat")
+    clock.advance(days=30)
+    panel = await (await world.alice.run("memory settings")).choose("how long", "7 days")
+    last_moment = (clock.now + timedelta(days=8)).replace(hour=0)
+    assert f"before <t:{last_moment.timestamp():.0f}:d>" in panel
+    assert "still erased when its time runs out" in await panel.press("Pause")
+    notice = await world.alice.run("memory privacy")
+    assert ("erased after 7 days" in notice, "default is 730 days" in notice) == (True, True)
+    assert "erased after 730 days" in await world.bob.run("memory privacy")
+    await world.memory.jobs.run()
+    assert await world.facts(world.alice) == {"I have a cat": "dm"}

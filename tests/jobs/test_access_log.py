@@ -9,6 +9,8 @@ from privmem import Refused, StoreUnavailable
 from privmem.vault import chain, events
 from tests.looking import GUILD, KIM, SAM, run_sql
 
+RARE_RUNS = "[retention]\nlongest_gap_days = 400"
+
 
 async def sealed_log(memory, saves=6):
     for n in range(saves):
@@ -144,7 +146,8 @@ async def test_verify_catches_a_rolled_back_database_even_once_it_has_grown_agai
 
 
 @pytest.mark.both_backends
-async def test_the_log_verifies_after_erasure_and_pruning(memory, clock):
+async def test_the_log_verifies_after_erasure_and_pruning(open_memory, clock):
+    memory = await open_memory(RARE_RUNS)
     await sealed_log(memory)
     await memory.erase(KIM)
     clock.advance(days=300)
@@ -157,7 +160,8 @@ async def test_the_log_verifies_after_erasure_and_pruning(memory, clock):
     assert (verification.ok, verification.log_entries) == (True, 2)
 
 
-async def test_an_entry_from_a_clock_that_was_ahead_holds_up_no_pruning(memory, clock):
+async def test_an_entry_from_a_clock_that_was_ahead_holds_up_no_pruning(open_memory, clock):
+    memory = await open_memory(RARE_RUNS)
     clock.advance(days=3000)
     await memory.save(KIM, "I love tea", place=GUILD)
     clock.advance(days=-3000)

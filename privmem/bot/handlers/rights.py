@@ -1,6 +1,8 @@
 """`/memory erase`, `/memory log` and `/memory privacy`."""
 
-from privmem import LogEntry, Memory
+from contextlib import suppress
+
+from privmem import DamagedRecord, LogEntry, Memory
 from privmem.bot.layout import page_of, question
 from privmem.bot.reply import DONE, Reply
 from privmem.bot.text import chip, clipped, escaped, timestamp
@@ -31,13 +33,16 @@ async def access_log(turn: Turn, *, page: int = 0) -> Reply:
 
 
 async def privacy(turn: Turn) -> Reply:
-    memory = turn.memory
+    memory, own = turn.memory, None
+    with suppress(DamagedRecord):  # The notice is for everyone.
+        own = (await memory.settings(turn.user)).retention
     notice = privacy_notice(
         memory.policy,
         merge_models=memory.merge_models,
         has_backups=await memory.has_backups(),
         erasure_reaches_storage=memory.erasure_reaches_storage,
         locale=turn.locale,
+        own_retention=own,
     )
     return Reply(turn.say("privacy-title"), [notice])
 

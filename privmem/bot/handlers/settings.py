@@ -1,14 +1,14 @@
 """`/memory settings`, and the question about the merge model."""
 
 from collections.abc import Awaitable, Callable
-from datetime import timedelta
+from datetime import UTC, datetime, time, timedelta
 from functools import partial
 
 import discord
 
 from privmem import DM, EVERYWHERE, PersonSettings, Refused
 from privmem.bot.reply import DONE, Button, Control, Handler, Menu, Reply
-from privmem.bot.text import chip, clipped, escaped
+from privmem.bot.text import chip, clipped, escaped, timestamp
 from privmem.bot.turn import Turn
 
 RETENTION_DAYS = (7, 30, 90, 180, 365)
@@ -65,10 +65,14 @@ def _panel(turn: Turn, settings: PersonSettings) -> Reply:
 def _summary(turn: Turn, settings: PersonSettings) -> list[str]:
     place, longest = settings.default_place, turn.memory.policy.retention.inactive_days
     place_name = turn.say("place-where-said") if place is None else escaped(turn.place_name(place))
+    days = min(settings.retention.days, longest) if settings.retention else longest
+    # Opening the panel counts as use in every place, so all of them have the same last day.
+    lapses_at = datetime.combine(turn.memory.now().date() + timedelta(days + 1), time(), UTC)
+    lapse = f" {turn.say('settings-lapse', at=timestamp(lapses_at))}" if settings.has_record else ""
     lines = [
         turn.say("settings-paused" if settings.paused else "settings-active"),
         turn.say("settings-place", place=place_name),
-        turn.say("settings-retention", days=min(settings.retention.days, longest) if settings.retention else longest),
+        turn.say("settings-retention", days=days) + lapse,
     ]
     if turn.memory.merge_models:
         state = turn.say("settings-model-on" if _model_allowed(turn, settings) else "settings-model-off")
