@@ -5,6 +5,8 @@ from contextlib import suppress
 from datetime import datetime, timedelta
 from enum import Enum
 
+from msgspec import structs
+
 from privmem.errors import DamagedRecord, Refused
 from privmem.records.facts import Place, as_place
 from privmem.records.record import Record
@@ -12,10 +14,10 @@ from privmem.records.reports import LogEntry, PersonSettings, Receipt
 from privmem.records.state import State
 from privmem.records.subjects import Actor
 from privmem.service.consulting import consent_of
-from privmem.service.core import Core
+from privmem.service.core import Core, note_use
 from privmem.store.log import Entry
 from privmem.vault import crypto
-from privmem.vault.events import open_event, open_for_owner
+from privmem.vault.events import READS, open_event, open_for_owner
 from privmem.vault.sealed import TOKEN_BYTES, SealedRecord
 from privmem.vault.session import Session
 
@@ -27,8 +29,13 @@ class Unchanged(Enum):
 UNCHANGED = Unchanged.UNCHANGED
 
 
-async def settings(core: Core, subject: str) -> PersonSettings:
-    return await core.on_record(subject, lambda _, record: _settings_of(core, record), synced=False)
+async def settings(core: Core, subject: str, actor: Actor | None = None) -> PersonSettings:
+    def work(session: Session, record: SealedRecord | None) -> PersonSettings:
+        if record and actor and actor.role == "person" and note_use(session, record, actor, None):
+            session.put(record)
+        return _settings_of(core, record)
+
+    return await core.on_record(subject, work, synced=False)
 
 
 async def set_paused(core: Core, actor: Actor, subject: str, *, paused: bool) -> PersonSettings:
@@ -69,6 +76,7 @@ async def configure(
             state.default_place = place
         if days is not UNCHANGED:
             state.retention_days = days
+            state.note_activity(session.today, state.active_in)  # The new period starts now, whoever sets it.
         core.store_change(session, record, actor, "configure")
         return _settings_of(core, record)
 
@@ -103,14 +111,19 @@ async def access_log(core: Core, actor: Actor, subject: str) -> list[LogEntry]:
 
 
 def open_entries(core: Core, state: State, sealed: list[Entry]) -> list[LogEntry]:
-    """A log can be long, so this runs outside the transaction."""
+    """Newest first, with a day's equal reads as one. A log can be long, so this runs outside the transaction."""
     first_day = core.vault.now().toordinal() - core.policy.retention.log_days
     entries = []
-    for entry in sealed:
-        if entry.day >= first_day:
+    for stored in sealed:
+        if stored.day >= first_day:
             with suppress(DamagedRecord):  # `verify` reports it, and the person still gets the rest.
-                entries.append(open_for_owner(core.vault.keyring, state, entry))
-    return sorted(entries, key=lambda entry: entry.at)[::-1]
+                entries.append(open_for_owner(core.vault.keyring, state, stored))
+    counted: dict[object, LogEntry] = {}
+    for position, entry in enumerate(sorted(entries, key=lambda entry: entry.at)[::-1]):
+        key = (entry.at.date(), entry.action, entry.role, entry.place) if entry.action in READS else position
+        latest = counted.get(key)
+        counted[key] = structs.replace(latest, count=latest.count + entry.count) if latest else entry
+    return list(counted.values())
 
 
 async def erase(core: Core, subject: str) -> Receipt:

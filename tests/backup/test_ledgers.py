@@ -12,7 +12,7 @@ from privmem import Memory, SetupError
 from privmem.backup import registry
 from privmem.jobs import runner
 from privmem.maintenance import inspect_archive, restore
-from privmem.vault import copying
+from privmem.vault import snapshot
 from tests.backup.looking import EVERYONE, contents, facts_at, restorable, without
 
 both_backends = pytest.mark.both_backends
@@ -141,8 +141,8 @@ async def test_a_rolled_back_store_overwrites_no_newer_ledger(peopled, paths, se
 
 @both_backends
 async def test_live_calls_go_on_during_a_first_backup_and_hold_for_it(peopled, paths, folder, monkeypatch):
-    monkeypatch.setattr(copying, "RECORDS_A_READ", 1)
-    loop, read_log, receipts = asyncio.get_running_loop(), copying._read_log, []
+    monkeypatch.setattr(snapshot, "RECORDS_A_READ", 1)
+    loop, read_log, receipts = asyncio.get_running_loop(), snapshot._read_log, []
 
     async def meanwhile():
         receipts.append(await peopled.erase(1))
@@ -152,7 +152,7 @@ async def test_live_calls_go_on_during_a_first_backup_and_hold_for_it(peopled, p
         asyncio.run_coroutine_threadsafe(meanwhile(), loop).result(10)
         return read_log(*arguments)
 
-    monkeypatch.setattr(copying, "_read_log", after_the_records)
+    monkeypatch.setattr(snapshot, "_read_log", after_the_records)
     report = await peopled.backup(folder)
 
     assert (report.records, receipts[0].backups, receipts[0].scrub != "pending") == (3, "pending", True)
@@ -223,22 +223,29 @@ async def test_scheduled_backups_are_made_when_due_and_pruned_when_old(open_memo
     ]
 
 
-async def test_the_last_archive_outlives_failing_backups(open_memory, folder, clock):
+async def test_the_newest_three_archives_outlive_failing_backups(open_memory, folder, clock):
     memory = await open_memory(backup_dir=folder)
-    await memory.backup(folder)
-    last = await memory.backup(folder)
+    *_, third, second, last = [await memory.backup(folder) for _ in range(5)]
     last.ledger.write_bytes(b"damaged")
     clock.advance(days=100)
 
     assert (await job(memory, "backups")).outcome == "failed"
-    assert list(folder.glob("*.archive")) == [last.archive]
+    assert set(folder.glob("*.archive")) == {third.archive, second.archive, last.archive}
     assert last.ledger.read_bytes() == b"damaged"
+
+
+async def test_an_archive_from_a_clock_that_was_ahead_is_pruned_like_any_other(open_memory, folder, clock):
+    memory = await open_memory(backup_dir=folder)
+    for days in (0, 3000, -2999, 1, 1):
+        clock.advance(days=days)
+        await memory.jobs.run()
+    assert max(folder.glob("*.archive")).name == f"privmem-{clock.now:%Y%m%d}T120000Z.archive"
 
 
 async def test_nothing_is_pruned_while_retention_is_halted(open_memory, folder, clock):
     memory = await open_memory("[retention]\nhalt_above_people = 0", backup_dir=folder)
     await memory.save(1, "I like tea", place=7)
-    archive = (await memory.backup(folder)).archive
+    archive, *_ = [(await memory.backup(folder)).archive for _ in range(4)]
     clock.advance(days=5000)
 
     assert (await job(memory, "retention")).outcome == "halted"

@@ -1,11 +1,8 @@
 """`/memory erase`, `/memory log` and `/memory privacy`."""
 
-import asyncio
-from collections.abc import Iterable
+from contextlib import suppress
 
-from msgspec import structs
-
-from privmem import LogEntry, Memory
+from privmem import DamagedRecord, LogEntry, Memory
 from privmem.bot.layout import page_of, question
 from privmem.bot.reply import DONE, Reply
 from privmem.bot.text import chip, clipped, escaped, timestamp
@@ -14,8 +11,6 @@ from privmem.wording.notice import privacy_notice, receipt_text
 
 MODEL_NAME_CHARS = 80
 ENTRY_CHARS = 300
-
-_READS = ("show", "search", "recall", "preview", "log")
 
 
 async def ask_to_erase(turn: Turn) -> Reply:
@@ -31,37 +26,29 @@ async def erase(turn: Turn, memory: Memory, member: int) -> Reply:
 
 
 async def access_log(turn: Turn, *, page: int = 0) -> Reply:
-    # A busy bot can have recalled one person many thousands of times today.
-    entries = await asyncio.to_thread(_with_reads_counted, await turn.memory.access_log(turn.user))
+    entries = await turn.memory.access_log(turn.user)
     shown = page_of(turn, entries, page, access_log, lambda _: ENTRY_CHARS)
     lines = [_entry(turn, entry) for entry in shown.items] or [turn.say("log-empty")]
     return Reply(turn.say("log-title"), lines, shown.buttons, footer=shown.footer)
 
 
 async def privacy(turn: Turn) -> Reply:
-    memory = turn.memory
+    memory, own = turn.memory, None
+    with suppress(DamagedRecord):  # The notice is for everyone.
+        own = (await memory.settings(turn.user)).retention
     notice = privacy_notice(
         memory.policy,
         merge_models=memory.merge_models,
         has_backups=await memory.has_backups(),
         erasure_reaches_storage=memory.erasure_reaches_storage,
         locale=turn.locale,
+        own_retention=own,
     )
     return Reply(turn.say("privacy-title"), [notice])
 
 
 async def _erase_own(turn: Turn) -> Reply:
     return await erase(turn, turn.memory, turn.user)
-
-
-def _with_reads_counted(newest_first: Iterable[LogEntry]) -> list[LogEntry]:
-    """A day's equal reads become one entry, at the time of the latest."""
-    counted: dict[object, LogEntry] = {}
-    for at, entry in enumerate(newest_first):
-        key = (entry.at.date(), entry.action, entry.role, entry.place) if entry.action in _READS else at
-        latest = counted.get(key)
-        counted[key] = structs.replace(latest, count=latest.count + entry.count) if latest else entry
-    return list(counted.values())
 
 
 def _entry(turn: Turn, entry: LogEntry) -> str:
