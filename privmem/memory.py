@@ -20,8 +20,8 @@ from privmem.records.subjects import Actor, Role, User, subject_of
 from privmem.service import correcting, exporting, oversight, recalling, rights, showing
 from privmem.service.admission import admit_name
 from privmem.service.assembly import assemble
-from privmem.service.importing import Import
 from privmem.service.core import Core
+from privmem.service.importing import Import
 from privmem.service.rights import UNCHANGED, Unchanged
 from privmem.service.saving import Save
 from privmem.service.showing import Profile

@@ -10,12 +10,14 @@ its own, so it serves other processes and blocking code too.
 
 import json
 import re
+import select
+import socket
 import threading
 from dataclasses import dataclass, field
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
+from privmem.merge.decide import Relation
 from privmem.merge.judges import rules
-from privmem.merge.verdict import Relation
 
 PATIENCE_SECONDS = 20
 
@@ -26,6 +28,10 @@ class Request:
     headers: dict[str, str]
     raw: str
     closing: threading.Event
+    connection: socket.socket
+
+    def has_hung_up(self):
+        return bool(select.select([self.connection], [], [], 0)[0]) and not self.connection.recv(1, socket.MSG_PEEK)
 
     @property
     def body(self):
@@ -66,11 +72,11 @@ class Response:
     headers: dict[str, str] = field(default_factory=dict)
 
 
-def fact(text, kind="background", *, repeats=(), replaces=()):
+def fact(text, kind="background", *, repeats=(), replaces=(), unsure=()):
     """One fact of a plan. `replaces` holds numbers, or pairs of a number and what is still true."""
     pairs = [old if isinstance(old, tuple) else (old, "") for old in replaces]
     outdated = [{"number": number, "still_true": kept} for number, kept in pairs]
-    return {"text": text, "kind": kind, "repeats": list(repeats), "replaces": outdated}
+    return {"text": text, "kind": kind, "repeats": list(repeats), "replaces": outdated, "unsure": list(unsure)}
 
 
 def plan(*facts):
@@ -88,7 +94,8 @@ def _judged(new, held):
         new.text,
         new.kind,
         repeats=[n for n, verdict in verdicts.items() if verdict.relation is Relation.REPEATS],
-        replaces=[(n, v.remainder or "") for n, v in verdicts.items() if v.relation is Relation.CONTRADICTS],
+        replaces=[(n, v.remainder or "") for n, v in verdicts.items() if v.relation is Relation.REPLACES],
+        unsure=[n for n, verdict in verdicts.items() if verdict.relation is Relation.UNSURE],
     )
 
 
@@ -137,7 +144,9 @@ def _completion(request, answer):
 class _Handler(BaseHTTPRequestHandler):
     def do_POST(self):
         raw = self.rfile.read(int(self.headers["Content-Length"])).decode()
-        request = Request(self.path, {k.lower(): v for k, v in self.headers.items()}, raw, self.server.closing)
+        request = Request(
+            self.path, {k.lower(): v for k, v in self.headers.items()}, raw, self.server.closing, self.connection
+        )
         self.server.requests.append(request)
         answer = self.server.behaviour(request)
         response = answer if isinstance(answer, Response) else _completion(request, answer)

@@ -1,5 +1,6 @@
 import pytest
 
+from privmem.transfer.statements import Batch, Statement
 from tests.looking import GUILD, KIM, OTHER_GUILD, SAM, held, refusal, save_one, stored_texts, texts
 
 pytestmark = pytest.mark.both_backends
@@ -10,13 +11,69 @@ async def moved(memory):
     return await memory.save(SAM, "I moved to Berlin", place=GUILD)
 
 
-async def test_forgetting_destroys_the_fact_and_its_ancestors(memory):
+async def test_forgetting_a_wrong_correction_leaves_what_it_replaced_restorable(memory):
     await moved(memory)
-    await memory.save(SAM, "I love tea", place=GUILD)
     rome = await save_one(memory, "I moved to Rome")
-    assert (await memory.forget(SAM, rome.id)).removed == [rome]
-    assert await stored_texts(memory) == ["I love tea"]
+    change = await memory.forget(SAM, rome.id)
+    assert (change.removed, texts(change.older)) == ([rome], ["I moved to Berlin", "I live in Paris"])
     assert await refusal(memory.undo(SAM)) == "error-undo-final"
+    await memory.restore(SAM, change.older[0].id)
+    await memory.forget(SAM, change.older[1].id)
+    assert await stored_texts(memory) == ["I moved to Berlin"]
+
+
+async def test_forgetting_destroys_the_older_facts_that_hold_its_words(memory):
+    await memory.save(SAM, "I like tea, jazz and coffee", place=GUILD)
+    await memory.save(SAM, "I hate coffee", place=GUILD)
+    (tea,) = (await memory.save(SAM, "I hate jazz", place=GUILD)).kept
+    assert (await memory.forget(SAM, tea.id)).older == []
+    assert await stored_texts(memory) == ["I hate coffee", "I hate jazz"]
+
+
+@pytest.mark.parametrize("edit", [{"place": "everywhere"}, {"text": "I moved to Bern"}, {"text": "I moved to Berlin!"}])
+async def test_editing_or_widening_a_correction_leaves_what_it_replaced_restorable(memory, edit):
+    (berlin,) = (await moved(memory)).added
+    (edited,) = (await memory.edit(SAM, berlin.id, **edit)).added
+    assert texts((await memory.show(SAM)).retired) == ["I live in Paris"]
+    assert texts((await memory.forget(SAM, edited.id)).older) == ["I live in Paris"]
+
+
+async def test_restoring_a_trimmed_fact_leaves_no_remainder_beside_it(memory):
+    whole = await save_one(memory, "I like tea, jazz and coffee")
+    await memory.save(SAM, "I hate coffee", place=GUILD)
+    await memory.save(SAM, "I hate jazz", place=GUILD)
+    await memory.restore(SAM, whole.id)
+    assert await held(memory) == [whole.text]
+
+
+async def forget_topic(memory, topic, **keywords):
+    found = await memory.search_own(SAM, topic, match="topic")
+    return await memory.forget(SAM, *(fact.id for fact in found), topic=topic, **keywords)
+
+
+async def test_forgetting_a_topic_reaches_replaced_facts(memory):
+    await moved(memory)
+    await forget_topic(memory, "Paris")
+    assert await stored_texts(memory) == ["I moved to Berlin"]
+
+
+@pytest.mark.parametrize(
+    ("fact", "topic", "rest"),
+    [
+        ("I love drawing, kpop and baking", "kpop", ["I love drawing and baking"]),
+        ("I love to cook, read and swim", "cooking", ["I love to read and swim"]),
+        ("我喜歡爬山、桌遊和貓", "桌遊", ["我喜歡爬山和貓"]),
+        ("I live in Ghent and work at Norvik", "Ghent", ["I work at Norvik"]),
+        ("hi my name's Mia, I'm 21 and I love kpop", "kpop", ["my name's Mia", "I'm 21"]),
+        ("I love kpop", "kpop", []),
+    ],
+)
+async def test_forgetting_a_topic_leaves_the_rest_of_a_list_or_an_introduction(memory, fact, topic, rest):
+    await memory.import_(SAM, Batch([Statement(fact, whole=True)]))
+    assert texts((await forget_topic(memory, topic, dry_run=True)).kept) == rest
+    assert await held(memory) == [fact]
+    await forget_topic(memory, topic)
+    assert await stored_texts(memory) == rest
 
 
 async def test_a_retired_fact_can_be_forgotten(memory):
@@ -41,11 +98,11 @@ async def test_forgetting_a_place_leaves_no_trace_of_that_place_among_the_facts(
     assert (await memory.forget_place(KIM, GUILD)).removed == []
 
 
-async def test_an_edit_issues_a_new_id_and_keeps_nothing(memory):
+async def test_an_edit_issues_a_new_id_and_keeps_nothing_of_the_old_wording(memory):
     (berlin,) = (await moved(memory)).added
     (edited,) = (await memory.edit(SAM, berlin.id, "Call me Sam")).added
     assert (edited.kind, edited.place, edited.id != berlin.id) == ("name", GUILD, True)
-    assert await stored_texts(memory) == ["Call me Sam"]
+    assert await stored_texts(memory) == ["Call me Sam", "I live in Paris"]
 
 
 async def test_moving_a_fact_keeps_its_date_and_overrules_its_new_place(memory):

@@ -37,8 +37,7 @@ async def test_an_export_round_trips_into_whoever_imports_it(memory):
     for place in ("dm", GUILD, OTHER_GUILD):
         assert await held(memory, KIM, place) == await held(memory, SAM, place)
 
-    await memory.forget(KIM, copy.facts[0].id)
-    assert "I live in Paris" not in await stored_texts(memory, KIM)
+    assert texts((await memory.forget(KIM, copy.facts[0].id)).older) == ["I live in Paris"]
 
 
 async def test_importing_ones_own_export_adds_nothing(memory):
@@ -118,3 +117,26 @@ async def test_a_large_import_loses_no_save_that_was_made_while_it_was_merged(me
     monkeypatch.setattr(importing, "_merge", merge_after_a_save)
     await memory.import_(SAM, Batch([Statement(f"I love hobby{n}") for n in range(100)]))
     assert (len(await held(memory)), calls[0] != "privmem-store") == (101, True)
+
+
+@pytest.mark.parametrize("has_record", [True, False])
+@pytest.mark.parametrize("dry_run", [False, True])
+async def test_an_erase_beats_an_import_that_is_under_way(open_memory, has_record, dry_run):
+    memory, elsewhere = await open_memory(), await open_memory()
+    if has_record:
+        await memory.save(SAM, "I knit", place=GUILD)
+    lines = "\n".join(f"I love hobby{n}" for n in range(900))
+    importing = asyncio.create_task(memory.import_(SAM, lines, dry_run=dry_run))
+    await asyncio.sleep(0)
+    await memory.settings(SAM)
+    await elsewhere.erase(SAM)
+    assert await refusal(importing) == "error-erased-meanwhile"
+    assert not (await memory.settings(SAM)).has_record
+
+
+async def test_an_erase_beats_an_earlier_preview_though_there_was_no_record(memory):
+    preview = await memory.import_(SAM, "I love tea", dry_run=True)
+    await memory.save(SAM, "I knit", place=GUILD)
+    await memory.erase(SAM)
+    assert await refusal(memory.import_(SAM, "I love tea", preview=preview)) == "error-erased-meanwhile"
+    assert (await memory.import_(SAM, "I love tea")).added

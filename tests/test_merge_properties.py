@@ -6,11 +6,11 @@ from datetime import UTC, datetime, timedelta
 from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
+from privmem.merge import spans
+from privmem.merge.decide import Relation
+from privmem.merge.effects import Occasion
 from privmem.merge.judges import rules
-from privmem.merge.plan import Part, Telling
-from privmem.merge.revision import Revision
-from privmem.merge.undo import undo
-from privmem.merge.verdict import Relation
+from privmem.merge.merging import Merge
 from privmem.records.hiding import readable
 from privmem.records.record import Held, Record
 from privmem.vault.sealed import new_state
@@ -33,10 +33,10 @@ thorough = settings(max_examples=settings.default.max_examples * 4)
 
 
 def tell(record, text, place, days):
-    revision = Revision(record, NOW, 1000)
-    telling = Telling(place, record.stamp(NOW), days and NOW + timedelta(days=days))
-    revision.tell([Part(reading, reading.kind) for reading in rules.split(text.strip())], telling)
-    return revision.finish()
+    merge = Merge(record, NOW, 1000)
+    occasion = Occasion(place, record.stamp(NOW), days and NOW + timedelta(days=days))
+    merge.statement([(span, occasion) for span in spans.cut(text.strip())])
+    return merge.finish()
 
 
 def lived(life):
@@ -68,7 +68,7 @@ def test_undo_restores_the_record(life, saying):
     before = views(record), copy.deepcopy(record.history.retired), copy.deepcopy(record.index.cues)
     change = tell(record, *saying)
     if change.undoable:
-        undo(record, change.id, record.history.retired, NOW)
+        Merge(record, NOW, 1000).undo(change.id, record.history.retired)
         assert (views(record), record.history.retired, record.index.cues) == before
 
 
@@ -79,8 +79,8 @@ def test_the_newest_statement_is_always_given_where_it_was_told(life, saying):
     record = lived([*life, saying])
     for place in PLACES if told_in == "everywhere" else (told_in, "dm"):
         given_there = [rules.read(fact.text) for fact in readable(record, place, NOW)]
-        for part in rules.split(text.strip()):
-            assert any(rules.compare(held, part).relation is Relation.REPEATS for held in given_there)
+        for part in spans.cut(text.strip()):
+            assert any(rules.compare(held, part.reading).relation is Relation.REPEATS for held in given_there)
 
 
 @thorough

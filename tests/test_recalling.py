@@ -85,7 +85,7 @@ async def test_each_read_shows_what_another_connection_has_just_done(open_memory
 
 async def test_an_index_from_another_version_is_rebuilt(memory, monkeypatch):
     with monkeypatch.context() as earlier:
-        earlier.setattr(indexing, "_VERSION", (-1, -1))
+        earlier.setattr(indexing.words, "VERSION", -1)
         earlier.setattr(indexing.words, "terms", lambda _: "stale")
         await memory.save(SAM, "I live in Paris", place=GUILD)
     assert texts(await memory.search(SAM, "paris", place=GUILD)) == ["I live in Paris"]
@@ -139,3 +139,15 @@ async def test_what_a_model_forgets_is_not_given_again_from_a_hidden_copy(memory
     newer = await save_one(memory, "I love tea", OTHER_GUILD)
     await memory.tools(SAM, place="dm").forget(newer.id)
     assert await held(memory, place="dm") == []
+
+
+async def test_a_chat_model_saves_to_the_members_default_place(memory):
+    await memory.configure(SAM, default_place="dm")
+    assert "not for use here" in await memory.tools(SAM, place=GUILD).remember("I love tea")
+    assert (await held(memory, place=GUILD), await held(memory, place="dm")) == ([], ["I love tea"])
+
+
+async def test_what_a_chat_model_hears_in_a_dm_stays_in_the_server_where_it_was_saved(memory):
+    await memory.save(SAM, "I love tea", place=GUILD)
+    await memory.tools(SAM, place="dm").remember("I love tea")
+    assert await held(memory, place=GUILD) == ["I love tea"]

@@ -4,7 +4,7 @@ from datetime import timedelta
 import pytest
 
 from privmem import Channel, Refused, Server
-from privmem.merge import revision
+from privmem.records import revision
 from tests.looking import GUILD, KIM, OTHER_GUILD, SAM, held, refusal, save_one, texts
 
 pytestmark = pytest.mark.both_backends
@@ -178,12 +178,50 @@ async def test_people_servers_and_channels_have_separate_ids(memory):
     ]
 
 
+async def test_only_the_sensitive_part_of_a_statement_is_kept_for_dms(memory):
+    await memory.save(SAM, "I live in Paris", place=GUILD)
+    change = await memory.save(SAM, "I moved to Berlin. I like chess. I have asthma.", place=GUILD)
+    assert change.confined
+    assert [(fact.place, fact.sensitive) for fact in change.added] == [(GUILD, False), (GUILD, False), ("dm", True)]
+    assert await held(memory, place=GUILD) == ["I moved to Berlin.", "I like chess."]
+
+
 async def test_a_sensitive_fact_is_kept_for_dms_but_still_corrects_where_it_was_told(memory):
     await memory.save(SAM, "I live in Paris", place=GUILD)
-    change = await memory.save(SAM, "I moved to Berlin. I have diabetes.", place=GUILD)
-    assert change.confined
-    assert {(fact.place, fact.sensitive) for fact in change.added} == {("dm", True)}
+    assert (await memory.save(SAM, "I moved to Berlin for my chemotherapy", place=GUILD)).confined
     assert await held(memory, place=GUILD) == []
+
+
+@pytest.mark.parametrize("place", [GUILD, "everywhere"])
+@pytest.mark.parametrize(
+    ("wide", "left"),
+    [("I love tea", []), ("I love tea and jazz", ["I love jazz"]), ("I love tea because it's hot", [])],
+)
+async def test_saving_a_held_fact_for_dms_only_takes_it_out_of_the_server(memory, place, wide, left):
+    await memory.save(SAM, wide, place=place)
+    change = await memory.save(SAM, "I love tea", place="dm")
+    assert await held(memory, place=GUILD) == left
+    assert set(wide.split()) - {"and"} <= set(" ".join(await held(memory, place="dm")).split())
+    await memory.undo(SAM, change.id)
+    assert await held(memory) == await held(memory, place=GUILD) == [wide]
+
+
+async def test_saving_a_held_fact_with_an_expiry_gives_it_that_expiry(memory, clock):
+    await memory.save(SAM, "I love tea", place=GUILD)
+    await memory.save(SAM, "I love tea", place=GUILD, expires=WEEK)
+    assert [fact.expires_at for fact in (await memory.show(SAM)).facts] == [clock.now + WEEK]
+
+
+async def test_one_save_under_a_clock_that_ran_ahead_dates_no_later_fact(memory, clock):
+    await memory.save(SAM, "I knit", place=GUILD)
+    clock.advance(days=400)
+    await memory.save(SAM, "I live in Paris", place=GUILD)
+    await memory.save(SAM, "I ski", place=GUILD)
+    clock.advance(days=-400)
+    assert (await save_one(memory, "I moved to Berlin")).said_at == clock.now
+    block = await memory.context([SAM], place=GUILD)
+    assert f"- I ski\n- I moved to Berlin ({clock.now.date()})" in block
+    assert "Paris" not in block
 
 
 async def test_shared_memory_has_no_dm_rule(memory):

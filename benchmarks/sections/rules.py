@@ -1,7 +1,7 @@
 """What the merge rules add to a save."""
 
-import random
 import math
+import random
 import time
 from contextlib import asynccontextmanager
 from statistics import median

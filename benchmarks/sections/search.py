@@ -13,7 +13,7 @@ LIMIT_SECONDS = 0.010
 
 
 def run(bench):
-    from privmem.recall.model_files import locate
+    from privmem.reader.exported import locate
 
     files = locate(DEFAULT_MODEL)
     _beside_the_peer(bench, max(bench.people), {"weights": files.weights, "tokenizer": files.tokenizer})

@@ -34,6 +34,10 @@ button-everywhere = Use everywhere
 button-use-anyway = Yes, use it there
 button-context = What the bot sees here
 button-retired = Recently replaced ({ $count })
+button-still-true = Yes, still true
+button-not-true = No, not any more
+button-doubtful = Still true? ({ $count })
+button-forget-older = Forget those too
 button-forget = Forget
 button-erase = Erase everything
 button-import = Import
@@ -63,12 +67,16 @@ used-in = I'll use this in **{ $place }** and in our DMs.
 used-dm = I'll use this in our DMs only.
 used-everywhere = I'll use this everywhere we talk.
 used-confined = This looks like a sensitive topic, so I'll use it in our DMs only.
+used-partly-confined = The sensitive part is for our DMs only.
 change-added = New
 change-known = Already known
 change-replaced = Replaces
 change-kept = Still true
 change-hidden = Kept, but set aside where the newer fact applies
 change-outdated = Already replaced by something newer
+doubt-question = Is this still true?
+doubt-title = Facts that may be out of date
+doubt-retired = No longer used
 brief-heading = What I know about you here
 brief-more = …and { $count } more in `/memory show`
 undo-title = Undone
@@ -84,6 +92,9 @@ show-title = Your memory
 show-empty = I don't remember anything about you yet. Tell me something with `/memory save`.
 show-paused = **Paused.** I keep all this, but use none of it. Resume in `/memory settings`.
 show-discord-name = Your Discord name
+mark-doubtful = (still true?)
+mark-hidden = (hidden)
+show-hidden = A **hidden** fact is kept, but not used where a newer one says otherwise.
 context-intro = This is the text that the bot is given when it talks with you here.
 context-empty = Nothing. The bot is told nothing about you here.
 retired-title = Recently replaced
@@ -111,6 +122,12 @@ forget-these = { $count ->
        *[other] Forget these { $count } facts?
     }
 forget-place = This is everything kept for **{ $place }**.
+forget-kept = This part stays
+forget-older = It had replaced
+forget-older-kept = I don't use those, and destroy each { $days ->
+        [one] 1 day
+       *[other] { $days } days
+    } after it was replaced.
 forget-final = This cannot be undone.
 forget-more = There are further matches ({ $count }), which stay for now. Run the command again to see them.
 erase-title = Erase your whole memory?

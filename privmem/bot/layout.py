@@ -7,7 +7,7 @@ from typing import Generic, Protocol, TypeVar
 
 import discord
 
-from privmem import Change, Fact
+from privmem import Change, Fact, Profile
 from privmem.bot.reply import CAUTION, CHOICE_CHARS, Button, Control, Handler, Reply
 from privmem.bot.text import chip, clipped, escaped, timestamp, width
 from privmem.bot.turn import Turn
@@ -17,7 +17,7 @@ T = TypeVar("T")
 ITEMS_PER_PAGE = 15
 PAGE_CHARS = 5400
 """Discord allows 6,000 in all of a message's embeds, and titles, headings and notes need the rest."""
-LABEL_CHARS = 100
+LABEL_CHARS = 130
 SECTION_CHARS = 750
 EXCERPT_CHARS = 200
 
@@ -59,10 +59,16 @@ def fact_chars(fact: Fact) -> int:
     return 2 * len(fact.text) + LABEL_CHARS
 
 
-def fact_lines(turn: Turn, fact: Fact, *, placed: bool = True) -> list[str]:
+def fact_lines(turn: Turn, fact: Fact, *, placed: bool = True, mark: str | None = None) -> list[str]:
     """The whole fact. A long one has its labels on a line of their own, which can overflow into the next embed."""
     text, labels = f"• {escaped(fact.text)}", _labels(turn, fact, placed=placed)
+    labels = f"{labels} **{turn.say(mark)}**".lstrip() if mark else labels
     return [text, labels] if labels and len(text) > PAGE_CHARS // 2 else [f"{text} {labels}".rstrip()]
+
+
+def marks(profile: Profile) -> dict[str, str]:
+    """The message that flags a fact, by its id."""
+    return {f.id: "mark-hidden" for f in profile.hidden} | {f.id: "mark-doubtful" for f in profile.doubtful}
 
 
 def excerpt(turn: Turn, fact: Fact, chars: int = EXCERPT_CHARS, *, placed: bool = True) -> str:

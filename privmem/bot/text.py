@@ -10,6 +10,9 @@ from privmem.wording import one_line
 # discord.py's escape_markdown leaves mentions, timestamps and links alive, and is quadratic in brackets.
 _MARKUP = r"[\\*_~|`\[<]|:(?=//|\w{1,32}:)|@(?=everyone|here)|&(?=#?\w{1,32};)|^[#>+-]"
 
+CODE_BLOCK_CHARS = 4080
+"""With its fence, this fits one embed."""
+
 
 def escaped(text: str) -> str:
     """One line that Discord shows as it was typed. At most twice as long."""
@@ -23,10 +26,13 @@ def width(text: str) -> int:
 
 def clipped(text: str, most: int) -> str:
     """One line with a `width` of at most `most`. Clip before escaping, or the cut may split an escape."""
-    line = one_line(text)
-    if width(line) <= most:
-        return line
-    return line.encode("utf-16-le")[: 2 * (most - 1)].decode("utf-16-le", errors="ignore").rstrip() + "…"
+    return _within(one_line(text), most)
+
+
+def _within(text: str, most: int) -> str:
+    if width(text) <= most:
+        return text
+    return text.encode("utf-16-le")[: 2 * (most - 1)].decode("utf-16-le", errors="ignore").rstrip() + "…"
 
 
 def chip(label: str) -> str:
@@ -36,7 +42,7 @@ def chip(label: str) -> str:
 
 def code_block(text: str) -> str:
     unfenced = re.sub("`(?=`)", "`\u200b", text)
-    return f"```\n{unfenced}\n```"
+    return f"```\n{_within(unfenced, CODE_BLOCK_CHARS)}\n```"
 
 
 def timestamp(at: datetime) -> str:

@@ -1,6 +1,6 @@
 """Commands that read and change one member's facts."""
 
-from typing import Annotated
+from typing import Annotated, Literal
 
 import typer
 
@@ -32,8 +32,9 @@ def save(
         ctx, lambda memory: memory.save(whose, statement, place=place_for(whose, place), expires=lifetime), model=True
     )
     lines = list(views.change_lines(change))
-    if scope == "person" and (new := [fact for fact in change.added if fact not in change.kept]):
-        lines.append(f"The bot may use this {views.where(new[0].place)}.")
+    new = [fact for fact in change.added if fact not in change.kept]
+    if scope == "person" and new:
+        lines.append(f"The bot may use this {views.where(min(new, key=lambda fact: fact.sensitive).place)}.")
     terminal.report(privmem.as_json(change), lines, as_json=as_json)
 
 
@@ -60,7 +61,7 @@ def edit(
     ] = False,
     as_json: AsJson = False,
 ) -> None:
-    """Reword or move a fact. Nothing of the old one is kept."""
+    """Reword or move a fact. Nothing of the old wording is kept."""
     wording = text and text_of(text)
     change = with_memory(
         ctx, lambda memory: memory.edit(user, fact, wording, place=place, confirm_sensitive=confirm_sensitive)
@@ -87,7 +88,7 @@ def forget(
         change = with_memory(ctx, lambda memory: memory.forget_place(whose, place))
     else:
         chosen = facts or _confirmed_matches(ctx, whose, topic or "", yes=yes)
-        change = with_memory(ctx, lambda memory: memory.forget(whose, *chosen))
+        change = with_memory(ctx, lambda memory: memory.forget(whose, *chosen, topic=topic))
     _report(change, removed="Forgotten", as_json=as_json)
 
 
@@ -98,9 +99,24 @@ def _confirmed_matches(ctx: typer.Context, whose: User, topic: str, *, yes: bool
     if not matches:
         raise Fault(Status.REFUSED, "No fact is about that topic; try other words, or an id from `privmem show`.")
     if not yes:
-        terminal.note(*views.fact_lines(matches))
+        ids = [fact.id for fact in matches]
+        preview = with_memory(ctx, lambda memory: memory.forget(whose, *ids, topic=topic, dry_run=True))
+        terminal.note(*views.change_lines(preview, removed="To be forgotten"))
     terminal.confirm(f"Destroy {terminal.counted(len(matches), 'fact')}?", yes=yes)
     return [fact.id for fact in matches]
+
+
+def settle(
+    ctx: typer.Context,
+    user: UserId,
+    fact: FactId,
+    still_true: Annotated[Literal["yes", "no"], typer.Argument(metavar="yes|no", help="Whether it is still true.")],
+    scope: InScope = "person",
+    as_json: AsJson = False,
+) -> None:
+    """Say whether a doubtful fact is still true."""
+    change = with_memory(ctx, lambda memory: memory.settle(owner(scope, user), fact, still_true=still_true == "yes"))
+    _report(change, as_json=as_json)
 
 
 def undo(
@@ -148,7 +164,7 @@ def context(
     place: Annotated[str, typer.Option(help="Where the bot is speaking: a server's id, or dm.")],
     channel: Annotated[str | None, typer.Option(help="Include this channel's shared memory.")] = None,
     query: Annotated[str | None, typer.Option(help="The message being answered, to rank the facts by.")] = None,
-    max_chars: Annotated[int, typer.Option(min=0, help="The block's budget.")] = 2000,
+    max_chars: Annotated[int | None, typer.Option(min=0, help="The block's budget; about 2,000 by default.")] = None,
     as_json: AsJson = False,
 ) -> None:
     """Print the block that a bot would put in its prompt."""

@@ -6,6 +6,7 @@ from privmem import DM, EVERYWHERE, UNDATED, Change, Fact, Place, Profile
 from privmem.cli import terminal
 from privmem.wording import ENGLISH, moment, say
 
+_DOUBTFUL = "Is this still true? (`privmem settle` takes the answer)"
 _HEADINGS = {"name": "Names", "preference": "Preferences", "background": "Background"}
 
 
@@ -26,6 +27,8 @@ def profile_lines(profile: Profile) -> Iterator[str]:
         yield from _section(heading, [fact for fact in profile.facts if fact.kind == kind])
     if not profile.facts:
         yield "No facts are held."
+    yield from _section(_DOUBTFUL, profile.doubtful)
+    yield from _section("Hidden wherever a newer fact is used", profile.hidden)
     yield from _section("Recently replaced (`privmem bring-back` restores one)", profile.retired)
 
 
@@ -37,6 +40,8 @@ def change_lines(change: Change, *, added: str = "Added", removed: str = "Replac
         "Already known": change.known,
         "Hidden wherever the newer fact is used": change.hidden,
         "Already replaced by something said later": change.outdated,
+        _DOUBTFUL: change.doubtful,
+        "Replaced earlier, and still restorable (`privmem forget` destroys one)": change.older,
     }
     for heading, facts in sections.items():
         yield from _section(heading, facts)

@@ -1,4 +1,4 @@
-"""What one span means for a record: the facts that it repeats, overrules or casts doubt on, and those that overrule it."""
+"""What one span means for a record: the facts that it repeats, overrules, is overruled by, or casts doubt on."""
 
 from collections.abc import Container
 from datetime import datetime
@@ -136,7 +136,9 @@ def _narrowed(
 def _knowing(record: Record, repeats: list[Fact], occasion: Occasion, conflicts: list[Conflict]) -> Fact | None:
     """The held fact that makes the statement needless: one that says it for as wide a place, and as long."""
     wide_enough = [
-        fact for fact in repeats if covers(fact.place, occasion.place) and _outlasts(fact.expires_at, occasion.expires_at)
+        fact
+        for fact in repeats
+        if covers(fact.place, occasion.place) and _outlasts(fact.expires_at, occasion.expires_at)
     ]
     for fact in wide_enough:
         if (fact.place, fact.expires_at) == (occasion.place, occasion.expires_at):

@@ -68,7 +68,9 @@ class Merge(Revision):
                 self.doubt(doubtful, holder)
         retired: set[str] = set()
         for conflict in effects.overrules:
-            if conflict.retires and (conflict.duplicate or conflict.held.text in retired or len(retired) < MOST_RETIRED):
+            if conflict.retires and (
+                conflict.duplicate or conflict.held.text in retired or len(retired) < MOST_RETIRED
+            ):
                 retired |= set() if conflict.duplicate else {conflict.held.text}
                 self._replace(conflict, holder)
             else:

@@ -1,6 +1,6 @@
 """Which facts are given in a place, when some of them conflict and none could retire the other."""
 
-from collections.abc import Container, Iterator
+from collections.abc import Iterator
 from datetime import datetime
 
 from msgspec import structs
@@ -9,9 +9,9 @@ from privmem.records.facts import DM, EVERYWHERE, Fact, Place
 from privmem.records.record import Record, Shadow
 
 
-def readable(record: Record, place: Place, now: datetime, without: Container[Place] = ()) -> list[Fact]:
+def readable(record: Record, place: Place, now: datetime) -> list[Fact]:
     """The facts that may be used in `place`, less what a later one hides there."""
-    facts = record.unexpired(now, without)
+    facts = record.unexpired(now)
     if place != DM:
         here = (place, EVERYWHERE)
         facts = [fact for fact in facts if fact.place in here]

@@ -13,7 +13,7 @@ from typing import Any
 
 from msgspec import field
 
-from privmem.records.facts import Fact, Place
+from privmem.records.facts import Fact
 from privmem.records.state import Private, State
 
 UNDOABLE_STEPS = 10
@@ -122,8 +122,8 @@ class Record:
     def index(self) -> Index:
         return Index()
 
-    def unexpired(self, now: datetime, without: Container[Place] = ()) -> list[Fact]:
-        return [f for f in self.facts if (f.expires_at is None or f.expires_at > now) and f.place not in without]
+    def unexpired(self, now: datetime) -> list[Fact]:
+        return [f for f in self.facts if f.expires_at is None or f.expires_at > now]
 
     def last_said(self, fact: Fact) -> datetime:
         return self.held.repeated_at.get(fact.id, fact.said_at)
@@ -194,9 +194,9 @@ class Record:
         self.history.retired = [retired for retired in self.history.retired if retired.fact.id not in gone]
         self.history.destroyed += sorted(gone)
         self.held.doubts = {
-            key: left
+            key: standing
             for key, causes in self.held.doubts.items()
-            if key not in gone and (left := [cause for cause in causes if cause not in gone])
+            if key not in gone and (standing := [cause for cause in causes if cause not in gone])
         }
         self.held.repeated_at = {key: at for key, at in self.held.repeated_at.items() if key not in gone}
         self.held.shadows = {

@@ -4,9 +4,8 @@ from typing import Any, Literal
 
 from msgspec import Struct, field, structs
 
-from privmem.records.opaque import Opaque
 from privmem.records.facts import Fact
-
+from privmem.records.opaque import Opaque
 
 Judge = Literal["model", "reader", "rules"]
 
@@ -29,6 +28,8 @@ class Change(Struct, kw_only=True):
     """Retired facts that a forgotten or reworded one had replaced. They can still be restored, or forgotten too."""
     outdated: list[Fact] = field(default_factory=list)
     """Facts stored as already retired, because something said later contradicts them."""
+    known_here: list[Fact] = field(default_factory=list)
+    """After a person's own save, what the bot now knows of them where they spoke."""
     skipped: dict[str, int] = field(default_factory=dict)
     """What an import left out: a count for each reason, which is a message id in `locales/`."""
     undoable: bool = False

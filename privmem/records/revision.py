@@ -76,8 +76,11 @@ class Revision:
             raise Refused("error-undo-final" if step else "error-nothing-to-undo")
         added, retired = set(step.added), set(step.retired)
         # With those that the member gave up when the change made them doubtful.
-        given_up = {key for key, causes in record.held.doubts.items() if added.issuperset(causes)}
-        revived = [old for old in restorable if old.fact.id in retired or old.fact.id in given_up]
+        revived = [
+            old
+            for old in restorable
+            if old.fact.id in retired or (old.fact.id in record.held.doubts and not added.isdisjoint(old.successors))
+        ]
         back = {old.fact.id for old in revived}
         present = {fact.id for fact in record.live_and_retired()}
         retired_since = {key for later in steps[steps.index(step) + 1 :] for key in later.retired}

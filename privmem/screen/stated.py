@@ -65,7 +65,9 @@ _SAID_LOOSELY = (
         {_LABEL}(?![ ]?(?:manager|管理))
     """),
     lazy(r"""
-        (?:login|credentials?|[帐账帳][号號]?密[码碼]?) [^\n]{0,30}? [ :是][\w.@+-]{3,64}+ [ ]?[/:][ ]?
+        (?:login|credentials?|[帐账帳][号號]?密[码碼]?) [^\n]{0,30}? [ :是]
+        (?!(?:e-?mail|address|(?:user|nick)?name|user|handle|account|page|url|link|time|streak)\b)
+        [\w.@+-]{3,64}+ [ ]?[/:][ ]?
         (?P<value>[!-.0-~]{6,64}+)(?!/)
     """),
 )

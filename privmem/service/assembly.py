@@ -36,7 +36,7 @@ def _build(settings: Settings, clock: Clock | None, *, create: bool) -> Core:
     merger, embedder = _merger(settings, policy), _embedder(settings)
     schedule = Schedule(policy.retention)
     store, keyring = open_store(settings, create=create)
-    vault = Vault(store, keyring, settings.data_dir, clock or partial(datetime.now, UTC), schedule.due_day)
+    vault = Vault(store, keyring, settings.data_dir, clock or partial(datetime.now, UTC), schedule)
     return Core(settings, policy, schedule, vault, merger, embedder)
 
 

@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from contextlib import suppress
-from itertools import islice
 
 from privmem import screen
 from privmem.errors import Refused

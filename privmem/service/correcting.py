@@ -54,8 +54,8 @@ class _Correction(Revising):
         self._place = self._work(merge)
 
     def store(self, session: Session, record: SealedRecord, change: Change) -> None:
-        if self._action == "preview":
-            session.log(record, "preview", self._actor.role, self._actor.place)
+        if self._action == "search":  # A dry run.
+            session.log(record, "search", self._actor.role, self._actor.place)
         else:
             self.core.store_change(session, record, self._actor, self._action, self._place)
 
@@ -121,7 +121,7 @@ async def forget(
             forgetting.forget_topic(merge, facts, lambda text: query.scores([terms(text)])[0] > 0)
         _offer_only_restorable(core, merge)
 
-    return await _Correction(core, actor, subject, "preview" if dry_run else "forget", work).run()
+    return await _Correction(core, actor, subject, "search" if dry_run else "forget", work).run()
 
 
 def _offer_only_restorable(core: Core, merge: Merge) -> None:

@@ -21,7 +21,6 @@ from privmem.records.subjects import Actor
 from privmem.service.admission import admit, place_for, reach, safe_place
 from privmem.service.core import Core
 from privmem.service.revising import Revising, refuse_if_paused
-from privmem.text.vocabulary import words_said
 from privmem.transfer.statements import Batch, Statement
 from privmem.vault.sealed import SealedRecord
 from privmem.vault.session import Session
@@ -63,7 +62,7 @@ class Import(Revising):
 
     async def of(self, data: bytes | str | Batch, place: Place) -> Change:
         if self._dry_run or not (isinstance(data, Batch) and _is_small(data)):
-            await self.core.on_record(self.subject, lambda session, _: self.note_incarnation(session), synced=False)
+            await self.core.on_record(self.subject, lambda session, _: self.put_off(session), synced=False)
         batch = data if isinstance(data, Batch) else await asyncio.to_thread(_read_file, data)
         limit = self.core.policy.limits.facts
         if len(batch.statements) > STATEMENTS_PER_FACT * limit:
@@ -73,7 +72,9 @@ class Import(Revising):
         self._admitted = admit_all() if _is_small(batch) else await asyncio.to_thread(admit_all)
         change = await self.run(is_small=_is_small(batch))
         if self._dry_run:
-            return Preview(**structs.asdict(change) | {"undoable": False, "incarnation": self.incarnation})
+            assert self.incarnation
+            change.undoable = False
+            return Preview(**structs.asdict(change), incarnation=self.incarnation)
         return change
 
     def begin(self, session: Session, stored: SealedRecord | None) -> SealedRecord:
@@ -139,7 +140,9 @@ def _admit(core: Core, subject: str, statement: Statement, place: Place, now: da
     for span in found:
         span.kind = statement.kind or span.kind
         safe = asked if is_chosen else safe_place(subject, asked, sensitive=span.sensitive)
-        expires_at = statement.expires_at or (None if statement.whole else span.expiry(now if said_at == UNDATED else said_at))
+        expires_at = statement.expires_at or (
+            None if statement.whole else span.expiry(now if said_at == UNDATED else said_at)
+        )
         occasion = Occasion(safe, said_at, expires_at, reach(subject, asked, safe))
         admitted.append(_Admitted(statement, span, occasion, safe != asked))
     return admitted

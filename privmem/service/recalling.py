@@ -58,7 +58,9 @@ async def search(
         facts = [fact for fact in core.usable(session, record, actor, place) if kind in (None, fact.kind)]
         found = _release(session, record, facts, with_terms=True, with_vectors=embedder is not None)
         if match == "topic":
-            retired = [old.fact for old in core.schedule.restorable(record, session.now) if kind in (None, old.fact.kind)]
+            retired = [
+                old.fact for old in core.schedule.restorable(record, session.now) if kind in (None, old.fact.kind)
+            ]
             found.facts, found.terms = retired + found.facts, [""] * len(retired) + found.terms
         core.log_read(session, record, actor, "search", place)
         return found

@@ -4,6 +4,7 @@ import asyncio
 import math
 from abc import ABC, abstractmethod
 from datetime import datetime
+from weakref import WeakValueDictionary
 
 from privmem.errors import Refused
 from privmem.merge.effects import TooMuchWork
@@ -16,6 +17,8 @@ from privmem.vault.session import Session
 ALLOWANCE_CHARS = 6000
 """What the rules may read on the store's thread, which is some 20 ms at worst."""
 
+_TURNS: WeakValueDictionary[tuple[int, str], asyncio.Lock] = WeakValueDictionary()
+
 
 class Revising(ABC):
     """A small change is one transaction. A large one is made on a copy, which is stored if nothing else was."""
@@ -26,6 +29,10 @@ class Revising(ABC):
         self.core, self.subject = core, subject
         self.incarnation: bytes | None = None
         """Set once the change takes more than one transaction, so that an erasure in between beats it."""
+
+    @property
+    def lookup(self) -> bytes:
+        return self.core.vault.keyring.lookup(self.subject)
 
     @abstractmethod
     def begin(self, session: Session, stored: SealedRecord | None) -> SealedRecord:
@@ -42,16 +49,17 @@ class Revising(ABC):
         if is_small and (change := await self.core.on_record(self.subject, self._at_once, synced=self.synced)):
             return change
         # One at a time for each person, since each would otherwise spoil the others' copies.
-        async with self.core.turn_of(self.subject):
+        async with _TURNS.setdefault((id(self.core), self.subject), asyncio.Lock()):
             while not (change := await self._on_a_copy()):
                 pass
         return change
 
-    def note_incarnation(self, session: Session) -> None:
-        self.incarnation = self.incarnation or session.incarnation(self.core.vault.keyring.lookup(self.subject))
+    def put_off(self, session: Session) -> None:
+        """The change will be made in a later transaction."""
+        self.incarnation = self.incarnation or session.incarnation(self.lookup)
 
     def refuse_if_erased(self, session: Session) -> None:
-        if self.incarnation and session.erased_since(self.core.vault.keyring.lookup(self.subject), self.incarnation):
+        if self.incarnation and session.erased_since(self.lookup, self.incarnation):
             raise Refused("error-erased-meanwhile")
 
     def _at_once(self, session: Session, stored: SealedRecord | None) -> Change | None:
@@ -60,7 +68,7 @@ class Revising(ABC):
         try:
             change = self._changed(record, session.now, ALLOWANCE_CHARS)
         except TooMuchWork:
-            self.note_incarnation(session)
+            self.put_off(session)
             return None
         self.store(session, record, change)
         return change
@@ -68,7 +76,7 @@ class Revising(ABC):
     async def _on_a_copy(self) -> Change | None:
         def copy(session: Session, stored: SealedRecord | None) -> tuple[SealedRecord, datetime]:
             self.refuse_if_erased(session)
-            self.note_incarnation(session)
+            self.incarnation = self.incarnation or session.incarnation(self.lookup)
             return self.begin(session, stored), session.now
 
         def commit(session: Session, stored: SealedRecord | None) -> Change | None:

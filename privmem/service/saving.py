@@ -10,6 +10,7 @@ from privmem.merge.effects import Occasion
 from privmem.merge.merging import Merge
 from privmem.merge.spans import Span
 from privmem.records.facts import DM, EVERYWHERE, Fact, Place, covers
+from privmem.records.hiding import readable
 from privmem.records.results import Change, Judge
 from privmem.records.subjects import Actor, is_person
 from privmem.service import consulting
@@ -71,9 +72,15 @@ class Save(Revising):
         if self._from_chat and record.state.default_place is not None:
             self._place = record.state.default_place
         self._spans = self._spans or self._cut()
-        # The first transaction gives it its time, so that of two saves the later wins whichever ends first.
         self._said_at = record.stamp(session.now, self._said_at)
         return record
+
+    def put_off(self, session: Session) -> None:
+        """It keeps the time that it was given, so that of two saves the later wins whichever ends first."""
+        super().put_off(session)
+        if record := session.open(self.lookup):
+            record.stamp(session.now, self._said_at)
+            session.put(record)
 
     def revise(self, merge: Merge) -> None:
         merge.statement([(span, self._occasion(span, merge.now)) for span in self._spans])
@@ -86,6 +93,7 @@ class Save(Revising):
             change.hidden, change.doubtful = self._readable_here(change.hidden), self._readable_here(change.doubtful)
         if self._actor.role == "person" and is_person(self.subject):
             change.first_save, record.state.welcomed = not record.state.welcomed, True
+            change.known_here = [] if self._actor.place is None else readable(record, self._actor.place, session.now)
             change.ask_consent = consulting.take_turn_to_ask(self.core, record.state)
         place = self._place if self._place in places else DM
         record.state.note_activity(session.today, places)
@@ -117,8 +125,8 @@ class Save(Revising):
 
     def _prepare(self, session: Session, stored: SealedRecord | None) -> list[Fact] | None:
         """The facts to show the model, or `None` if it is not to be asked."""
-        self.note_incarnation(session)
         record = self.begin(session, stored)
+        self.put_off(session)
         spoken = [(span, self._occasion(span, session.now)) for span in self._spans if not span.sensitive]
         shown = consulting.to_show(self.core, session, record, self._actor, spoken, self._spoken_in)
         if shown is not None:

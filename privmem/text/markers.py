@@ -22,23 +22,23 @@ class Markers:
     def __init__(self) -> None:
         files = [load(f"{language}/markers") for language in MARKED_LANGUAGES]
 
-        def words(*keys: str) -> str:
+        def any_of(*keys: str) -> str:
             return f"{_EDGE}(?:{'|'.join(file[key] for key in keys for file in files if key in file)}){_EDGE}"
 
         def compiled(source: str) -> re.Pattern[str]:
             return re.compile(source, re.IGNORECASE | re.VERBOSE)
 
-        greeting, opener, conjunction = words("greeting"), words("opener"), words("conjunction")
-        self.opener, self.fiction = compiled(opener), compiled(words("fiction"))
+        greeting, opener, conjunction = any_of("greeting"), any_of("opener"), any_of("conjunction")
+        self.opener, self.fiction = compiled(opener), compiled(any_of("fiction"))
         # "Hey Jude is my favourite song" begins with no greeting.
         self.greeting = compiled(rf"(?:{greeting}(?:(?![ -]\w){_NOTHING_SAID}++|[ ](?={opener})|$))++")
         self.conjunction = compiled(conjunction)
         self.plain_joint = compiled(rf"[\s,，、;；|｜/／•·~]*+(?:(?:{conjunction}|&)\s*+)?")
-        self.list_gap = rf"(?:[\s,，、&]|{words('conjunction', 'contrast')})"
-        self.joins = compiled(rf"[,，、;；&]|[.!?。！？]\W*\w|{words('conjunction', 'contrast')}")
-        self.abbreviation = compiled(rf"{words('abbreviation')}$")
-        self.period = compiled(rf"(?P<day>{words('day')})|{words('week')}")
-        self.passing, self.lasting = compiled(words("passing")), compiled(words("lasting"))
+        self.list_gap = rf"(?:[\s,，、&]|{any_of('conjunction', 'contrast')})"
+        self.joins = compiled(rf"[,，、;；&]|[.!?。！？]\W*\w|{any_of('conjunction', 'contrast')}")
+        self.abbreviation = compiled(rf"{any_of('abbreviation')}$")
+        self.period = compiled(rf"(?P<day>{any_of('day')})|{any_of('week')}")
+        self.passing, self.lasting = compiled(any_of("passing")), compiled(any_of("lasting"))
 
 
 markers = cache(Markers)

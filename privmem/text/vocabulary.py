@@ -3,8 +3,8 @@
 from functools import cache
 
 from privmem.text import LANGUAGES, load
-from privmem.text.words import fold, stem, units, unpunctuated
 from privmem.text.en.inflection import lemma
+from privmem.text.words import fold, stem, units, unpunctuated
 
 
 class Vocabulary:

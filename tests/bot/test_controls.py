@@ -61,7 +61,7 @@ async def test_controls_from_before_a_record_began_do_not_outlive_its_erasure_el
     else:
         await (await alice.run("memory settings")).choose("default place", "Everywhere")
     await world.memory.erase(alice.id)
-    assert "expired" in await preview.press("Import")
+    assert "was erased" in await preview.press("Import")
     assert "expired" in await panel.press("Pause")
     assert not await world.has_record(alice)
 

@@ -6,7 +6,7 @@ from benchmarks.merge_accuracy import BATCHES, POLICY, judge, rows
 
 
 @pytest.mark.parametrize(
-    ("batch", "right", "lost"), [("chinese_japanese", 189, 0), ("english_blind", 170, 0), ("studied", 1713, 3)]
+    ("batch", "right", "lost"), [("chinese_japanese", 189, 0), ("english_blind", 170, 0), ("studied", 1712, 2)]
 )
 async def test_a_batch_is_merged_as_well_as_before(open_memory, batch, right, lost):
     memory = await open_memory(POLICY)

@@ -6,8 +6,9 @@ from pathlib import Path
 
 import pytest
 
+from privmem import UNDATED, Fact
+from privmem.merge.decide import COMPATIBLE, REPEATS, REPLACES, UNRELATED, UNSURE, Relation, Verdict
 from privmem.merge.judges import rules
-from privmem.merge.verdict import COMPATIBLE, CONTRADICTS, REPEATS, Relation, Verdict
 from privmem.text.words import fold, stem
 from tests.merge.rule_cases import cases
 
@@ -22,12 +23,12 @@ def texts(statement):
 
 @pytest.mark.parametrize(("old", "new"), cases("replaces"))
 def test_a_correction_or_retraction_replaces_the_old_fact(old, new):
-    assert compare(old, new) == CONTRADICTS
+    assert compare(old, new) == REPLACES
 
 
 @pytest.mark.parametrize(("old", "new", "remainder"), cases("trims"))
 def test_a_partly_outdated_fact_keeps_the_rest_in_its_own_words(old, new, remainder):
-    assert compare(old, new) == Verdict(Relation.CONTRADICTS, remainder)
+    assert compare(old, new) == Verdict(Relation.REPLACES, remainder)
 
 
 @pytest.mark.parametrize(("old", "new"), cases("repeats"))
@@ -40,11 +41,16 @@ def test_facts_that_can_both_be_true_are_both_kept(old, new):
     assert compare(old, new) == COMPATIBLE
 
 
+@pytest.mark.parametrize(("old", "new"), cases("asks"))
+def test_what_may_or_may_not_be_a_correction_is_left_to_the_member(old, new):
+    assert compare(old, new) == UNSURE
+
+
 CORRECTIONS = [("I live in Ghent", "I moved to Cork"), ("I'm 22", "I'm 23"), ("I like tea", "I hate tea")]
 
 
 def is_corrected(old, statement):
-    return any(rules.compare(rules.read(old), fact) == CONTRADICTS for fact in rules.split(statement))
+    return any(rules.compare(rules.read(old), fact) == REPLACES for fact in rules.split(statement))
 
 
 @pytest.mark.parametrize(
@@ -76,6 +82,7 @@ def test_a_fact_gets_its_kind(kind, text):
         ("No spoilers. The king is dead.", ["No spoilers.", "The king is dead."]),
         ("我住在台南，我喜歡貓。請用中文回答", ["我住在台南", "我喜歡貓。", "請用中文回答"]),
         ("仙台に住んでいます。猫が好きです。", ["仙台に住んでいます。", "猫が好きです。"]),
+        ("J'habite à Gand. J'aime le café.", ["J'habite à Gand.", "J'aime le café."]),
         ("I like tea. I like tea. I'm 30.", ["I like tea.", "I'm 30."]),
         ("I'm 30. I live in Ghent. I moved to Cork.", ["I'm 30.", "I live in Ghent. I moved to Cork."]),
     ],
@@ -98,8 +105,7 @@ def test_a_statement_is_divided_into_facts_that_stand_alone(statement, facts):
         "My niece wrote: Hello. I live in Cork. I am six.",
         "我有一個妹妹。住在台北。",
         "31歳で、仙台に住んでいます",
-        "J'habite à Gand. J'aime le café.",
-        "저는 서울에 살아요. 커피를 좋아해요.",
+        "Moja siostra mieszka w Gdańsku. Lubi kawę.",
         "🎉",
         "...",
     ],
@@ -123,7 +129,7 @@ def test_clauses_that_need_each_other_stay_one_fact(statement):
     ],
 )
 def test_a_model_cannot_set_understood_and_unrelated_facts_against_each_other(old, new):
-    assert rules.surely_unrelated(rules.read(old), rules.read(new))
+    assert rules.judge(rules.read(old), rules.read(new)) == UNRELATED
 
 
 @pytest.mark.parametrize(
@@ -139,7 +145,7 @@ def test_a_model_cannot_set_understood_and_unrelated_facts_against_each_other(ol
     ],
 )
 def test_what_the_rules_cannot_tell_is_left_to_a_model(old, new):
-    assert not rules.surely_unrelated(rules.read(old), rules.read(new))
+    assert rules.judge(rules.read(old), rules.read(new)) != UNRELATED
 
 
 @pytest.mark.parametrize(
@@ -162,7 +168,7 @@ def test_what_the_rules_cannot_tell_is_left_to_a_model(old, new):
     ],
 )
 def test_the_names_that_a_fact_affirms_are_given_as_typed(text, names):
-    assert rules.names_in(text) == names
+    assert rules.names_in(Fact("", text, "name", "dm", UNDATED)) == names
 
 
 def test_a_text_of_very_many_clauses_is_kept_whole_and_replaces_nothing():

@@ -1,13 +1,14 @@
 """Reading one's own memory: the pages of `/memory show`, what the bot sees, replaced facts, and search."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from functools import partial
 from itertools import groupby
 
 from privmem import KINDS, Fact, Kind, Profile
+from privmem.bot.handlers.asking import asking, settle_own
 from privmem.bot.handlers.forgetting import forget_facts
 from privmem.bot.handlers.suggesting import fact_labels, named_place
-from privmem.bot.layout import fact_chars, fact_lines, heading, new_facts, page_of, section, side_effects
+from privmem.bot.layout import fact_chars, fact_lines, heading, marks, new_facts, page_of, section, side_effects
 from privmem.bot.reply import DONE, Button, Control, Menu, Reply
 from privmem.bot.text import chip, code_block, escaped
 from privmem.bot.turn import Turn
@@ -25,8 +26,12 @@ async def show(turn: Turn, *, page: int = 0) -> Reply:
     controls: list[Control] = [*shown.buttons, Button(turn.say("button-context"), partial(_as_the_bot_sees, page=page))]
     if profile.retired:
         controls.append(Button(turn.say("button-retired", count=len(profile.retired)), _retired))
+    if profile.doubtful:
+        controls.append(Button(turn.say("button-doubtful", count=len(profile.doubtful)), _review))
+    if any(fact in profile.hidden for fact in shown.items):
+        lines.append(turn.say("show-hidden"))
     footer = " · ".join(filter(None, (turn.say("fact-count", count=len(facts)), shown.footer))) if facts else None
-    return Reply(turn.say("show-title"), lines + _by_kind(turn, shown.items), controls, footer=footer)
+    return Reply(turn.say("show-title"), lines + _by_kind(turn, shown.items, marks(profile)), controls, footer=footer)
 
 
 async def search(turn: Turn, query: str, kind: Kind | None, place: str | None, *, page: int = 0) -> Reply:
@@ -46,12 +51,21 @@ def _stand_in_name(turn: Turn, profile: Profile) -> list[str]:
     return [*heading(turn.say("kind-name")), f"• {escaped(profile.display_name)} {chip(turn.say('show-discord-name'))}"]
 
 
-def _by_kind(turn: Turn, facts: Sequence[Fact]) -> list[str]:
+def _by_kind(turn: Turn, facts: Sequence[Fact], marked: Mapping[str, str]) -> list[str]:
     lines = []
     for kind, same in groupby(facts, key=lambda fact: fact.kind):
         lines += heading(turn.say(f"kind-{kind}"))
-        lines += [line for fact in same for line in fact_lines(turn, fact)]
+        lines += [line for fact in same for line in fact_lines(turn, fact, mark=marked.get(fact.id))]
     return lines
+
+
+async def _review(turn: Turn) -> Reply:
+    doubtful = (await turn.memory.show(turn.user)).doubtful
+    if not doubtful:
+        return await show(turn)
+    return asking(
+        turn, Reply(turn.say("doubt-title"), [], [Button(turn.say("button-back"), show)]), doubtful, settle_own
+    )
 
 
 async def _as_the_bot_sees(turn: Turn, *, page: int) -> Reply:

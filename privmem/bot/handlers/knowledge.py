@@ -1,13 +1,15 @@
 """`/knowledge`: the shared memory of the server and the channel that the command is used in, and of no other."""
 
+from collections.abc import Sequence
 from functools import partial
 from itertools import groupby
 from typing import Literal, get_args
 
-from privmem import Channel, Fact, Memory, Refused, Server
-from privmem.bot.handlers.forgetting import forgotten
+from privmem import Change, Channel, Memory, Profile, Refused, Server
+from privmem.bot.handlers.asking import asking
+from privmem.bot.handlers.forgetting import forgotten, offering_older
 from privmem.bot.handlers.saving import saved_title, undone
-from privmem.bot.layout import change_lines, choice_label, fact_chars, fact_lines, heading, page_of, question
+from privmem.bot.layout import change_lines, choice_label, fact_chars, fact_lines, heading, marks, page_of, question
 from privmem.bot.reply import DONE, MAX_CHOICES, Button, Reply
 from privmem.bot.turn import Turn
 
@@ -18,25 +20,34 @@ async def save(turn: Turn, text: str, scope: Scope) -> Reply:
     change = await _as_manager(turn).save(_owner(turn, scope), text, place=turn.place)
     lines = [turn.say(f"knowledge-used-{scope}"), *change_lines(turn, change, placed=False)]
     undo = Button(turn.say("button-undo"), partial(_undo, scope=scope, change_id=change.id))
-    return Reply(saved_title(turn, change), lines, [undo] if change.undoable else [], DONE)
+    reply = Reply(saved_title(turn, change), lines, [undo] if change.undoable else [], DONE)
+    return asking(turn, reply, change.doubtful, partial(_settle, scope))
 
 
 async def show(turn: Turn, scope: Scope | None, *, page: int = 0) -> Reply:
-    notes = await _notes(turn, scope)
+    profiles = await _profiles(turn, scope)
+    notes = [(its_scope, fact) for its_scope, profile in profiles.items() for fact in profile.facts]
     shown = page_of(turn, notes, page, partial(show, scope=scope), lambda note: fact_chars(note[1]))
     lines = []
     for its_scope, same in groupby(shown.items, key=lambda note: note[0]):
         lines += heading(turn.say(f"choice-{its_scope}"))
-        lines += [line for _, fact in same for line in fact_lines(turn, fact, placed=False)]
+        marked = marks(profiles[its_scope])
+        lines += [line for _, f in same for line in fact_lines(turn, f, placed=False, mark=marked.get(f.id))]
     lines = lines or [turn.say("knowledge-empty")]
-    return Reply(turn.say("knowledge-title"), lines, shown.buttons, footer=shown.footer)
+    controls = list(shown.buttons)
+    doubtful = next(((each, profile.doubtful) for each, profile in profiles.items() if profile.doubtful), None)
+    if doubtful and turn.interaction.permissions.manage_guild:
+        controls.append(
+            Button(turn.say("button-doubtful", count=len(doubtful[1])), partial(_review, scope=doubtful[0]))
+        )
+    return Reply(turn.say("knowledge-title"), lines, controls, footer=shown.footer)
 
 
 async def forget(turn: Turn, fact_id: str, scope: Scope | None) -> Reply:
-    memory = _as_manager(turn)
-    for its_scope, fact in await _notes(turn, scope):
-        if fact.id == fact_id:
-            return forgotten(turn, (await memory.forget(_owner(turn, its_scope), fact_id)).removed)
+    _as_manager(turn)
+    for its_scope, profile in (await _profiles(turn, scope)).items():
+        if any(fact.id == fact_id for fact in profile.facts):
+            return await _forget(its_scope, turn, [fact_id])
     raise Refused("error-unknown-fact")
 
 
@@ -75,9 +86,24 @@ def _scopes(scope: Scope | None) -> tuple[Scope, ...]:
     return (scope,) if scope else get_args(Scope)
 
 
-async def _notes(turn: Turn, scope: Scope | None) -> list[tuple[Scope, Fact]]:
+async def _profiles(turn: Turn, scope: Scope | None) -> dict[Scope, Profile]:
     memory = turn.nameless("person")
-    return [(each, fact) for each in _scopes(scope) for fact in (await memory.show(_owner(turn, each))).facts]
+    return {each: await memory.show(_owner(turn, each)) for each in _scopes(scope)}
+
+
+async def _forget(scope: Scope, turn: Turn, fact_ids: Sequence[str]) -> Reply:
+    change = await _as_manager(turn).forget(_owner(turn, scope), *fact_ids)
+    return offering_older(turn, forgotten(turn, change), change, partial(_forget, scope))
+
+
+async def _settle(scope: Scope, turn: Turn, fact_id: str, still_true: bool) -> Change:
+    return await _as_manager(turn).settle(_owner(turn, scope), fact_id, still_true=still_true)
+
+
+async def _review(turn: Turn, scope: Scope) -> Reply:
+    doubtful = (await _as_manager(turn).show(_owner(turn, scope))).doubtful
+    reply = Reply(turn.say("doubt-title"), [], [Button(turn.say("button-back"), partial(show, scope=None))])
+    return asking(turn, reply, doubtful, partial(_settle, scope))
 
 
 async def _undo(turn: Turn, scope: Scope, change_id: str) -> Reply:

@@ -1,12 +1,13 @@
 """Saving and editing, with the buttons that follow: Undo and Use everywhere."""
 
 from collections.abc import Sequence
-from contextlib import suppress
 from datetime import timedelta
 from functools import partial
 from typing import Literal
 
-from privmem import EVERYWHERE, Change, Fact, Place, Refused, WordedError
+from privmem import DM, EVERYWHERE, Change, Fact, Place, Refused
+from privmem.bot.handlers.asking import asking, settle_own
+from privmem.bot.handlers.forgetting import offering_older
 from privmem.bot.handlers.settings import consent_question
 from privmem.bot.layout import change_lines, excerpt, heading, new_facts, question, section, side_effects
 from privmem.bot.reply import DONE, Button, Control, Handler, Reply
@@ -25,15 +26,20 @@ async def save(turn: Turn, text: str, where: Where | None, expires: Expiry | Non
     lifetime = timedelta(hours=_HOURS[expires]) if expires else None
     change = await turn.memory.save(turn.user, text, place=place, expires=lifetime)
     places = {fact.place for fact in (*change.added, *change.known, *change.removed, *change.hidden)}
-    lines = [_where_used(turn, change), *change_lines(turn, change, placed=len(places) > 1), *await _in_brief(turn)]
+    lines = [_where_used(turn, change), *change_lines(turn, change, placed=len(places) > 1)]
+    if not change.doubtful:  # The answer may change it.
+        lines += _in_brief(turn, change.known_here)
     if change.first_save:
         turn.controls.drop_recordless(turn.user)
         lines += ["", turn.say("save-welcome")]
     controls = undo_button(turn, change)
-    if narrow := [fact.id for fact in new_facts(change) if fact.place != EVERYWHERE]:
-        controls.append(Button(turn.say("button-everywhere"), partial(_use_everywhere, fact_ids=narrow)))
+    if narrow := [fact for fact in new_facts(change) if fact.place != EVERYWHERE]:
+        widen: Handler = partial(_use_everywhere, fact_ids=[fact.id for fact in narrow])
+        if any(fact.sensitive for fact in narrow):
+            widen = partial(_warning, place=EVERYWHERE, go_ahead=widen)
+        controls.append(Button(turn.say("button-everywhere"), widen))
     then = consent_question(turn) if change.ask_consent else None
-    return Reply(saved_title(turn, change), lines, controls, DONE, then=then)
+    return asking(turn, Reply(saved_title(turn, change), lines, controls, DONE, then=then), change.doubtful, settle_own)
 
 
 def saved_title(turn: Turn, change: Change) -> str:
@@ -57,7 +63,7 @@ async def edit(turn: Turn, fact_id: str, text: str | None, where: Where | None, 
     except Refused as refusal:
         if refusal.code != "error-sensitive-place" or place is None:
             raise
-        return _warning(turn, place, partial(edit, fact_id=fact_id, text=text, where=where, confirmed=True))
+        return await _warning(turn, place, partial(edit, fact_id=fact_id, text=text, where=where, confirmed=True))
     # The old wording is destroyed, so the reply does not repeat it.
     change.removed = [fact for fact in change.removed if fact.id != fact_id]
     return await _edited(turn, change)
@@ -72,22 +78,18 @@ async def _undo(turn: Turn, change_id: str) -> Reply:
     return undone(turn, await turn.memory.undo(turn.user, change_id))
 
 
-async def _use_everywhere(turn: Turn, fact_ids: Sequence[str], *, confirmed: bool = False) -> Reply:
-    held = {fact.id: fact for fact in (await turn.memory.show(turn.user)).facts}
-    if not all(fact_id in held for fact_id in fact_ids):
-        raise Refused("error-unknown-fact")
-    if not confirmed and any(held[fact_id].sensitive for fact_id in fact_ids):
-        return _warning(turn, EVERYWHERE, partial(_use_everywhere, fact_ids=fact_ids, confirmed=True))
+async def _use_everywhere(turn: Turn, fact_ids: Sequence[str]) -> Reply:
+    """The member has been warned if any of them is sensitive."""
     total = Change(id="")
     for fact_id in fact_ids:
-        if fact_id in held:  # Widening one may have replaced another.
-            change = await turn.memory.edit(turn.user, fact_id, place=EVERYWHERE, confirm_sensitive=confirmed)
+        if all(fact.id != fact_id for fact in total.removed):  # Widening one may have replaced another.
+            change = await turn.memory.edit(turn.user, fact_id, place=EVERYWHERE, confirm_sensitive=True)
             total.added += new_facts(change) + change.known
-            total.removed += [held.pop(fact.id) for fact in change.removed if fact.id != fact_id and fact.id in held]
+            total.removed += [fact for fact in change.removed if fact.id != fact_id]
     return await _edited(turn, total)
 
 
-def _warning(turn: Turn, place: Place, go_ahead: Handler) -> Reply:
+async def _warning(turn: Turn, place: Place, go_ahead: Handler) -> Reply:
     body = turn.say("sensitive-body", place=escaped(turn.place_name(place)))
     return question(turn, turn.say("sensitive-title"), [body], turn.say("button-use-anyway"), go_ahead)
 
@@ -96,24 +98,25 @@ async def _edited(turn: Turn, change: Change) -> Reply:
     paused = (await turn.memory.settings(turn.user)).paused  # A fact can be moved meanwhile, but is used nowhere.
     use = turn.say("settings-paused") if paused else _where_used(turn, change)
     now = section(turn, "edit-now", new_facts(change) + change.known)
-    return Reply(turn.say("save-updated"), [use, *now, *side_effects(turn, change)], colour=DONE)
+    reply = Reply(turn.say("save-updated"), [use, *now, *side_effects(turn, change)], colour=DONE)
+    return asking(turn, offering_older(turn, reply, change), change.doubtful, settle_own)
 
 
 def _where_used(turn: Turn, change: Change) -> str:
-    if change.confined:
-        return turn.say("used-confined")
-    facts = new_facts(change) or change.known
-    if not facts:
-        return ""
-    if isinstance(place := facts[0].place, str):
-        return turn.say(f"used-{place}")
-    return turn.say("used-in", place=escaped(turn.place_name(place)))
+    facts = new_facts(change) + change.known
+    open_places = [fact.place for fact in facts if not (change.confined and fact.place == DM)]
+    if not open_places:
+        return turn.say("used-confined") if change.confined else ""
+    place = open_places[0]
+    lines = [
+        turn.say(f"used-{place}")
+        if isinstance(place, str)
+        else turn.say("used-in", place=escaped(turn.place_name(place)))
+    ]
+    return " ".join([*lines, turn.say("used-partly-confined")] if change.confined else lines)
 
 
-async def _in_brief(turn: Turn) -> list[str]:
-    facts: list[Fact] = []
-    with suppress(WordedError):  # The save has happened, and an error now would say that it had not.
-        facts = (await turn.memory.show(turn.user, place=turn.place)).facts
+def _in_brief(turn: Turn, facts: Sequence[Fact]) -> list[str]:
     if not facts:
         return []
     lines = [excerpt(turn, fact, BRIEF_CHARS, placed=False) for fact in reversed(facts[-FACTS_IN_BRIEF:])]

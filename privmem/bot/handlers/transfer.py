@@ -10,8 +10,8 @@ import discord
 
 from privmem import DM, MAX_IMPORT_BYTES, MAX_IMPORT_MEGABYTES, Change, Place, Refused
 from privmem.bot.dispatcher import Dispatcher, contained
+from privmem.bot.handlers.asking import asking, settle_own
 from privmem.bot.handlers.saving import undo_button
-from privmem.bot.handlers.settings import refuse_if_erased
 from privmem.bot.layout import cancelled, change_lines, heading
 from privmem.bot.reply import DONE, Button, Reply
 from privmem.bot.turn import Interaction, Turn, Where
@@ -77,13 +77,13 @@ async def preview(turn: Turn, file: discord.Attachment | None, text: str | None,
     lines = [turn.say("import-preview"), *_outcome(turn, change)]
     if where is None and any(fact.place == DM and not fact.sensitive for fact in change.added):
         lines += ["", turn.say("import-for-dms")]
-    go_ahead = partial(_import, data=data, place=place, had_record=had_record)
+    go_ahead = partial(_import, data=data, place=place, preview=change, had_record=had_record)
     buttons = [
         Button(turn.say("button-import"), go_ahead, discord.ButtonStyle.success),
         Button(turn.say("button-cancel"), cancelled),
     ]
     title = turn.say("import-question", count=len(change.added))
-    return Reply(title, lines, buttons, slot="import", recordless=not had_record)
+    return Reply(title, lines, buttons, slot="import")
 
 
 async def _download(file: discord.Attachment) -> bytes:
@@ -95,15 +95,14 @@ async def _download(file: discord.Attachment) -> bytes:
         raise Refused("refusal-download") from None
 
 
-async def _import(turn: Turn, data: bytes | str, place: Place | None, *, had_record: bool) -> Reply:
-    if had_record:
-        await refuse_if_erased(turn)
-    change = await turn.memory.import_(turn.user, data, place=place)
+async def _import(turn: Turn, data: bytes | str, place: Place | None, preview: Change, *, had_record: bool) -> Reply:
+    change = await turn.memory.import_(turn.user, data, place=place, preview=preview)
     lines = _outcome(turn, change)
     if not had_record:
         turn.controls.drop_recordless(turn.user)
         lines += ["", turn.say("save-welcome")]
-    return Reply(turn.say("import-done", count=len(change.added)), lines, undo_button(turn, change), DONE)
+    reply = Reply(turn.say("import-done", count=len(change.added)), lines, undo_button(turn, change), DONE)
+    return asking(turn, reply, change.doubtful, settle_own)
 
 
 def _outcome(turn: Turn, change: Change) -> list[str]:

@@ -2,8 +2,9 @@
 
 import re
 from collections.abc import Sequence
-from os.path import commonprefix
 from typing import Final
+
+from rapidfuzz.distance import Prefix
 
 from privmem.merge.decide import COMPATIBLE, REPEATS, REPLACES, UNSURE, Relation, Verdict
 from privmem.merge.judges import rules
@@ -70,7 +71,7 @@ def _replacing(held: Fact, kept: str) -> Verdict:
     if not kept:
         return REPLACES
     text = " ".join(held.text.split()).rstrip(_STOPS)
-    start = len(commonprefix([text.lower(), kept.lower()]))
+    start = Prefix.similarity(text.lower(), kept.lower())
     gap = len(text) - len(kept)
     # Text that is alike on both sides of the gap leaves its position open.
     for at in range(start, -1, -1) if gap > 0 else ():

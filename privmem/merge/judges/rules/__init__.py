@@ -16,8 +16,18 @@ from privmem.text import LANGUAGES
 from privmem.text.markers import markers
 
 __all__ = [
-    "VERSION", "Reading", "compare", "is_single", "judge", "kind_of", "names_in", "read", "split", "warm_up",
-    "without_part", "without_topic",
+    "VERSION",
+    "Reading",
+    "compare",
+    "is_single",
+    "judge",
+    "kind_of",
+    "names_in",
+    "read",
+    "split",
+    "warm_up",
+    "without_part",
+    "without_topic",
 ]
 
 VERSION: Final = 3

@@ -1,8 +1,6 @@
 """Reading the clauses of a text in order, each in the light of those before it."""
 
 import re
-from collections.abc import Iterator
-from datetime import timedelta
 from itertools import islice
 from typing import Final
 
@@ -10,7 +8,14 @@ from msgspec import Struct
 
 from privmem.merge.judges.rules import grammar, sentences, spelling
 from privmem.merge.judges.rules.claims import (
-    MANY_VALUED, MEMBER, NAMES, OPAQUE, PREFERENCES, REQUESTS, UNKNOWN, Claim, Clause, Opening,
+    MEMBER,
+    NAMES,
+    PREFERENCES,
+    REQUESTS,
+    UNKNOWN,
+    Claim,
+    Clause,
+    Opening,
 )
 from privmem.merge.judges.rules.grammar import Predicate
 from privmem.merge.judges.rules.language import Language, language, languages_of
@@ -20,7 +25,6 @@ from privmem.text.markers import DAY, WEEK, markers
 _NEVER_OF_PETS: Final = frozenset({"home", "job", "employer", "status"})
 _ADDRESSED: Final = PREFERENCES | NAMES
 _TO_THE_BOT: Final = REQUESTS - {"pronouns"}
-_ENDS_AT_A_COMMA: Final = NAMES | {"age", "pronouns", "timezone"}
 _SAYS_WHO: Final = frozenset({"is", "job", "gender"})
 _PEOPLE: Final = frozenset({"kin", "person"})
 _MENTION: Final = r"<@[!&]?(\d+)>(?:['’]s)?[\s,，:：]*"
@@ -59,7 +63,7 @@ def read_clauses(text: str, tidied: tuple[str, str]) -> list[Clause]:
     """The clauses of a text. `tidied` is `spelling.tidy(text)`, which a text of one clause need not work out twice."""
     if sentences.is_one_plain_clause(text) and not markers().period.search(text):
         return [_read_alone(text, tidied[0])]
-    pieces = list(islice((part for piece in sentences.pieces(text) for part in _parts(text, piece)), _MOST_CLAUSES + 1))
+    pieces = list(islice(sentences.pieces(text), _MOST_CLAUSES + 1))
     if len(pieces) > _MOST_CLAUSES:
         pieces = [Piece(0, len(text), Opening.SENTENCE)]
     clauses: list[Clause] = []
@@ -86,40 +90,6 @@ def _read_alone(text: str, tidied: str) -> Clause:
     predicate = grammar.parse(language("en"), text, tidied)
     claims = predicate.text and (grammar.understand(predicate) or [grammar.opaque(predicate, MEMBER)])
     return Clause(0, len(text), claims or [], "en", predicate.subject_wording)
-
-
-def _parts(text: str, piece: Piece) -> Iterator[Piece]:
-    """Divide where nothing shows a joint but that the words before are complete: "i am from leeds i drive a bus"."""
-    start, end, opening = piece
-    blanked = sentences.masked(text[start:end])
-    spoken = language(languages_of(blanked)[0])
-    for gap in spoken.run_on.finditer(blanked):
-        before, after = text[start : piece.start + gap.start()], blanked[gap.end() :]
-        if len(before) > grammar.LONGEST_CLAUSE:
-            break
-        if before and after and _is_complete(spoken, before, after, at_comma=bool(gap[0].strip())):
-            yield Piece(start, piece.start + gap.start(), opening)
-            start, opening = piece.start + gap.end(), Opening.JOINT
-    yield Piece(start, end, opening)
-
-
-def _is_complete(spoken: Language, before: str, after: str, *, at_comma: bool) -> bool:
-    def attributes(words: str) -> tuple[Predicate, set[str]]:
-        predicate = grammar.parse(spoken, words, spelling.tidy(words)[0])
-        return predicate, {claim.attribute for claim in grammar.understand(predicate) if not claim.implied}
-
-    predicate, said = attributes(before)
-    if not at_comma:
-        return bool(said - OPAQUE) and not spoken.relative.search(predicate.respelled)
-    following, next_said = attributes(re.split("[,，、]", after, maxsplit=1)[0])
-    if spoken.dependent.match(following.respelled) or not following.text:
-        return False
-    if markers().opener.match(before) and markers().opener.match(after):
-        return True
-    if said and said <= _ENDS_AT_A_COMMA | {"job"}:
-        return True
-    is_bare = not said - {"is"} and bool(spoken.bare_name.fullmatch(predicate.respelled))
-    return bool(next_said & _ENDS_AT_A_COMMA) if is_bare else bool(said and next_said - MANY_VALUED and not said & next_said)
 
 
 def _cross(joint: str, opening: Opening, context: _Context, text: str, clauses: list[Clause]) -> None:
@@ -231,7 +201,7 @@ def _look_back(clause: Clause, predicate: Predicate, context: _Context, previous
     spoken, words = predicate.language, predicate.respelled
     is_remark = bool(spoken.comment.search(words))
     clause.is_comment = is_remark and len(words) <= _LONGEST_COMMENT // (1 if spoken.spaced else 3)
-    clause.refers_back = bool(spoken.pronoun.search(words))
+    clause.refers_back = bool(spoken.pronoun.search(words)) and all(c.attribute != "pronouns" for c in clause.claims)
     if spoken.afterthought.match(words):
         clause.is_comment = True
         for claim in previous.claims:

@@ -161,7 +161,9 @@ def _is_firm_enough(old: Claim, new: Claim) -> bool:
 
 
 def _is_as_precise(old: Claim, new: Claim) -> bool:
-    return Firmness.BESIDE not in (old.firmness, new.firmness) and (new.changed or new.firmness != Firmness.VAGUE or old.firmness <= new.firmness)
+    return Firmness.BESIDE not in (old.firmness, new.firmness) and (
+        new.changed or new.firmness != Firmness.VAGUE or old.firmness <= new.firmness
+    )
 
 
 def _values_exclude(old: Claim, new: Claim) -> bool:

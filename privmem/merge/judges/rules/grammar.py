@@ -140,7 +140,9 @@ def _match_other_subject(predicate: Predicate) -> list[Claim]:
 def _claims(predicate: Predicate, found: re.Match[str], slots: list[Slot]) -> list[Claim]:
     """The claims that a matched pattern makes, or none if a slot holds the wrong sort of words."""
     base = Claim(predicate.subject, SAID, (), bool(predicate.denials), changed=predicate.changed)
-    if predicate.language.plural_subject.search(predicate.subject_wording):  # "My wife and I ski" says more than "I ski".
+    if predicate.language.plural_subject.search(
+        predicate.subject_wording
+    ):  # "My wife and I ski" says more than "I ski".
         base.note = (predicate.subject_wording,)
     filled: list[tuple[int, Slot, str]] = []
     cuts: list[int] = []

@@ -8,8 +8,8 @@ from msgspec import Struct
 
 from privmem.merge.judges.rules.claims import Terms
 from privmem.records.opaque import Opaque
-from privmem.text.words import tokens, units
 from privmem.text.en.inflection import forms_in_s, lemma
+from privmem.text.words import tokens, units
 
 ONE_OF = "one:"
 """How the name of a class begins if a person has one of its words at a time: a phone, a shift, a rank."""
@@ -17,7 +17,22 @@ ONE_OF = "one:"
 _TERM = attrgetter("term")
 _NO_CLASSES: frozenset[str] = frozenset()
 _UNCOUNTABLE = frozenset(
-    {"skip", "place", "region", "link", "when", "not", "ask", "former", "month", "light", "filler", "verb", "since", "self"}
+    {
+        "skip",
+        "place",
+        "region",
+        "link",
+        "when",
+        "not",
+        "ask",
+        "former",
+        "month",
+        "light",
+        "filler",
+        "verb",
+        "since",
+        "self",
+    }
 )
 
 

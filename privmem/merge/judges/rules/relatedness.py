@@ -24,11 +24,16 @@ _MOST_CLAIMS: Final = 32
 
 def surely_unrelated(old: Reading, new: Reading) -> bool:
     """Whether the rules understand enough of both facts to know that they cannot conflict."""
-    held, told = old.claims, new.claims
+    # A pet's name says nothing that having the pet does not.
+    held, told = ([c for c in fact.claims if not (c.implied and _is_pets_name(c))] for fact in (old, new))
     if not (0 < len(held) <= _MOST_CLAIMS and 0 < len(told) <= _MOST_CLAIMS):
         return False
     people = _people(old) | _people(new) | {MEMBER}
     return all(_are_unrelated(first, second, people) for first in held for second in told)
+
+
+def _is_pets_name(claim: Claim) -> bool:
+    return claim.attribute == "name" or (claim.attribute, claim.of) == ("tie", ("pet",))
 
 
 def _people(reading: Reading) -> set[str]:

@@ -4,11 +4,12 @@ import re
 
 from privmem.merge.judges.rules.claims import REQUESTS, Claim, Clause, Reading
 from privmem.merge.judges.rules.language import Language, language
-from privmem.text.words import fold
 from privmem.text.markers import markers
+from privmem.text.words import fold
 
 Span = tuple[int, int]
 
+_WORDS_IN_A_SENTENCE = 7
 _PAIRED_MARKS = ("||", "**", "~~", "`", '"')
 
 
@@ -22,24 +23,28 @@ def remainder(old: Reading, untrue: list[Claim]) -> str | None:
         is_needed = any(later.refers_back for later in old.clauses[number + 1 : number + 2])
         is_needed &= any(claim.attribute == "count" for claim in clause.claims)
         kept = "" if is_after_cut and clause.is_comment else _kept(text, clause, gone, is_needed=is_needed)
-        if kept is None or (kept and is_after_cut and _needs_what_was_cut(text, clause)):
+        joint = old.text[old.clauses[number - 1].end : clause.start] if number else ""
+        if kept is None or (kept and is_after_cut and _needs_what_was_cut(text, clause, joint)):
             return None
         if clause.subject_wording and not clause.refers_back:
             subject = "" if kept else _subject_as_typed(text, clause)
         if kept and (clause.claims or pieces):
             kept, subject = _with_subject(kept, subject, clause), ""
-            joint = old.text[old.clauses[number - 1].end : clause.start] if pieces else ""
-            pieces += [joint, kept]
+            pieces += [joint if pieces else "", kept]
         is_after_cut = not kept
     rest = _repaired("".join(pieces), language(old.clauses[0].language))
     return None if any(rest.count(mark) % 2 > old.text.count(mark) % 2 for mark in _PAIRED_MARKS) else rest
 
 
-def _needs_what_was_cut(text: str, clause: Clause) -> bool:
-    """A sentence with no subject and no verb that the rules know only adds to the one before: "With ham!"."""
+def _needs_what_was_cut(text: str, clause: Clause, joint: str) -> bool:
+    """A few words with no subject and no verb that the rules know only add to the one before: "With ham!"."""
     is_whole = clause.is_understood or clause.subject_wording or clause.stands_alone or clause.refers_back
     spoken = language(clause.language)
-    return bool(clause.claims) and not is_whole and bool(clause.opening or spoken.dependent.match(fold(text)))
+    if is_whole or not clause.claims:
+        return False
+    is_loose = bool(clause.opening) or (spoken.spaced and not joint.strip(", "))
+    is_fragment = is_loose and len(clause.claims[0].value) < _WORDS_IN_A_SENTENCE
+    return is_fragment or bool(spoken.dependent.match(fold(text)))
 
 
 def _with_subject(text: str, subject: str, clause: Clause) -> str:
@@ -74,7 +79,9 @@ def _without(text: str, cuts: list[tuple[str, bool]], spoken: Language) -> str |
         span = locate(words, text) or _locate_number(words, text, spoken)
         if span is None:
             return None
-        shorter = _cut_item(text, *span, spoken) if is_item else _join(text[: span[0]], text[span[1] :], spaced=spoken.spaced)
+        shorter = (
+            _cut_item(text, *span, spoken) if is_item else _join(text[: span[0]], text[span[1] :], spaced=spoken.spaced)
+        )
         if shorter is None:
             return None
         text = shorter

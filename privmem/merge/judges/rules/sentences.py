@@ -3,16 +3,21 @@
 import re
 from collections.abc import Iterator
 from functools import cache
-from itertools import pairwise
+from itertools import islice, pairwise
 from typing import NamedTuple
 
-from privmem.merge.judges.rules.claims import Opening
-from privmem.merge.judges.rules.language import language, languages_of
+from privmem.merge.judges.rules import grammar, spelling
+from privmem.merge.judges.rules.claims import MANY_VALUED, NAMES, OPAQUE, Opening
+from privmem.merge.judges.rules.language import Language, language, languages_of
 from privmem.text.markers import markers
 
 BULLET = r"(?:[-*•・] ++)"
 NUMBER = r"(?:\d{1,2}(?:[.)] ++|[、）．](?!\d) *+))"
 _ITEM = "\x00"
+_SELF_CONTAINED = NAMES | {"age", "pronouns", "timezone", "job"}
+_PLACES = frozenset({"home", "origin", "birthplace"})
+_LONGEST_STATE_CODE = 3
+_MOST_RUN_ONS = 16
 
 
 class Piece(NamedTuple):
@@ -28,10 +33,12 @@ class _Marks:
             rf"(?P<item>{_ITEM}++)|(?P<field> ++[|/•·~] ++|(?<=\w)[|｜／](?=\w))"
             rf"|(?P<stop>(?<![.!?])[.!?]++(?=\s|{_ITEM})|[。！？]++|；|;(?= )|(?=\n))\s*+{BULLET}?"
         )
+        self.label = re.compile(r"\w{2,12}(?: \w{2,12})?(?:: |：)")
         self.number = re.compile(rf"(?<![\w.]){NUMBER}(?=\S)")
         self.any_opening = re.compile(r'["“「『《(（`~|]|://')
         pairs = zip("“「『《(（", "”」』》)）", strict=True)
         brackets = "|".join(f"[{left}][^{left}{right}]*+[{right}]" for left, right in pairs)
+        brackets = rf"(?!\([a-z]{{2,4}}/[a-z/]{{2,9}}\))(?:{brackets})"  # "(she/her)" is a fact of its own.
         self.enclosed = re.compile(
             rf'```.*?```|`[^`]++`|\|\|.+?\|\||~~[^~]++~~|"[^"\n]*+"|\[[^][\n]*+\](?=\()|{brackets}|https?://[!-~]*[\w/]',
             re.DOTALL,
@@ -60,10 +67,10 @@ def pieces(text: str) -> Iterator[Piece]:
     for end in _marks().end.finditer(blanked):
         if (end["field"] and not has_fields) or (end["stop"] == "." and _is_abbreviation(blanked, end.start())):
             continue
-        yield from _clauses_of(blanked[start : end.end("stop") if end["stop"] else end.start()], start, opening)
+        yield from _clauses_of(text, blanked[start : end.end("stop") if end["stop"] else end.start()], start, opening)
         start = end.end()
         opening = Opening.ITEM if end["item"] else Opening.FIELD if end["field"] else Opening.SENTENCE
-    yield from _clauses_of(blanked[start:], start, opening)
+    yield from _clauses_of(text, blanked[start:], start, opening)
 
 
 def is_one_plain_clause(text: str) -> bool:
@@ -104,12 +111,55 @@ def _value(number: re.Match[str]) -> int:
     return int(number[0].rstrip(" .)、）．"))
 
 
-def _clauses_of(sentence: str, offset: int, opening: Opening) -> Iterator[Piece]:
+def _clauses_of(text: str, sentence: str, offset: int, opening: Opening) -> Iterator[Piece]:
     if not (sentence := sentence.rstrip()):
         return
     start = 0
-    for joint in language(languages_of(sentence)[0]).joint.finditer(sentence):
+    spoken = language(languages_of(sentence)[0])
+    for joint in spoken.joint.finditer(sentence):
         if (clause := sentence[start : joint.start()].rstrip()) and joint.end() < len(sentence):
-            yield Piece(offset + start, offset + start + len(clause), opening)
+            yield from _run_ons(spoken, text, clause, offset + start, opening)
             start, opening = joint.end(), Opening.JOINT
-    yield Piece(offset + start, offset + len(sentence), opening)
+    yield from _run_ons(spoken, text, sentence[start:], offset + start, opening)
+
+
+def _run_ons(spoken: Language, text: str, clause: str, offset: int, opening: Opening) -> Iterator[Piece]:
+    """Divide where nothing shows a joint but that the words before are complete: "i am from leeds i drive a bus"."""
+    start = offset
+    for gap in islice(spoken.run_on.finditer(clause), _MOST_RUN_ONS):
+        before, after = text[start : offset + gap.start()], re.split("[,，、]", clause[gap.end() :], maxsplit=1)[0]
+        if len(before) > grammar.LONGEST_CLAUSE:
+            break
+        if (
+            before
+            and after
+            and (_ends_at_comma(spoken, before, after) if gap[0].strip() else _is_whole(spoken, before))
+        ):
+            yield Piece(start, offset + gap.start(), opening)
+            start, opening = offset + gap.end(), Opening.JOINT
+    yield Piece(start, offset + len(clause), opening)
+
+
+def _is_whole(spoken: Language, words: str) -> bool:
+    predicate, said = _attributes(spoken, words)
+    return bool(said - OPAQUE) and not spoken.relative.search(predicate.respelled)
+
+
+def _ends_at_comma(spoken: Language, before: str, after: str) -> bool:
+    """A comma may also go on with a list, an address or an aside."""
+    (first, said), (second, next_said) = _attributes(spoken, before), _attributes(spoken, after)
+    if spoken.dependent.match(second.respelled) or not second.text:
+        return False
+    if all(markers().opener.match(words) or _marks().label.match(words) for words in (before, after)):
+        return True
+    if not said - {"is"}:
+        return bool(next_said & _SELF_CONTAINED and spoken.bare_name.fullmatch(first.respelled))
+    if said <= _PLACES:
+        is_place = any(word.classes & {"place", "area"} for word in spoken.words(second.text))
+        return bool(next_said) or not (is_place or after.istitle() or len(after) <= _LONGEST_STATE_CODE)
+    return said <= _SELF_CONTAINED or (bool(next_said - MANY_VALUED) and not said & next_said)
+
+
+def _attributes(spoken: Language, words: str) -> tuple[grammar.Predicate, set[str]]:
+    predicate = grammar.parse(spoken, words, spelling.tidy(words)[0])
+    return predicate, {claim.attribute for claim in grammar.understand(predicate) if not claim.implied}

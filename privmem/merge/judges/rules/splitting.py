@@ -6,12 +6,12 @@ from typing import Final
 
 from privmem.merge.judges.rules import spelling
 from privmem.merge.judges.rules.claims import MEMBER, SAID, Claim, Clause, Firmness, Opening, Reading, make_reading
-from privmem.merge.judges.rules.language import language
-from privmem.records.facts import Kind
-from privmem.text.markers import markers
 from privmem.merge.judges.rules.clauses import read_clauses
 from privmem.merge.judges.rules.comparison import outdated, withdrawn
+from privmem.merge.judges.rules.language import language
 from privmem.merge.judges.rules.sentences import BULLET
+from privmem.records.facts import Kind
+from privmem.text.markers import markers
 
 _MOST_ON_ONE_TOPIC: Final = 8
 

@@ -103,7 +103,9 @@ def _place(claim: Claim, words: list[Word], language: Language) -> list[Claim]:
         return []
     if is_named:
         claim.value = terms(names)
-        claim.is_guess |= claim.changed and not (_is_town(words) or _is_town(names))  # People move to apps and sofas too.
+        claim.is_guess |= (
+            claim.changed and not claim.denied and not (_is_town(words) or _is_town(names))
+        )  # People move to apps and sofas too.
         return [claim]
     is_dwelling = claim.attribute == "home" and "dwelling" in classes
     return [replace(claim, attribute="dwelling", firmness=Firmness.LOOSE)] if is_dwelling else []
@@ -139,13 +141,20 @@ def _job(claim: Claim, words: list[Word], language: Language) -> list[Claim]:
     return [claim]
 
 
+def _promotion(claim: Claim, words: list[Word], language: Language) -> list[Claim]:
+    """People are promoted in games and sports too."""
+    claim.attribute, claim.is_guess = "job", claim.is_guess or not words[-1].classes & {"job", "pursuit"}
+    return _job(claim, words, language)
+
+
 def _employer(claim: Claim, words: list[Word], _: Language) -> list[Claim]:
     is_time = all(word.classes & {"when", "link"} or word.term.isdigit() for word in words)
     if is_time or "no_employer" in words[-1].classes:
         return []
+    claim.is_guess |= claim.implied and "platform" in words[-1].classes  # "I quit Facebook".
     if "site" in words[-1].classes and len(words) > 1 and not any("employer" in word.classes for word in words):
         claim.firmness = Firmness.BESIDE  # "The Zurich office" says where, not for whom.
-    elif all("workplace" in word.classes for word in words):
+    elif "workplace" in words[-1].classes and all(word.classes & {"workplace", "place", "area"} for word in words):
         claim.firmness = min(claim.firmness, Firmness.VAGUE)
     return [claim]
 
@@ -324,6 +333,7 @@ _READERS: Final[dict[str, Reader]] = {
     "known_origin": _known_place,
     "known_workplace": _known_place,
     "job": _job,
+    "promotion": _promotion,
     "employer": _employer,
     "field": _field,
     "new_employer": _new_employer,

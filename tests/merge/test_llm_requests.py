@@ -4,6 +4,7 @@ import asyncio
 import json
 import logging
 import sys
+import threading
 from datetime import UTC, datetime
 
 import pydantic_ai
@@ -16,6 +17,7 @@ from pydantic_ai.models.instrumented import InstrumentationSettings
 
 from privmem.errors import Refused, SetupError
 from privmem.merge.judges.llm import Merger
+from privmem.merge.spans import cut
 from privmem.records.facts import Fact
 from tests.model_server import Held, ModelServer, Response, down, fact, nonsense, plan, sensible, slow
 
@@ -47,12 +49,17 @@ async def merger(server):
         await each.close()
 
 
-async def propose(merger, announced=None, facts=None):
+async def consult(merger, announced=None, facts=None):
     async def announce(label):
         if announced is not None:
             announced.append(label)
 
-    return await merger.propose(STATEMENT, facts or held("I live in Paris"), announce)
+    spans = cut(STATEMENT)
+    return (
+        spans
+        if await merger.judge(STATEMENT, spans, merger.choose(facts or held("I live in Paris")), announce)
+        else None
+    )
 
 
 def by_model(**behaviours):
@@ -61,9 +68,9 @@ def by_model(**behaviours):
 
 @pytest.mark.parametrize(("output", "mode"), [("auto", "native"), *((m, m) for m in ("tool", "native", "prompted"))])
 async def test_each_output_mode_gives_a_plan_in_one_small_request(server, merger, output, mode):
-    [proposal] = await propose(merger(output=output))
+    [span] = await consult(merger(output=output))
     [request] = server.requests
-    assert (proposal.text, list(proposal.verdicts), request.mode) == (STATEMENT, ["id-0"], mode)
+    assert (span.text, list(span.by_llm), request.mode) == (STATEMENT, ["id-0"], mode)
     assert request.body["store"] is False
     assert request.body["max_tokens"] < 2000
     assert "id-0" not in request.raw
@@ -73,16 +80,16 @@ async def test_each_output_mode_gives_a_plan_in_one_small_request(server, merger
 @pytest.mark.parametrize("wrapping", ["```json\n%s\n```", "Here is {my} plan: %s", '%s\n\nSchema: {"type": "object"}'])
 async def test_a_plan_is_found_in_a_fence_or_amid_prose(server, merger, output, wrapping):
     server.behaviour = lambda _: wrapping % GOOD
-    assert await propose(merger(output=output))
+    assert await consult(merger(output=output))
 
 
 async def test_auto_finds_the_mode_that_a_server_takes_and_keeps_it(server, merger):
     server.behaviour = lambda request: (sensible if request.mode == "prompted" else down(400))(request)
     auto = merger()
-    assert [bool(await propose(auto)) for _ in range(4)] == [False, False, True, True]
+    assert [bool(await consult(auto)) for _ in range(4)] == [False, False, True, True]
     server.behaviour = down(400)
-    await propose(auto)
-    await propose(auto)
+    await consult(auto)
+    await consult(auto)
     assert [request.mode for request in server.requests] == ["native", "tool", *["prompted"] * 4]
 
 
@@ -95,7 +102,7 @@ async def test_auto_finds_the_mode_that_a_server_takes_and_keeps_it(server, merg
         (nonsense, "not a plan"),
         (lambda _: {"facts": [{"text": [STATEMENT]}]}, "not a plan"),
         (lambda _: '{"facts":' + "[" * 15_000, "not a plan"),
-        (lambda _: plan(fact("I moved to Berlin with Ann")), "did not use"),
+        (lambda _: plan(fact(STATEMENT, replaces=[7])), "does not exist"),
         (lambda _: GOOD + " " * 20_000, "too long"),
         (lambda _: GOOD + " " * 5_000_000, "too long"),
         (lambda _: Response(200, "<html>Berlin</html>"), "not used"),
@@ -106,7 +113,7 @@ async def test_any_failure_costs_one_request_and_moves_to_the_next_model(server,
     caplog.set_level(logging.DEBUG)
     server.behaviour, announced = by_model(first=behaviour, second=sensible), []
     both = merger(["first", "second"])
-    assert await propose(both, announced)
+    assert await consult(both, announced)
     assert [request.body["model"] for request in server.requests] == ["first", "second"]
     assert tuple(announced) == both.recipients
     [warning] = [record for record in caplog.records if record.name.startswith("privmem")]
@@ -117,14 +124,14 @@ async def test_any_failure_costs_one_request_and_moves_to_the_next_model(server,
 
 async def test_a_hanging_model_leaves_the_next_a_chance(server, merger, caplog):
     server.behaviour = by_model(first=slow(), second=sensible)
-    assert await propose(merger(["first", "second"], deadline_seconds=2))
+    assert await consult(merger(["first", "second"], deadline_seconds=2))
     assert "did not answer in time" in caplog.text
 
 
 async def test_a_server_that_is_gone_is_reported(merger, caplog):
     with ModelServer() as gone:
         unreachable = merger(url=gone.url)
-    assert await propose(unreachable) is None
+    assert await consult(unreachable) is None
     assert "could not be reached" in caplog.text
 
 
@@ -132,7 +139,7 @@ async def test_a_failing_model_rests_while_the_others_serve(server, merger, capl
     server.behaviour = by_model(first=down(), second=sensible)
     both = merger(["first", "second"], failures_before_pause=2)
     for _ in range(4):
-        assert await propose(both)
+        assert await consult(both)
     assert [request.body["model"] for request in server.requests].count("first") == 2
     assert not both.resting
     assert "resting for 60 s after 2 failures" in caplog.text
@@ -141,11 +148,11 @@ async def test_a_failing_model_rests_while_the_others_serve(server, merger, capl
 async def test_after_a_rest_one_request_finds_out_whether_the_model_is_back(server, merger):
     server.behaviour = down()
     one = merger(failures_before_pause=1, pause_seconds=0.5)
-    await propose(one)
+    await consult(one)
     assert one.resting
     await asyncio.sleep(0.55)
     server.behaviour = sensible
-    assert [bool(result) for result in await asyncio.gather(propose(one), propose(one))] == [True, False]
+    assert [bool(result) for result in await asyncio.gather(consult(one), consult(one))] == [True, False]
     assert not one.resting
 
 
@@ -155,7 +162,7 @@ async def test_a_refused_announcement_sends_nothing_and_is_no_failure(server, me
 
     one = merger(failures_before_pause=1)
     with pytest.raises(Refused):
-        await one.propose(STATEMENT, [], refuse)
+        await one.judge(STATEMENT, cut(STATEMENT), [], refuse)
     assert not server.requests
     assert not one.resting
 
@@ -163,7 +170,7 @@ async def test_a_refused_announcement_sends_nothing_and_is_no_failure(server, me
 async def test_a_cancelled_save_is_no_failure(server, merger):
     server.behaviour = waiting = Held()
     one = merger(failures_before_pause=1)
-    task = asyncio.create_task(propose(one))
+    task = asyncio.create_task(consult(one))
     await asyncio.to_thread(waiting.arrived.wait, 10)
     task.cancel()
     with pytest.raises(asyncio.CancelledError):
@@ -172,12 +179,82 @@ async def test_a_cancelled_save_is_no_failure(server, merger):
     assert not one.resting
 
 
-async def test_long_facts_are_left_out_whole(server, merger):
-    texts = ["I recite " + "verse " * 300, *(f"I have visited {'far ' * 40}town {n}" for n in range(23))]
-    await propose(merger(), facts=held(*texts))
-    shown = list(server.requests[0].facts.values())
-    assert shown == texts[1 : len(shown) + 1]
-    assert 1000 < sum(map(len, shown)) <= 1400
+async def test_as_many_whole_facts_are_shown_as_fit_and_always_one(server, merger):
+    long, short = "I recite " + "詩" * 1900, [f"I have visited {'far ' * 40}town {n}" for n in range(40)]
+    await consult(merger(), facts=held(short[0], long, *short[1:]))
+    await consult(merger(), facts=held(long, *short))
+    several, one = (list(request.facts.values()) for request in server.requests)
+    assert several == short[: len(several)]
+    assert 3500 < sum(map(len, several)) <= 4000
+    assert one == [long]
+
+
+@pytest.mark.parametrize("odd", [nonsense, lambda _: plan(), lambda _: plan(fact("x", replaces=[9])), down(400)])
+async def test_only_outages_rest_a_model(server, merger, odd):
+    server.behaviour = odd
+    one = merger(failures_before_pause=1)
+    assert [await consult(one) for _ in range(4)] == [None] * 4
+    assert not one.resting
+
+
+def refusing(*parameters):
+    def behaviour(request):
+        for name in parameters:
+            if name in request.body:
+                return Response(400, json.dumps({"error": {"message": f"Unsupported parameter: '{name}'."}}))
+        return sensible(request)
+
+    return behaviour
+
+
+async def test_parameters_that_a_server_refuses_are_left_out_and_each_sending_is_announced(server, merger):
+    server.behaviour, announced = refusing("store", "max_tokens", "temperature"), []
+    one = merger()
+    assert await consult(one, announced)
+    assert len(announced) == len(server.requests) == 4
+    assert await consult(one)
+    assert len(server.requests) == 5
+    assert server.requests[-1].body["max_completion_tokens"] < 2000
+
+
+async def test_a_reply_that_reasoning_cut_off_raises_the_cap(server, merger, caplog):
+    def reasoning(request):
+        if request.body["max_tokens"] > 5000:
+            return sensible(request)
+        choice = {"index": 0, "message": {"role": "assistant", "content": ""}, "finish_reason": "length"}
+        head = {"id": "1", "object": "chat.completion", "created": 1, "model": "small"}
+        return Response(200, json.dumps(head | {"choices": [choice]}))
+
+    server.behaviour = reasoning
+    one = merger()
+    assert await consult(one)
+    assert "cut off" in caplog.text
+    assert await consult(one)
+    assert len(server.requests) == 3
+
+
+async def test_a_model_that_loads_slower_than_the_deadline_is_left_to_load(server, merger):
+    """As Ollama does, this server gives up loading if its caller hangs up."""
+    loaded, loading = threading.Event(), Held()
+
+    def cold(request):
+        if not loaded.is_set():
+            loading(request)
+            if not request.has_hung_up():
+                loaded.set()
+        return sensible(request)
+
+    server.behaviour = cold
+    one = merger(deadline_seconds=0.5)
+    assert await consult(one) is None
+    await asyncio.sleep(0.05)
+    loading.release.set()
+    assert await asyncio.to_thread(loaded.wait, 10)
+
+
+@pytest.mark.parametrize("name", ["gpt-oss:120b-cloud", "glm-4.6:cloud"])
+async def test_a_model_that_ollama_forwards_is_not_called_local(merger, name):
+    assert merger(name).recipients[0].startswith(f"{name} at ollama.com")
 
 
 async def test_nothing_from_the_environment_reaches_a_custom_server(server, merger, monkeypatch):
@@ -189,8 +266,8 @@ async def test_nothing_from_the_environment_reaches_a_custom_server(server, merg
         monkeypatch.delenv("NO_PROXY", raising=False)
         monkeypatch.delenv("no_proxy", raising=False)
         monkeypatch.setenv("OLLAMA_BASE_URL", server.url)
-        assert await propose(merger())
-        assert await propose(merger("ollama:small", url=None))
+        assert await consult(merger())
+        assert await consult(merger("ollama:small", url=None))
     assert not proxy.requests
     assert "ambient" not in str([request.headers for request in server.requests])
 
@@ -198,15 +275,15 @@ async def test_nothing_from_the_environment_reaches_a_custom_server(server, merg
 async def test_a_redirect_is_not_followed(server, merger):
     with ModelServer() as elsewhere:
         server.behaviour = lambda _: Response(307, "", {"Location": f"{elsewhere.url}/chat/completions"})
-        assert await propose(merger()) is None
+        assert await consult(merger()) is None
     assert not elsewhere.requests
 
 
 async def test_credentials_go_to_the_server_and_stay_out_of_labels_and_logs(server, merger, caplog):
     caplog.set_level(logging.INFO)
     keyed, logged_in = merger(api_key="hunter2\n"), merger(url=server.url.replace("//", "//me:hunter2@"))
-    await propose(keyed)
-    await propose(logged_in)
+    await consult(keyed)
+    await consult(logged_in)
     assert [r.headers["authorization"] for r in server.requests] == ["Bearer hunter2", "Basic bWU6aHVudGVyMg=="]
     assert keyed.recipients == logged_in.recipients == (f"small at 127.0.0.1:{server.server_port}/v1",)
     assert "hunter2" not in caplog.text
@@ -218,7 +295,7 @@ async def test_a_hosted_model_is_asked_once_and_told_not_to_store(server, merger
     monkeypatch.setenv("OPENAI_BASE_URL", server.url)
     monkeypatch.setenv("no_proxy", "127.0.0.1")
     server.behaviour = down()
-    assert await propose(merger(name, url=None)) is None
+    assert await consult(merger(name, url=None)) is None
     [request] = server.requests
     assert request.body["store"] is False
 
@@ -233,7 +310,7 @@ def scripted(name, arguments):
 async def test_each_model_of_a_fallback_model_is_a_recipient(merger):
     announced = []
     both = merger(FallbackModel(scripted("first", "{}"), scripted("second", GOOD)), url=None)
-    assert await propose(both, announced)
+    assert await consult(both, announced)
     assert announced == ["first at function", "second at function"]
 
 
@@ -252,7 +329,7 @@ async def test_a_hosts_tracing_sees_nothing_and_no_banner_is_shown(merger):
 
     Agent.instrument_all(InstrumentationSettings(tracer_provider=Spy()))
     try:
-        assert await propose(merger())
+        assert await consult(merger())
         assert not spans
         await Agent("test").run("The host's own agents are still traced")
         assert spans
