@@ -86,7 +86,7 @@ def make_archive(access: Access, data_dir: Path, path: Path, now: datetime) -> B
         folder = updater.enlist(path)
         head = Head(updater.registry.generation, now, access.call(lambda store: store.count_records()))
         remove_drafts(path, NAMES)
-        with writing_whole(target := _unused_name(path, now)) as file:
+        with writing_whole(target := _unused_name(path, now), beside=path / ledger.FILE_NAME) as file:
             items = chain([head], read_out(access, data_dir, tally, pack), [tally])
             stream.write(file, "archive", keyring.store_id, keyring.archive_secret, items)
             updater.collect()

@@ -113,5 +113,5 @@ def write(folder: Path, keyring: Keyring, head: Head, entries: Iterable[Entry], 
     """Replace the ledger whole. `erased` is read last, so `entries` may still add to it."""
     # A killed process's draft would keep keys that an erasure is about to destroy.
     remove_drafts(folder, FILE_NAME)
-    with writing_whole(folder / FILE_NAME) as file:
+    with writing_whole(folder / FILE_NAME, beside=folder / FILE_NAME) as file:
         stream.write(file, "ledger", keyring.store_id, keyring.ledger_secret, chain([head], entries, [Erased(erased)]))

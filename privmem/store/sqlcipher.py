@@ -45,6 +45,7 @@ def connect(path: Path, key: bytes) -> Any:  # noqa: ANN401 - The driver has no 
     if connection.execute("PRAGMA cipher_status").fetchone() != ("1",):
         connection.close()
         raise SetupError("This build of sqlcipher3 does not encrypt. Install its official wheel.")
+    connection.execute("PRAGMA fullfsync = ON")  # On macOS, a plain fsync stops at the drive's cache.
     return connection
 
 
@@ -81,6 +82,7 @@ class SqlCipherStore(Store):
         # SQLite's own waiting backs off to 100 ms, which lets a busy process starve the others: `run` waits instead.
         for pragma in ("journal_mode = WAL", "secure_delete = ON", f"cache_size = -{CACHE_KIB}", "busy_timeout = 0"):
             self.run(f"PRAGMA {pragma}")
+        self.meta("format")  # A new store's first read in WAL mode makes the files that are locked next.
 
     def _create(self, meta: dict[str, bytes]) -> None:
         self.begin(None, synced=True)
@@ -144,6 +146,10 @@ class SqlCipherStore(Store):
             self._jobs_lock.acquire(blocking=False)
         except Timeout:
             return False
+        except OSError as error:
+            raise SetupError(
+                f"{self._jobs_lock.lock_file} cannot be used ({error.strerror}). Check its owner."
+            ) from None
         return True
 
     def unlock_jobs(self) -> None:

@@ -12,7 +12,7 @@ from privmem.store import log
 from privmem.store.base import Store
 from privmem.store.log import Entry, NewEntry
 from privmem.vault.events import READS, Event, open_event, seal_event
-from privmem.vault.files import write_whole
+from privmem.vault.files import writing_whole
 from privmem.vault.keyring import Keyring
 
 BATCH = 500
@@ -142,7 +142,8 @@ class Chain:
     def write_head(self, store: Store) -> None:
         """Keep the chain's head outside the database, where rolling the database back does not reach."""
         self._head_file.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
-        write_whole(self._head_file, self._keyring.seal_meta("head", self.state(store)))
+        with writing_whole(self._head_file, beside=self._head_file) as file:
+            file.write(self._keyring.seal_meta("head", self.state(store)))
 
     def head_problem(self, store: Store) -> str | None:
         """A database that is ahead of the head file passes, since it may have been sealed by another host."""

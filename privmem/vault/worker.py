@@ -1,6 +1,7 @@
 """The one thread that owns the store. An operation costs one hop to it, and waiting operations share a commit."""
 
 import asyncio
+import os
 import threading
 import time
 from abc import ABC, abstractmethod
@@ -12,7 +13,7 @@ from typing import Any, TypeVar
 
 from msgspec import Struct
 
-from privmem.errors import StoreUnavailable
+from privmem.errors import SetupError, StoreUnavailable
 from privmem.store.base import Store
 from privmem.vault.session import Session
 
@@ -38,7 +39,8 @@ class Worker(ABC):
         self._store = store
         self._queue: SimpleQueue[_Task | None] = SimpleQueue()
         self._finished: list[_Task] = []
-        self._closed = False
+        self._closed = self._closing = False
+        self._process = os.getpid()
         self.scrub_pending = True  # The last process may have died between a destruction and its scrub.
         self._scrub_again_at = 0.0
         self._scrub()
@@ -57,6 +59,8 @@ class Worker(ABC):
 
         A change needs `synced`. Without it, `work` is taken for a read.
         """
+        if self._closing:
+            raise StoreUnavailable("error-store-closed")
         return self._submit(work, lookups, synced)
 
     def call(self, work: Callable[[Store], T]) -> "asyncio.Future[T]":
@@ -71,9 +75,18 @@ class Worker(ABC):
         """Finish a scrub that any process may have left pending."""
         await self.call(lambda _: self._scrub())
 
+    @property
+    def is_open(self) -> bool:
+        """False after a fork too, which leaves the thread behind."""
+        return not self._closed and self._process == os.getpid()
+
+    def begin_closing(self) -> None:
+        """Take no more work on records. The store's own bookkeeping can still be finished."""
+        self._closing = True
+
     async def close(self) -> None:
         """Finish the work that is queued, and close the store."""
-        if not self._closed:
+        if self.is_open:
             self._closed = True
             self._queue.put(None)
         await asyncio.to_thread(self._thread.join)
@@ -81,6 +94,8 @@ class Worker(ABC):
     def _submit(self, work: Callable[[Any], T], lookups: Collection[bytes] | None, synced: bool) -> "asyncio.Future[T]":
         if self._closed:
             raise StoreUnavailable("error-store-closed")
+        if not self.is_open:
+            raise SetupError("This memory was opened before a fork(). Open one in each process, after it has forked.")
         future: asyncio.Future[T] = asyncio.get_running_loop().create_future()
         self._queue.put(_Task(work, future, lookups, synced))
         return future
