@@ -13,7 +13,7 @@ from privmem.config.settings import Settings
 from privmem.records.reports import ArchiveInfo, Copied, RestoreReport, RotationReport
 from privmem.transfer.source import Source
 from privmem.vault.files import write_whole
-from privmem.vault.opening import explaining_files
+from privmem.vault.opening import explaining_files, location_of
 from privmem.vault.root_key import key_file_of, read_root_key
 from privmem.vault.snapshot import Progress
 from privmem.vault.worker import MAX_SHARING_A_COMMIT
@@ -34,6 +34,7 @@ __all__ = [
     "read_root_key",
     "restore",
     "rotate_root_key",
+    "store_name",
     "write_whole",
 ]
 
@@ -49,15 +50,20 @@ def restore(
     archive: str | Path,
     *,
     overwrite: bool = False,
+    discard_other_store: bool = False,
     accept_older_ledger: bool = False,
     progress: Progress | None = None,
 ) -> RestoreReport:
-    """Make the archive the store, on either back end. No store is replaced until all of the archive is verified."""
+    """Make the archive the store, on either back end. No store is replaced until all of the archive is verified.
+
+    `overwrite` replaces the store that was backed up. One that does not open as that needs `discard_other_store` too.
+    """
     with explaining_files(archive):
         return restoring.restore(
             settings,
             _anchored(archive),
             overwrite=overwrite,
+            discard_other_store=discard_other_store,
             accept_older_ledger=accept_older_ledger,
             progress=progress,
         )
@@ -69,6 +75,11 @@ def rotate_root_key(
     """Put the store and its ledgers under a new root key, which goes to `new_key_file` or takes the old one's place."""
     with explaining_files(settings.data_dir):
         return rotation.rotate(settings, None if new_key_file is None else _anchored(new_key_file), progress)
+
+
+def store_name(settings: Settings) -> str:
+    """Where the store is, for a sentence: "in /var/lib/privmem". It holds no password."""
+    return location_of(settings).name
 
 
 def open_source(file: Path) -> AbstractContextManager[Source]:

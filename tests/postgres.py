@@ -6,7 +6,8 @@ import shutil
 import socket
 import subprocess
 import tempfile
-from contextlib import contextmanager
+import time
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 import pytest
@@ -18,8 +19,16 @@ def _binaries():
     debian = sorted(Path("/usr/lib/postgresql").glob("*/bin/initdb"), key=lambda path: float(path.parts[-3]))
     if initdb := (debian[-1] if debian else shutil.which("initdb")):
         return Path(initdb).parent
-    reason = "PostgreSQL's server programs are not installed (on Debian: apt-get install postgresql)"
+    return _missing("PostgreSQL's server programs are not installed (on Debian: apt-get install postgresql)")
+
+
+def _missing(reason):
     return pytest.fail(reason) if os.environ.get("CI") else pytest.skip(reason)
+
+
+def _free_port():
+    with socket.create_server(("127.0.0.1", 0)) as probe:
+        return probe.getsockname()[1]
 
 
 class Cluster:
@@ -29,8 +38,7 @@ class Cluster:
         self._user = "nobody" if os.name == "posix" and os.geteuid() == 0 else None
         self._home = Path(tempfile.mkdtemp(prefix="privmem-postgres-"))
         self.folder = self._home / "cluster"
-        with socket.create_server(("127.0.0.1", 0)) as probe:
-            self.port = probe.getsockname()[1]
+        self.port = _free_port()
 
     def __enter__(self):
         (self._home / "password").write_text(PASSWORD)
@@ -66,6 +74,39 @@ class Cluster:
             yield self.url(name)
         finally:
             query(self.url(), f"DROP DATABASE {name} WITH (FORCE)")
+
+    @contextmanager
+    def pooled(self, url, **options):
+        """The same database's URL through a PgBouncer of this test's own."""
+        program = shutil.which("pgbouncer") or shutil.which("/usr/sbin/pgbouncer")
+        program = program or _missing("PgBouncer is not installed (on Debian: apt-get install pgbouncer)")
+        port, settings = _free_port(), self._home / "pgbouncer.ini"
+        options |= {"listen_addr": "127.0.0.1", "listen_port": port, "unix_socket_dir": "", "auth_type": "any"}
+        server = f"* = host=127.0.0.1 port={self.port} user=privmem password={PASSWORD}"
+        settings.write_text(
+            "\n".join(["[databases]", server, "[pgbouncer]", *(f"{k} = {v}" for k, v in options.items())])
+        )
+        settings.chmod(0o644)
+        with subprocess.Popen([program, "-q", settings], user=self._user) as pooler:
+            try:
+                while pooler.poll() is None:
+                    with suppress(ConnectionRefusedError), socket.create_connection(("127.0.0.1", port)):
+                        break
+                    time.sleep(0.02)
+                yield url.replace(f":{self.port}/", f":{port}/")
+            finally:
+                pooler.kill()
+
+    def certificate(self):
+        """Offer TLS from now on. Returns the certificate, which signs itself."""
+        certificate, key = self.folder / "server.crt", self.folder / "server.key"
+        request = ["openssl", "req", "-x509", "-newkey", "rsa:2048", "-nodes", "-subj", "/CN=127.0.0.1"]
+        subprocess.run(
+            [*request, "-out", certificate, "-keyout", key], user=self._user, capture_output=True, check=True
+        )
+        query(self.url(), "ALTER SYSTEM SET ssl = on")
+        self._run("pg_ctl", "restart", "--wait", "--log=server.log")
+        return certificate
 
     def _run(self, program, *arguments):
         command = [self._binaries / program, "-D", self.folder, *arguments]

@@ -1,9 +1,11 @@
 import asyncio
+import os
 import sqlite3
 import stat
 import subprocess
 import sys
 from contextlib import closing
+from types import SimpleNamespace
 
 import pytest
 
@@ -72,6 +74,21 @@ async def test_a_key_file_that_others_can_read_is_refused(closed_store, paths):
     paths["key_file"].chmod(0o644)
     with pytest.raises(SetupError, match="chmod 600"):
         await Memory.open(**paths)
+
+
+@pytest.mark.parametrize("mounted", ["the file", "its folder", "something further up"])
+async def test_a_read_only_file_system_excuses_only_a_mounted_secret(closed_store, paths, monkeypatch, mounted):
+    key_file = paths["key_file"]
+    key_file.chmod(0o644)
+    mount = {"the file": key_file, "its folder": key_file.parent}.get(mounted, key_file.parent.parent)
+    monkeypatch.setattr(os, "statvfs", lambda _: SimpleNamespace(f_flag=os.ST_RDONLY))
+    monkeypatch.setattr(os.path, "ismount", lambda path: path == mount)
+    if mounted == "something further up":
+        with pytest.raises(SetupError, match="chmod 600"):
+            await Memory.open(**paths)
+    else:
+        async with Memory.open(**paths) as memory:
+            assert await held(memory) == ["I love tea"]
 
 
 async def test_a_plaintext_database_is_refused(paths):

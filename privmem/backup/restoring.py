@@ -13,7 +13,7 @@ from privmem.backup.archive import Archive, Packed
 from privmem.backup.later_changes import LaterChanges
 from privmem.backup.ledger import Entry, Ledger
 from privmem.config.settings import Settings
-from privmem.errors import PrivmemError, SetupError
+from privmem.errors import PrivmemError, SetupError, StoreUnavailable
 from privmem.records.record import Held, History, Index, Record
 from privmem.records.reports import ArchiveInfo, RestoreReport
 from privmem.store.location import Location
@@ -125,7 +125,13 @@ def inspect(settings: Settings, path: Path) -> ArchiveInfo:
 
 
 def restore(
-    settings: Settings, path: Path, *, overwrite: bool, accept_older_ledger: bool, progress: Progress | None
+    settings: Settings,
+    path: Path,
+    *,
+    overwrite: bool,
+    discard_other_store: bool,
+    accept_older_ledger: bool,
+    progress: Progress | None,
 ) -> RestoreReport:
     def refuse_older_ledger() -> None:
         if reading.warning and not accept_older_ledger:
@@ -140,7 +146,7 @@ def restore(
         if (replacing := location.exists()) and not overwrite:
             raise SetupError(f"There is a store {location.name} already. To replace it, pass --overwrite.")
         with ExitStack() as stack:
-            live = _same_store(stack, location, root_key, reading.keyring) if replacing else None
+            live = _same_store(stack, location, root_key, reading.keyring, discard_other_store) if replacing else None
             known = LaterChanges(reading.ledger, reading.keyring, live)
         new = Replacement(location, settings.data_dir, root_key, reading.keyring.store_id)
         items = reporting(reading.items(known), reading.tally, reading.archive.head.records, progress)
@@ -158,10 +164,24 @@ def _finish_rotation(location: Location, settings: Settings) -> None:
             unlock_as_set(location, settings)[0].close()
 
 
-def _same_store(stack: ExitStack, location: Location, root_key: bytes, keyring: Keyring) -> Access | None:
-    """The store that is there, if it opens and is the one that was backed up."""
-    with suppress(PrivmemError):
+def _same_store(
+    stack: ExitStack, location: Location, root_key: bytes, keyring: Keyring, discard_other: bool
+) -> Access | None:
+    """The store that is there, if it opens and is the one that was backed up. `None` for one that may go unread."""
+    try:
         live = stack.enter_context(closing(Access(*unlock(location, root_key))))
         live.call(lambda store: store.scrub())
-        return live if live.keyring.store_id == keyring.store_id else None
+        if live.keyring.store_id == keyring.store_id:
+            return live
+    except StoreUnavailable as error:
+        if discard_other or error.code == "error-store-damaged":  # Only the right key gets as far as the damage.
+            return None
+        raise
+    except SetupError:
+        pass
+    if not discard_other:
+        raise SetupError(
+            f"The store {location.name} is not the one that was backed up, has another root key, or is too damaged"
+            " to tell. Check the key and the path. To destroy it, pass --discard-other-store too."
+        )
     return None

@@ -42,6 +42,9 @@ def restore(
     ctx: typer.Context,
     archive: Annotated[Path, typer.Argument(metavar="ARCHIVE", help="Its ledger must be beside it.")],
     overwrite: Annotated[bool, typer.Option("--overwrite", help="Replace the store that is there.")] = False,
+    discard_other_store: Annotated[
+        bool, typer.Option("--discard-other-store", help="With --overwrite: even if it does not open as this one.")
+    ] = False,
     accept_older_ledger: Annotated[
         bool, typer.Option("--accept-older-ledger", help="Go on, though people may be missing or come back.")
     ] = False,
@@ -57,7 +60,12 @@ def restore(
             info = maintenance.inspect_archive(settings, archive)
         else:
             info = maintenance.restore(
-                settings, archive, overwrite=overwrite, accept_older_ledger=accept_older_ledger, progress=advance
+                settings,
+                archive,
+                overwrite=overwrite,
+                discard_other_store=discard_other_store,
+                accept_older_ledger=accept_older_ledger,
+                progress=advance,
             )
     _report(info, list(_restore_lines(info, dry_run=dry_run)), as_json=as_json)
 

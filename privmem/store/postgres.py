@@ -3,7 +3,7 @@
 import re
 from collections.abc import Collection, Iterator, Sequence
 from contextlib import contextmanager, suppress
-from functools import lru_cache
+from functools import lru_cache, partial
 from typing import Any
 
 import psycopg
@@ -242,9 +242,10 @@ class PostgresStore(Store):
 
 
 class DatabaseLocation(Location):
-    name = "in the PostgreSQL database"
-
     def __init__(self, url: str) -> None:
+        given = _parameters(url)
+        name = f" {given['dbname']}" if "dbname" in given else ""
+        self.name = f"in the PostgreSQL database{name} on {given.get('host', 'this machine')}"
         self._url = url
         self._alone: Connection | None = None
 
@@ -291,9 +292,27 @@ class DatabaseLocation(Location):
 
     @contextmanager
     def _connected(self) -> Iterator[Connection]:
-        with _explained(self._url), psycopg.connect(autocommit=True, **_parameters(self._url)) as connection:
+        connect = partial(psycopg.connect, autocommit=True, prepare_threshold=None, **_parameters(self._url))
+        with _explained(self._url), connect() as connection:
+            if _server_process(connection) != connection.info.backend_pid:  # A pooler answers with an id of its own.
+                with connect() as other:
+                    _require_sessions(connection, other)
             connection.execute(_SESSION)
             yield connection
+
+
+def _server_process(connection: Connection) -> object:
+    return _ask(connection, "pg_backend_pid()")
+
+
+def _require_sessions(one: Connection, other: Connection) -> None:
+    """In session mode, each of two clients keeps a server process of its own. Otherwise they share, or wander."""
+    seen = {(_server_process(one), _server_process(other)) for _ in range(3)}
+    if len(seen) > 1 or len(set(seen.pop())) == 1:
+        raise SetupError(
+            "PRIVMEM_DATABASE_URL leads to a pooler in transaction mode, where privmem's locks and settings do not"
+            " hold. Connect directly, or use session mode."
+        )
 
 
 def _pool(url: str) -> "NullConnectionPool[Connection]":

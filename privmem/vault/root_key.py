@@ -68,10 +68,18 @@ def read_key_file(path: Path) -> bytes:
         raise SetupError(f"There is no root key at {path}. {hint}") from None
     except OSError as error:
         raise SetupError(f"The key file {path} cannot be read ({error.strerror}). Check its owner.") from None
-    # Container platforms mount secrets read-only, with a mode that their user cannot change.
-    if os.name == "posix" and path.stat().st_mode & 0o077 and not os.statvfs(path).f_flag & os.ST_RDONLY:
+    if os.name == "posix" and path.stat().st_mode & 0o077 and not _is_mounted_secret(path):
         raise SetupError(f"Other users can read the key file. Run: chmod 600 {path}")
     return _parse(text, f"The key file {path}")
+
+
+def _is_mounted_secret(path: Path) -> bool:
+    """Container platforms mount a secret, or a folder of them, read-only and with a mode that cannot be changed.
+
+    A file system that is merely read-only, as systemd makes all of them, still has its other users.
+    """
+    in_own_mount = os.path.ismount(path.parent) and path.parent not in (Path("/"), Path("/etc"))
+    return bool(os.statvfs(path).f_flag & os.ST_RDONLY) and (os.path.ismount(path) or in_own_mount)
 
 
 def _output_of(command: str) -> str:

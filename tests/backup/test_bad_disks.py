@@ -18,7 +18,7 @@ async def test_a_ruined_store_can_be_replaced(peopled, paths, settings, folder, 
     content = database.read_bytes()
     database.write_bytes(content[:first_bad_byte].ljust(len(content), b"x"))
 
-    restore(settings, archive, overwrite=True)
+    restore(settings, archive, overwrite=True, discard_other_store=first_bad_byte == 0)
 
     assert await facts_at(paths) == without(1)
 

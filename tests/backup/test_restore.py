@@ -242,3 +242,21 @@ async def test_a_backup_moves_a_store_to_the_other_back_end(peopled, paths, else
         await moved.update_ledgers()
     assert await facts_at(there) == without(1) | {4: ["I play chess"]}
     assert await restorable(archive, paths) == without(1)
+
+
+@pytest.mark.parametrize("same_key", [True, False])
+async def test_overwrite_alone_never_replaces_another_store(open_memory, paths, folder, tmp_path, same_key):
+    memory = await open_memory()
+    await memory.save(5, "I like chess", place=7)
+    await memory.close()
+    key_file = paths["key_file"] if same_key else tmp_path / "other.key"
+    async with Memory.open(data_dir=tmp_path / "other", key_file=key_file, create=True) as other:
+        await other.save(1, "I like tea", place=7)
+        archive = (await other.backup(folder)).archive
+    mistaken = paths | {"key_file": key_file}
+
+    with pytest.raises(SetupError, match="--discard-other-store"):
+        restore(Settings.resolve(**mistaken), archive, overwrite=True)
+    assert await facts_at(paths) == {5: ["I like chess"]}
+    restore(Settings.resolve(**mistaken), archive, overwrite=True, discard_other_store=True)
+    assert await facts_at(mistaken) == {1: ["I like tea"]}

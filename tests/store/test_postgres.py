@@ -1,6 +1,7 @@
 """What is particular to PostgreSQL: a server that can go away, and that others can read."""
 
 import asyncio
+import re
 import traceback
 
 import psycopg
@@ -9,7 +10,7 @@ import pytest
 from privmem import Memory, SetupError, StoreUnavailable
 from privmem.maintenance import Settings, rotate_root_key
 from privmem.store import postgres
-from tests.postgres import PASSWORD, query
+from tests.postgres import PASSWORD, Cluster, query
 
 USER, SERVER = 123456789012345678, 876543210987654321
 CUT_OFF = (
@@ -184,3 +185,30 @@ async def test_a_bad_url_names_the_cause_and_never_the_password(open_memory, pat
     assert "hunter2" not in shown
     assert PASSWORD not in shown
     assert not paths["key_file"].exists()
+
+
+@pytest.mark.parametrize("round_robin", [0, 1])
+async def test_a_pooler_in_transaction_mode_is_refused(memory, open_memory, cluster, database_url, round_robin):
+    with cluster.pooled(database_url, pool_mode="transaction", server_round_robin=round_robin) as url:
+        await asyncio.gather(*(asyncio.to_thread(query, url, "SELECT pg_sleep(0.1)") for _ in range(4)))
+        for create in (True, False):
+            with pytest.raises(SetupError, match="transaction mode"):
+                await open_memory(database_url=url, create=create)
+
+
+async def test_a_pooler_in_session_mode_works(open_memory, cluster, database_url):
+    with cluster.pooled(database_url, pool_mode="session") as url:
+        async with await open_memory(database_url=url) as memory:
+            await memory.save(USER, "I like tea", place=7)
+            assert await texts(memory) == ["I like tea"]
+
+
+async def test_the_documented_url_connects(tmp_path, request):
+    manual = (request.config.rootpath / "docs/postgresql.md").read_text(encoding="utf-8")
+    (options,) = re.findall(r"PRIVMEM_DATABASE_URL='[^?']*(\?.*sslrootcert=)", manual)
+    with Cluster() as cluster:
+        url = f"{cluster.url()}{options}{cluster.certificate()}"
+        async with Memory.open(
+            data_dir=tmp_path / "d", key_file=tmp_path / "k", database_url=url, create=True
+        ) as memory:
+            assert (await memory.save(USER, "I like tea", place=7)).added
