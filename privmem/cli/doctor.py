@@ -5,16 +5,15 @@ import difflib
 import os
 import shutil
 import tempfile
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from datetime import UTC, datetime, timedelta
-from functools import partial
 from pathlib import Path
 from typing import Literal
 
 import typer
 from msgspec import Struct
 
-from privmem import DM, Memory, PrivmemError, Stats
+from privmem import DM, JobReport, Memory, PrivmemError
 from privmem.cli import terminal
 from privmem.cli.arguments import AsJson
 from privmem.cli.faults import needs_attention
@@ -24,6 +23,8 @@ from privmem.maintenance import Settings, check_embeddings, key_file_of, load_po
 
 LOW_DISK_BYTES = 100_000_000
 JOBS_OVERDUE = timedelta(days=2)
+BACKUP_JOBS = ("ledgers", "backups")
+OWN_FILES = ("privmem.*", "privmem-*.archive", "*.lock", "log-*.head")
 
 Level = Literal["ok", "note", "problem"]
 Findings = Iterator[tuple[Level, str]]
@@ -42,11 +43,13 @@ def doctor(ctx: typer.Context, as_json: AsJson = False) -> None:
     can_open = all(check.level != "problem" for check in checks if check.name == "policy")
     key = _check("key", lambda: _key(settings))
     checks += key
+    jobs: list[JobReport] = []
     if can_open:
-        checks += _check("store", lambda: _store(ctx, settings)) if key[0].level == "ok" else []
+        checks += _check("store", lambda: _store(ctx, settings, jobs)) if key[0].level == "ok" else []
         checks += _check("model", lambda: _model(settings))
-    for name, examine in (("embeddings", _embeddings), ("backups", _backups), ("discord", _discord)):
-        checks += _check(name, partial(examine, settings))
+    checks += _check("embeddings", lambda: _embeddings(settings))
+    checks += _check("backups", lambda: _backups(settings, jobs))
+    checks += _check("discord", _discord)
     problems = sum(check.level == "problem" for check in checks)
     lines = terminal.columns([(check.level, check.name, check.detail) for check in checks])
     terminal.report({"ok": not problems, "checks": checks}, lines, as_json=as_json)
@@ -91,8 +94,10 @@ def _key(settings: Settings) -> Findings:
     yield "ok", str(path or "from the environment")
 
 
-def _store(ctx: typer.Context, settings: Settings) -> Findings:
+def _store(ctx: typer.Context, settings: Settings, jobs: list[JobReport]) -> Findings:
+    """Adds the jobs' last reports to `jobs`."""
     stats = with_memory(ctx, Memory.stats)
+    jobs += stats.jobs
     where = "PostgreSQL" if settings.database_url else settings.data_dir
     yield "ok", f"{where}, with {terminal.counted(stats.people, 'person', 'people')}"
     if stats.damaged_records:
@@ -100,16 +105,20 @@ def _store(ctx: typer.Context, settings: Settings) -> Findings:
     if os.name == "posix" and settings.data_dir.exists() and settings.data_dir.stat().st_mode & 0o022:
         yield "problem", f"Other users can change the data folder. Run: chmod 700 {settings.data_dir}"
     yield from _room(settings.data_dir)
-    yield from _jobs(stats)
+    yield from _jobs(jobs)
 
 
-def _jobs(stats: Stats) -> Findings:
+def _jobs(jobs: list[JobReport]) -> Findings:
     remedy = "The bot runs them by itself; without one, put `privmem jobs run` in cron."
-    if not stats.jobs:
+    if not jobs:
         yield "note", f"The jobs have never run. {remedy}"
-    elif (idle := datetime.now(UTC) - max(job.finished_at for job in stats.jobs)) > JOBS_OVERDUE:
+    elif (idle := datetime.now(UTC) - max(job.finished_at for job in jobs)) > JOBS_OVERDUE:
         yield "problem", f"The jobs last ran {idle.days} days ago. {remedy}"
-    yield from (("problem", f"The {job.name} job {job.outcome}: {job.problem}") for job in stats.jobs if job.problem)
+    yield from _failures(job for job in jobs if job.name not in BACKUP_JOBS)
+
+
+def _failures(jobs: Iterable[JobReport]) -> Findings:
+    return (("problem", f"The {job.name} job {job.outcome}: {job.problem}") for job in jobs if job.problem)
 
 
 def _room(folder: Path) -> Findings:
@@ -118,6 +127,9 @@ def _room(folder: Path) -> Findings:
         yield "problem", f"{existing} is not a folder that you can write to. Check its owner."
     elif (free := shutil.disk_usage(existing).free) < LOW_DISK_BYTES:
         yield "problem", f"The disk of {folder} has only {free // 1_000_000} MB left. Free some space."
+    files = (path for pattern in OWN_FILES for path in folder.glob(pattern))
+    if barred := sorted(path.name for path in files if not os.access(path, os.R_OK | os.W_OK)):
+        yield "problem", f"You cannot use {', '.join(barred[:3])} in {folder}. Run as root: chown -R BOT_USER {folder}"
 
 
 def _model(settings: Settings) -> Findings:
@@ -149,14 +161,19 @@ def _embeddings(settings: Settings) -> Findings:
     yield "ok", "the model loads" if settings.embeddings else "off, so search goes by words"
 
 
-def _backups(settings: Settings) -> Findings:
-    if settings.backup_dir is None:
+def _backups(settings: Settings, jobs: list[JobReport]) -> Findings:
+    folder = settings.backup_dir
+    if problems := [*(_room(folder) if folder else ()), *_failures(job for job in jobs if job.name in BACKUP_JOBS)]:
+        yield from problems
+    elif folder is None:
         yield "note", "None are scheduled. Set PRIVMEM_BACKUP_DIR to a folder on another disk."
+    elif any(job.name == "backups" for job in jobs):
+        yield "ok", str(folder)
     else:
-        yield from list(_room(settings.backup_dir)) or [("ok", str(settings.backup_dir))]
+        yield "note", f"The jobs have made none in {folder} yet. Give the bot this PRIVMEM_BACKUP_DIR too."
 
 
-def _discord(_: Settings) -> Findings:
+def _discord() -> Findings:
     if not (token := discord_token()):
         yield "note", f"For `privmem run` only: {NO_LOGIN}"
     elif token.count(".") != 2 or any(mark in token for mark in " \"'"):

@@ -57,7 +57,8 @@ async def keep_ledgers(run: Run) -> Outcome:
 
 async def keep_backups(run: Run) -> Outcome:
     folder = run.core.settings.backup_dir
-    return await in_thread(run.core.vault, partial(_keep, run, _resolved(folder))) if folder else Outcome()
+    assert folder
+    return await in_thread(run.core.vault, partial(_keep, run, _resolved(folder)))
 
 
 def _keep(run: Run, folder: Path, access: Access) -> Outcome:

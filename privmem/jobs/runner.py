@@ -4,19 +4,20 @@ import asyncio
 import logging
 from collections.abc import Awaitable, Callable
 from contextlib import suppress
-from datetime import UTC, datetime
+from datetime import UTC, datetime, timedelta
 from functools import partial
 from typing import TYPE_CHECKING
 
-from privmem.errors import PrivmemError
+from privmem.errors import PrivmemError, SetupError
 from privmem.jobs.backups import keep_backups, keep_ledgers, update_ledgers
 from privmem.jobs.retention import enforce_retention
 from privmem.jobs.run import Outcome, Run
 from privmem.records.reports import JobReport
 from privmem.service.core import Core
-from privmem.service.oversight import JOB_REPORTS, JobReports
+from privmem.service.oversight import JOB_REPORTS, JobReports, job_reports
 from privmem.store import log
 from privmem.vault.chain import BATCH, Chain
+from privmem.vault.opening import explaining_files
 
 if TYPE_CHECKING:
     from apscheduler.schedulers.asyncio import AsyncIOScheduler
@@ -27,6 +28,7 @@ Job = Callable[[Run], Awaitable[Outcome]]
 
 EVERY_MINUTES = 60
 LEDGERS_EVERY_SECONDS = 60
+BACKUPS_REPORT_KEPT = timedelta(days=2)
 
 
 async def seal_access_log(run: Run) -> Outcome:
@@ -86,32 +88,53 @@ class Jobs:
 
     async def stop(self) -> None:
         """Stop the schedule, and interrupt a run between two of its batches."""
-        if self._scheduler:
-            self._scheduler.shutdown(wait=False)
-            self._scheduler = None
+        scheduler, self._scheduler = self._scheduler, None
+        if scheduler:
+            scheduler.pause()
+            # A job that has yet to begin gets its turn, and does nothing: cancelling it would log a traceback.
+            await asyncio.sleep(0)
+            scheduler.shutdown(wait=False)
         for task in self._running:
             task.cancel()
         await asyncio.gather(*self._running, return_exceptions=True)
 
     async def close(self) -> None:
-        """For when the memory closes."""
+        """For when the memory closes: no process may be left to tell the ledgers of its last changes."""
+        vault = self._core.vault
+        if not vault.is_open:
+            return
         await self.stop()
         if self._core.saves_in_flight:
             await asyncio.wait(self._core.saves_in_flight)
+        vault.begin_closing()
+        try:
+            untold = await vault.call(lambda store: store.notices())
+            for folder in await update_ledgers(self._core, wait=True) if untold else ():
+                logger.warning("The ledger in %s could not be updated: bring it back, and run the jobs.", folder)
+        except PrivmemError as error:
+            if vault.is_open:
+                logger.warning("The backups' ledgers could not be checked: %s", error)
 
     async def run(self, *, dry_run: bool = False, force: bool = False) -> list[JobReport]:
-        """Run every job once. `force` goes ahead with a retention run that would halt."""
-        run = Run(self._core, self._core.vault.now(), dry_run, force)
+        """Run every job once. `force` believes the clock and the policy, where retention would halt."""
+        vault = self._core.vault
+        jobs = {name: job for name, job in JOBS.items() if name != "backups" or self._core.settings.backup_dir}
         with suppress(PrivmemError):  # Each process has counts of its own. If the store is down, the reports say so.
-            await self._core.vault.write_read_counts()
-        async with self._core.vault.jobs_lock(wait=False) as ours:
-            if not ours:
-                return [JobReport(name, "busy", self._core.vault.now()) for name in JOBS]
-            return [await self._report(name, job, run) for name, job in JOBS.items()]
+            await vault.write_read_counts()
+        try:
+            async with vault.jobs_lock(wait=False) as ours:
+                if not ours:
+                    return [JobReport(name, "busy", vault.now()) for name in jobs]
+                run = Run(self._core, vault.now(), dry_run, force)
+                return [
+                    await self._report(name, await _outcome(job, run), dry_run=dry_run) for name, job in jobs.items()
+                ]
+        except SetupError as error:
+            return [await self._report(name, Outcome({}, "failed", str(error)), dry_run=dry_run) for name in jobs]
 
     async def last_reports(self) -> list[JobReport]:
         """Each job's last run, by any process. Unlike `Memory.stats`, this opens no record."""
-        return list((await self._core.vault.read_meta(JOB_REPORTS, JobReports)).values())
+        return await job_reports(self._core.vault)
 
     async def _tell_ledgers(self) -> None:
         if len(self._running) == 1:  # Otherwise the hourly run is under way, and tells them itself.
@@ -131,16 +154,29 @@ class Jobs:
         finally:
             self._running.discard(task)
 
-    async def _report(self, name: str, job: Job, run: Run) -> JobReport:
-        try:
-            outcome = await job(run)
-        except Exception as error:  # noqa: BLE001 - One job's fault must not stop the next, and its text may be personal.
-            run.may_destroy = False
-            outcome = Outcome({}, "failed", str(error) if isinstance(error, PrivmemError) else type(error).__name__)
-        report = JobReport(name, outcome.outcome, self._core.vault.now(), outcome.counts, outcome.problem)
+    async def _report(self, name: str, outcome: Outcome, *, dry_run: bool) -> JobReport:
+        now = self._core.vault.now()
+        report = JobReport(name, outcome.outcome, now, outcome.counts, outcome.problem)
         if report.problem:
             logger.error("The %s job %s: %s", name, report.outcome, report.problem)
-        if not run.dry_run:
+
+        def keep(reports: JobReports) -> JobReports:
+            # The backups' report outlives runs by a process that has no folder set, but not their being turned off.
+            stale = "backups" in reports and now - reports["backups"].finished_at > BACKUPS_REPORT_KEPT
+            if stale and not self._core.settings.backup_dir:
+                del reports["backups"]
+            return reports | {name: report}
+
+        if not dry_run:
             with suppress(PrivmemError):  # If the store is down, the report itself says so.
-                await self._core.vault.change_meta(JOB_REPORTS, JobReports, lambda reports: reports | {name: report})
+                await self._core.vault.change_meta(JOB_REPORTS, JobReports, keep)
         return report
+
+
+async def _outcome(job: Job, run: Run) -> Outcome:
+    try:
+        with explaining_files(run.core.vault.folder):
+            return await job(run)
+    except Exception as error:  # noqa: BLE001 - One job's fault must not stop the next, and its text may be personal.
+        run.may_destroy = False
+        return Outcome({}, "failed", str(error) if isinstance(error, PrivmemError) else type(error).__name__)

@@ -43,8 +43,14 @@ async def stats(core: Core) -> Stats:
         chains.add_to_totals(totals, event)
     first_day = now.toordinal() - chains.TOTALS_DAYS
     days = [DayTotals(date.fromordinal(day), *n) for day, n in sorted(totals.items()) if day > first_day and any(n)]
-    jobs = list((await vault.read_meta(JOB_REPORTS, JobReports)).values())
+    jobs = await job_reports(vault)
     return Stats(records[True], records[False], records[None], {kind: facts[kind] for kind in KINDS}, days, jobs)
+
+
+async def job_reports(vault: Vault) -> list[JobReport]:
+    reports = (await vault.read_meta(JOB_REPORTS, JobReports)).values()
+    # Version 0.1 reported "ok", with no counts, for backups that were not set up.
+    return [report for report in reports if report.counts or report.problem]
 
 
 async def verify(core: Core) -> Verification:

@@ -29,6 +29,8 @@ class SealedRecord(Record):
     """A record with its data key. Its history and index are opened only if they are used."""
 
     _row: Row | None = None
+    partial = False
+    """Some of it was withheld, so this copy must never be stored."""
 
     def __init__(self, keyring: Keyring, state: State, held: Held) -> None:
         """A record that is not in this store yet."""
@@ -53,7 +55,7 @@ class SealedRecord(Record):
 
     def was_opened_as(self, stored: "SealedRecord | None") -> bool:
         """Whether nothing has been written since this copy was made. Every write seals the state afresh."""
-        return (self._row and self._row.state) == (stored and stored._row and stored._row.state)
+        return not self.partial and (self._row and self._row.state) == (stored and stored._row and stored._row.state)
 
     @cached_property
     def history(self) -> History:

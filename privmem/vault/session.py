@@ -102,6 +102,7 @@ class Session:
         if self._schedule.has_lapsed(record.state, self.today):
             return None
         self._schedule.remove_overdue(record, self.now, {})
+        record.partial = True
         return record
 
     def enforce_retention(
@@ -162,7 +163,7 @@ class Session:
         return SealedRecord(self.keyring, new_state(subject, self.today), Held())
 
     def put(self, record: SealedRecord) -> None:
-        if record.lookup in self._withheld:  # A read's own bookkeeping, on a copy that is not whole.
+        if record.lookup in self._withheld:  # Only a read gets this far, and its bookkeeping can wait.
             return
         rekeying = record.destroyed_something
         vectors = self.vectors(record) if rekeying else None

@@ -195,7 +195,7 @@ async def test_started_jobs_tell_the_ledgers_without_waiting_for_the_hour(people
     archive = (await peopled.backup(folder)).archive
     peopled.jobs.start()
     async with asyncio.timeout(20):
-        while len((await peopled.stats()).jobs) < len(runner.JOBS):
+        while len((await peopled.stats()).jobs) < len(runner.JOBS) - 1:
             await asyncio.sleep(0.01)
         await peopled.erase(1)
         while not inspect_archive(settings, archive).erased:
@@ -257,3 +257,37 @@ async def test_backups_are_private_and_never_share_a_folder_with_the_key(peopled
     assert {path.stat().st_mode & 0o077 for path in (folder, *folder.iterdir())} == {0}
     with pytest.raises(SetupError, match="inside the backup folder"):
         await peopled.backup(tmp_path)
+
+
+@both_backends
+async def test_closing_tells_the_ledgers_even_of_work_that_was_still_queued(peopled, paths, folder, caplog):
+    archive = (await peopled.backup(folder)).archive
+    await peopled.forget(2, (await peopled.show(2)).facts[0].id)
+    erasing = asyncio.create_task(peopled.erase(1))
+    await asyncio.sleep(0)
+    await peopled.close()
+    await peopled.close()
+    assert (await erasing).existed
+    assert await restorable(archive, paths) == without(1) | {2: ["I have 3 dogs"]}
+    assert caplog.records == []
+
+
+async def test_closing_names_a_folder_that_it_could_not_tell(peopled, folder, caplog):
+    await peopled.backup(folder)
+    shutil.rmtree(folder)
+    await peopled.erase(1)
+    await peopled.close()
+    assert str(folder) in caplog.text
+
+
+@pytest.mark.skipif(os.name != "posix" or os.geteuid() != 0, reason="Only root can give a file away.")
+async def test_root_leaves_a_backup_folder_to_its_owner(peopled, paths, folder):
+    await peopled.backup(folder)
+    await peopled.jobs.run()
+    (head,) = paths["data_dir"].glob("*.head")
+    for path in (folder, *folder.iterdir(), head):
+        os.chown(path, 4321, 4321)
+    await peopled.erase(1)
+    await peopled.jobs.run()
+    await peopled.backup(folder)
+    assert {path.stat().st_uid for path in (*folder.iterdir(), head)} == {4321}

@@ -1,4 +1,5 @@
 import asyncio
+import os
 import shutil
 import stat
 from datetime import UTC, datetime, timedelta
@@ -143,6 +144,40 @@ def problems(cli):
 @pytest.mark.both_backends
 def test_doctor_passes_a_new_store(cli):
     assert problems(cli) == {}
+
+
+def test_doctor_says_that_backups_are_ok_only_once_they_have_worked(cli, monkeypatch, tmp_path):
+    def levels():
+        return [check["level"] for check in cli("doctor", "--json").json["checks"] if check["name"] == "backups"]
+
+    assert "backups" not in cli.ok("jobs", "run")
+    monkeypatch.setenv("PRIVMEM_BACKUP_DIR", str(tmp_path / "backups"))
+    assert levels() == ["note"]
+    cli.ok("jobs", "run")
+    assert levels() == ["ok"]
+    for path in tmp_path.glob("backups/*"):
+        path.write_bytes(b"damaged")
+    assert cli("jobs", "run").status == 7
+    assert levels() == ["problem"]
+    monkeypatch.delenv("PRIVMEM_BACKUP_DIR")
+    cli("jobs", "run")
+    assert levels() == ["problem"], "a run with no folder set must not cover up the bot's failure"
+
+
+def test_doctor_names_files_that_the_bot_cannot_use(cli, monkeypatch):
+    cli.ok("jobs", "run")
+    monkeypatch.setattr(os, "access", lambda path, _: path.suffix != ".head")
+    assert "chown -R" in problems(cli)["store"]
+
+
+@pytest.mark.parametrize("words", [("erase", 42, "--yes"), ("jobs", "run"), ("keys", "rotate"), ("init",)])
+def test_root_is_turned_away_from_another_users_store_and_leaves_nothing(cli, paths, monkeypatch, tmp_path, words):
+    if os.geteuid() == 0:
+        os.chown(paths["data_dir"] / "privmem.db", 4321, 4321)
+    monkeypatch.setattr(os, "geteuid", lambda: 0)
+    before = set(tmp_path.rglob("*"))
+    assert "sudo -u" in cli.fails(4, *words)
+    assert set(tmp_path.rglob("*")) == before
 
 
 def test_doctor_sends_a_newcomer_to_init_and_makes_nothing(bare, tmp_path):

@@ -5,7 +5,7 @@ import msgspec
 import pytest
 
 from privmem import Channel, Server, StoreUnavailable, maintenance
-from tests.looking import GUILD, KIM, OTHER_GUILD, SAM, held, refusal, run_sql, save_one, texts
+from tests.looking import GUILD, KIM, OTHER_GUILD, SAM, held, refusal, run_sql, save_one, stored, texts
 
 pytestmark = pytest.mark.both_backends
 
@@ -298,6 +298,10 @@ async def test_under_a_doubtful_clock_a_read_gives_the_rest_and_destroys_nothing
     clock.advance(days=40)
     assert await held(memory.acting_as("person")) == ["I love jazz"]
     assert await stored_texts(memory) == ["I love tea", "I love jazz"]
+    draft = await stored(memory)
+    clock.advance(days=-40)
+    assert not draft.was_opened_as(await stored(memory)), "slow work must not store a copy that lacks what was withheld"
+    clock.advance(days=40)
     assert (await memory.erase(SAM)).existed
 
 
