@@ -9,6 +9,8 @@ from privmem.wording import ENGLISH, LOCALES, say
 
 Payload = dict[str, Any]
 
+GUILD_INSTALL, OTHER_PRIVATE_CHANNELS = 0, 2
+
 
 class LocalisedGroup(app_commands.Group):
     """Takes its wording from `locales/`: `name-save`, `about-memory-save`, `about-memory-save-where`, `choice-here`."""
@@ -19,7 +21,13 @@ class LocalisedGroup(app_commands.Group):
             command.description = say(ENGLISH, "-".join(("about", *command.qualified_name.split())))
 
     def to_dict(self, tree: app_commands.CommandTree[Any]) -> Payload:
-        return _worded(super().to_dict(tree), ())
+        payload = _worded(super().to_dict(tree), ())
+        # Discord refuses a whole sync, the host's commands too, over one install type that the app has not enabled.
+        application = tree.client.application
+        if not (application and application.user_integration_config):
+            payload["integration_types"] = [GUILD_INSTALL]
+            payload["contexts"] = [context for context in payload["contexts"] if context != OTHER_PRIVATE_CHANNELS]
+        return payload
 
     async def get_translated_payload(
         self, tree: app_commands.CommandTree[Any], translator: app_commands.Translator

@@ -120,7 +120,7 @@ def _explain(error: Exception) -> str:
         case discord.LoginFailure():
             return "Discord refused the token. Reset it on your app's Bot page, and set DISCORD_TOKEN to the new one."
         case discord.app_commands.CommandSyncFailure():
-            return "Discord refused the commands. On your app's Installation page, allow both user and guild installs."
+            return "Discord refused the commands. On your app's Installation page, enable Guild Install."
         case discord.HTTPException(status=status, code=code):
             return f"Discord answered with status {status} and code {code}. Try again in a few minutes."
         case discord.ConnectionClosed(code=code):

@@ -118,5 +118,5 @@ class UserDataCog(MemoryCog):
         await self._dispatcher.answer(interaction, admin.verify)
 
     @owners.command(name="erase")
-    async def erase_member(self, interaction: Interaction, user: str) -> None:
+    async def erase_member(self, interaction: Interaction, user: discord.User) -> None:
         await self._dispatcher.answer(interaction, partial(admin.ask_to_erase, user=user))

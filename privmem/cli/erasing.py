@@ -14,8 +14,8 @@ from privmem import Memory, PrivmemError, Receipt, Refused, subject_of
 from privmem.cli import terminal
 from privmem.cli.arguments import AsJson, InScope, Locale, Yes, checked_id, is_more_than_an_id, owner, read_input
 from privmem.cli.faults import Fault, Status, needs_attention
-from privmem.cli.opening import with_memory
-from privmem.maintenance import MAX_SHARING_A_COMMIT
+from privmem.cli.opening import settings_of, with_memory
+from privmem.maintenance import MAX_SHARING_A_COMMIT, store_name
 
 MAX_FILE_BYTES = 25_000_000
 
@@ -44,14 +44,24 @@ def erase(
     ids = _read_ids(file) if file else [checked_id(user or "")]
     terminal.confirm(f"Erase everything held under {terminal.counted(len(ids), 'id')}? It cannot be undone.", yes=yes)
     done = with_memory(ctx, lambda memory: _erase_all(memory, scope, ids))
-    if file:
-        document = {"receipts": [{"user": given} | structs.asdict(receipt) for given, receipt in done.receipts.items()]}
-    else:
-        document = structs.asdict(done.receipts[ids[0]])
+    store = store_name(settings_of(ctx))
+    results = {given: _as_json(receipt) for given, receipt in done.receipts.items()}
+    document = (
+        {"receipts": [{"user": given} | result for given, result in results.items()]} if file else results[ids[0]]
+    )
     lines = [*(_summary(done.receipts) if file else ()), *_in_full(done, locale)]
-    terminal.report(document | {"ledgers_waiting": done.ledgers_waiting}, lines, as_json=as_json)
+    terminal.report(document | {"store": store, "ledgers_waiting": done.ledgers_waiting}, lines, as_json=as_json)
     if done.stopped_by:
         raise needs_attention(f"The receipts above hold, but the rest needs this command again. {done.stopped_by}")
+    if missing := sum(not receipt.existed for receipt in done.receipts.values()):
+        which = f"{missing:,} of these ids" if file else "that id"
+        sentence = f"Nobody was found under {which} in the store {store}; check the store, and give ids, not names."
+        raise Fault(Status.NOBODY, sentence, after_report=True)
+
+
+def _as_json(receipt: Receipt) -> dict[str, object]:
+    """Finding nobody gets no receipt, which could be taken for proof that a request was carried out."""
+    return structs.asdict(receipt) | ({} if receipt.existed else {"id": None, "erased_at": None})
 
 
 async def _erase_all(memory: Memory, scope: str, ids: list[str]) -> _Done:
@@ -70,10 +80,12 @@ async def _erase_all(memory: Memory, scope: str, ids: list[str]) -> _Done:
 
 
 def _summary(receipts: dict[str, Receipt]) -> Iterator[str]:
-    rows = [(receipt.id, "erased" if receipt.existed else "no record", given) for given, receipt in receipts.items()]
+    rows = [(r.id, "erased", given) if r.existed else ("-", "no record", given) for given, r in receipts.items()]
     yield from terminal.columns([("Receipt", "Result", "Id"), *rows])
     erased = sum(receipt.existed for receipt in receipts.values())
-    yield from (f"Erased: {erased:,}. Without a record: {len(receipts) - erased:,}.", "", "One receipt in full:")
+    yield f"Erased: {erased:,}. Without a record: {len(receipts) - erased:,}."
+    if erased:
+        yield from ("", "One receipt in full:")
 
 
 def _in_full(done: _Done, locale: str) -> Iterator[str]:
@@ -81,8 +93,9 @@ def _in_full(done: _Done, locale: str) -> Iterator[str]:
 
     # The one that promises least.
     receipt = max(done.receipts.values(), key=lambda receipt: (receipt.existed, receipt.scrub == "pending"))
-    yield from receipt_text(receipt, locale).splitlines()
-    if receipt.backups == "pending" and done.ledgers_waiting == []:
+    if receipt.existed:
+        yield from receipt_text(receipt, locale).splitlines()
+    if receipt.existed and receipt.backups == "pending" and done.ledgers_waiting == []:
         yield "The backups' ledgers have now been updated. Replace any copies of them that you keep elsewhere."
     for folder in done.ledgers_waiting or ():
         yield f"The ledger in {folder} could not be updated: bring it back, and run `privmem jobs run`."

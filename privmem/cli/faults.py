@@ -20,6 +20,7 @@ class Status(IntEnum):
     UNAVAILABLE = 5
     DAMAGED = 6
     ATTENTION = 7
+    NOBODY = 8
 
 
 class Fault(Exception):

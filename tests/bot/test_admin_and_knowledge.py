@@ -7,7 +7,7 @@ from tests.bot.world import Seat
 
 @pytest.mark.parametrize("command", ["stats", "jobs", "verify", "erase"])
 async def test_a_servers_administrator_is_not_the_bots_owner(world, command):
-    options = {"user": str(world.bob.id)} if command == "erase" else {}
+    options = {"user": world.bob.actor} if command == "erase" else {}
     answer = await world.alice.run(f"memory-admin {command}", **options)
     assert "Only the bot's owner" in answer
     assert answer.buttons == []
@@ -22,6 +22,7 @@ async def test_the_owner_gets_totals_job_health_and_a_check(world):
     assert "saves: 2" in stats
     jobs = await world.owner.run("memory-admin jobs")
     assert "**retention** · OK" in jobs
+    assert "**backups** · not set up" in jobs
     assert "**access-log** · OK" in await jobs.press("Run now")
     assert "All is intact\nRecords checked: **2**" in await world.owner.run("memory-admin verify")
 
@@ -29,16 +30,22 @@ async def test_the_owner_gets_totals_job_health_and_a_check(world):
 async def test_the_owner_erases_one_member_after_confirming(world):
     await world.alice.save("I have a cat")
     await world.bob.save("I love hiking")
-    assert "not a user ID" in await world.owner.run("memory-admin erase", user="bob")
-    asked = await world.owner.run("memory-admin erase", user=f"<@{world.bob.id}>")
+    asked = await world.owner.run("memory-admin erase", user=world.bob_dm.actor)
+    assert f"**bob** (`{world.bob.id}`)" in asked
     assert await world.has_record(world.bob)
-    assert "What is gone" in await asked.press("Erase everything")
+    receipt = await asked.press("Erase everything")
+    assert ("Erased: **bob**" in receipt, "What is gone" in receipt) == (True, True)
     assert [await world.has_record(seat) for seat in (world.alice, world.bob, world.owner)] == [True, False, False]
+
+
+async def test_the_owner_gets_no_receipt_for_someone_who_has_no_record(world):
+    answer = await (await world.owner.run("memory-admin erase", user=world.bob_dm.actor)).press("Erase everything")
+    assert ("Nobody was erased" in answer, "Receipt" in answer) == (True, False)
 
 
 async def test_a_former_owners_button_is_refused(world):
     await world.bob.save("I love hiking")
-    asked = await world.owner.run("memory-admin erase", user=str(world.bob.id))
+    asked = await world.owner.run("memory-admin erase", user=world.bob_dm.actor)
     world.env.bot.owner_id = world.alice.id
     assert "Only the bot's owner" in await asked.press("Erase everything")
     assert await world.has_record(world.bob)

@@ -1,5 +1,6 @@
 """The cogs inside someone else's bot."""
 
+import asyncio
 import logging
 import re
 
@@ -100,8 +101,25 @@ async def test_every_command_answers_in_every_locale(world, locale):
 
 
 async def test_memory_works_wherever_the_app_can_be_installed_and_the_rest_where_it_should(world):
-    reach = {name: (c["contexts"], c["integration_types"]) for name, c in synced(world.env).items()}
-    assert reach == {"memory": ([0, 1, 2], [0, 1]), "memory-admin": ([0, 1], [0]), "knowledge": ([0], [0])}
+    def reach():
+        return {name: (c["contexts"], c["integration_types"]) for name, c in synced(world.env).items()}
+
+    assert reach() == {"memory": ([0, 1], [0]), "memory-admin": ([0, 1], [0]), "knowledge": ([0], [0])}
+    world.env.bot.application._integration_types_config = {"0": {}, "1": {}}
+    await world.env.bot.tree.sync()
+    assert reach() == {"memory": ([0, 1, 2], [0, 1]), "memory-admin": ([0, 1], [0]), "knowledge": ([0], [0])}
+
+
+@pytest.mark.parametrize("turns", range(4))
+async def test_unloading_the_cog_just_after_loading_it_logs_nothing(memory, caplog, turns):
+    bot = commands.Bot(commands.when_mentioned, intents=discord.Intents(guilds=True))
+    caplog.clear()
+    await bot.add_cog(UserDataCog(bot, memory, close_memory=True))
+    for _ in range(turns):
+        await asyncio.sleep(0)
+    await bot.remove_cog("UserDataCog")
+    await asyncio.sleep(0.01)
+    assert caplog.records == []
 
 
 async def test_the_cog_leaves_the_host_as_it_found_it(memory):

@@ -46,6 +46,7 @@ def as_discord_stores(node):
 class StandIn:
     def __init__(self):
         self.commands, self.syncs, self.identities = [], 0, asyncio.Queue()
+        self.installs = {"0": {}}
         self.app = web.Application()
         self.app.router.add_get("/socket", self.socket)
         self.app.router.add_route("*", "/api/{path:.*}", self.api)
@@ -54,6 +55,9 @@ class StandIn:
         if request.headers["Authorization"] != f"Bot {TOKEN}":
             return as_json({"message": "401: Unauthorized", "code": 0}, 401)
         if request.method == "PUT":
+            asked_for = {str(kind) for command in await request.json() for kind in command["integration_types"]}
+            if not asked_for <= self.installs.keys():
+                return as_json({"message": "Invalid Form Body", "code": 50035}, 400)
             self.syncs += 1
             ids = {"id": "1", "application_id": "1234", "version": str(self.syncs)}
             self.commands = [as_discord_stores(command) | ids for command in await request.json()]
@@ -61,9 +65,10 @@ class StandIn:
             assert request.method == "PUT" or request.query["with_localizations"] == "true"
             return as_json(self.commands)
         limit = {"total": 1000, "remaining": 1000, "reset_after": 0, "max_concurrency": 1}
+        app = {"bot_public": True, "bot_require_code_grant": False, "integration_types_config": self.installs}
         answers = {
             "users/@me": BOT,
-            "oauth2/applications/@me": APPLICATION | {"bot_public": True, "bot_require_code_grant": False},
+            "oauth2/applications/@me": APPLICATION | app,
             "gateway/bot": {"url": f"ws://{request.host}/socket", "shards": 1, "session_start_limit": limit},
         }
         return as_json(answers[request.match_info["path"]])
@@ -120,6 +125,9 @@ async def test_the_bot_syncs_only_changes_prints_its_link_and_stops_on_sigterm(s
     stand_in.commands[0]["options"][0]["name_localizations"]["ja"] = "older"
     await connect_and_stop(stand_in, paths)
     assert stand_in.syncs == 2
+    stand_in.installs["1"] = {}
+    await connect_and_stop(stand_in, paths)
+    assert (stand_in.syncs, stand_in.commands[0]["integration_types"]) == (3, [0, 1])
 
 
 @pytest.mark.parametrize(

@@ -1,6 +1,7 @@
 import pytest
 
 from privmem import Memory, StoreUnavailable
+from tests.postgres import PASSWORD
 
 ALICE, BOB, KEPT = "100000000000000001", "100000000000000002", "100000000000000003"
 
@@ -38,7 +39,9 @@ def test_a_receipt_can_be_verified_later(cli, three):
 )
 def test_a_file_of_ids_reads_the_same_however_it_was_saved(cli, three, tmp_path, content):
     (file := tmp_path / "ids.txt").write_bytes(content.encode())
-    receipts = cli.json("erase", "--file", file, "--yes")["receipts"]
+    ran = cli("erase", "--file", file, "--yes", "--json")
+    receipts = ran.json["receipts"]
+    assert (ran.status, "1 of these ids" in ran.err, receipts[2]["id"]) == (8, True, None)
     assert [(receipt["user"], receipt["existed"]) for receipt in receipts] == [(ALICE, True), (BOB, True), ("7", False)]
     assert cli.json("stats")["people"] == 1
 
@@ -73,6 +76,26 @@ def test_an_erasure_holds_for_the_backups_at_once(cli, three, tmp_path):
 
 def test_a_mention_gets_no_receipt_that_says_nothing_was_held(cli, three):
     assert "digits" in cli.fails(3, "erase", f"<@{ALICE}>", "--yes")
+
+
+@pytest.mark.both_backends
+def test_finding_nobody_gets_no_receipt_and_names_the_store(cli, three, paths):
+    line = cli.fails(8, "erase", "alice", "--yes")
+    database = paths.get("database_url", "").rpartition("/")[2]
+    assert (database or str(paths["data_dir"])) in line
+    assert "alice" not in line
+    assert PASSWORD not in line
+    result = cli("erase", "alice", "--yes", "--json").json
+    assert (result["existed"], result["id"], result["store"] in line) == (False, None, True)
+
+
+def test_forgetting_and_pausing_hold_for_the_backups_at_once(cli, three, tmp_path):
+    archive = cli.json("backup", tmp_path / "backups")["archive"]
+    cli.ok("forget", ALICE, "--place", "dm", "--yes")
+    cli.ok("pause", BOB)
+    elsewhere = ("--data-dir", tmp_path / "restored")
+    cli.ok(*elsewhere, "restore", archive)
+    assert (cli.json(*elsewhere, "show", ALICE)["facts"], cli.json(*elsewhere, "show", BOB)["paused"]) == ([], True)
 
 
 def test_receipts_are_printed_even_if_the_store_then_fails(cli, three, monkeypatch):

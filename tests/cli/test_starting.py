@@ -1,8 +1,30 @@
 import re
 import signal
+import subprocess
+import sys
 import urllib.request
 
+import pytest
+
 from privmem.bot import standalone
+
+INTERRUPTED_IMPORT = """
+import runpy, sys
+
+def interrupt(event, arguments):
+    if event == "import" and arguments[0] == module:
+        raise KeyboardInterrupt
+
+module = sys.argv.pop()
+sys.addaudithook(interrupt)
+runpy.run_module("privmem", run_name="__main__")
+"""
+
+
+@pytest.mark.parametrize("module", ["asyncio", "msgspec", "pydantic", "typer"])
+def test_ctrl_c_during_start_up_is_quiet(module):
+    done = subprocess.run([sys.executable, "-c", INTERRUPTED_IMPORT, module], capture_output=True, text=True)
+    assert (done.returncode, done.stdout, done.stderr) == (130, "", "")
 
 
 def test_run_hands_the_bot_its_token_store_and_shards(bare, monkeypatch, tmp_path):

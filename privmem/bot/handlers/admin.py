@@ -1,17 +1,20 @@
 """`/memory-admin`: totals and upkeep for the bot's owner. Nothing here shows anyone's facts."""
 
-import re
 from collections.abc import Sequence
 from functools import partial
 
+import discord
+
 from privmem import JobReport, Memory, Refused, Stats
-from privmem.bot.handlers import rights
+from privmem.bot.handlers.rights import erase_member
 from privmem.bot.layout import heading, question
 from privmem.bot.reply import CAUTION, DONE, NEUTRAL, Button, Reply
 from privmem.bot.text import clipped, escaped, timestamp
 from privmem.bot.turn import Turn
+from privmem.wording.notice import receipt_text
 
 DAYS_SHOWN = 7
+NAME_CHARS = 32
 PROBLEM_CHARS = 300
 PROBLEMS_SHOWN = 8
 
@@ -33,16 +36,12 @@ async def verify(turn: Turn) -> Reply:
     return Reply(turn.say("verify-ok" if found.ok else "verify-failed"), lines, colour=DONE if found.ok else CAUTION)
 
 
-async def ask_to_erase(turn: Turn, user: str) -> Reply:
+async def ask_to_erase(turn: Turn, user: discord.abc.User) -> Reply:
     await _as_owner(turn)
-    named = re.fullmatch(r"([0-9]{1,20})|<@!?([0-9]{1,20})>", user.strip())
-    if not named:
-        raise Refused("refusal-not-a-user")
-    member = int(named[1] or named[2])
-    body = turn.say("admin-erase-body", id=str(member))
-    return question(
-        turn, turn.say("admin-erase-title"), [body], turn.say("button-erase"), partial(_erase, member=member)
-    )
+    name = escaped(clipped(user.name, NAME_CHARS))  # Unlike a display name, nobody else can take it.
+    body = turn.say("admin-erase-body", name=name, id=str(user.id))
+    erase = partial(_erase, member=user.id, name=name)
+    return question(turn, turn.say("admin-erase-title"), [body], turn.say("button-erase"), erase)
 
 
 async def _as_owner(turn: Turn) -> Memory:
@@ -52,8 +51,13 @@ async def _as_owner(turn: Turn) -> Memory:
     return turn.nameless("owner")
 
 
-async def _erase(turn: Turn, member: int) -> Reply:
-    return await rights.erase(turn, await _as_owner(turn), member)
+async def _erase(turn: Turn, member: int, name: str) -> Reply:
+    receipt = await erase_member(turn, await _as_owner(turn), member)
+    if not receipt.existed:
+        nobody = turn.say("admin-nobody-body", name=name, id=str(member))
+        return Reply(turn.say("admin-nobody-title"), [nobody], colour=CAUTION)
+    lines = [turn.say("admin-erased", name=name, id=str(member)), "", receipt_text(receipt, turn.locale)]
+    return Reply(turn.say("erased-title"), lines, colour=DONE)
 
 
 async def _run_jobs(turn: Turn) -> Reply:
@@ -90,4 +94,6 @@ def _jobs(turn: Turn, reports: Sequence[JobReport]) -> list[str]:
         lines.append(f"• {' · '.join(parts)}")
         if report.problem:
             lines.append(escaped(clipped(report.problem, PROBLEM_CHARS)))
+    if lines and all(report.name != "backups" for report in reports):
+        lines.append(f"• **backups** · {turn.say('job-off')}")
     return lines or [turn.say("jobs-none")]

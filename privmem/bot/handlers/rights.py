@@ -2,7 +2,7 @@
 
 from contextlib import suppress
 
-from privmem import DamagedRecord, LogEntry, Memory
+from privmem import DamagedRecord, LogEntry, Memory, Receipt
 from privmem.bot.layout import page_of, question
 from privmem.bot.reply import DONE, Reply
 from privmem.bot.text import chip, clipped, escaped, timestamp
@@ -18,11 +18,9 @@ async def ask_to_erase(turn: Turn) -> Reply:
     return question(turn, turn.say("erase-title"), [turn.say("erase-body")], turn.say("button-erase"), _erase_own)
 
 
-async def erase(turn: Turn, memory: Memory, member: int) -> Reply:
+async def erase_member(turn: Turn, memory: Memory, member: int) -> Receipt:
     turn.controls.drop_member(member)  # First, so that no press lands between the erasure and this.
-    receipt = await memory.erase(member)
-    title = turn.say("erased-title" if receipt.existed else "erased-nothing-title")
-    return Reply(title, [receipt_text(receipt, turn.locale)], colour=DONE)
+    return await memory.erase(member)
 
 
 async def access_log(turn: Turn, *, page: int = 0) -> Reply:
@@ -48,7 +46,9 @@ async def privacy(turn: Turn) -> Reply:
 
 
 async def _erase_own(turn: Turn) -> Reply:
-    return await erase(turn, turn.memory, turn.user)
+    receipt = await erase_member(turn, turn.memory, turn.user)
+    title = turn.say("erased-title" if receipt.existed else "erased-nothing-title")
+    return Reply(title, [receipt_text(receipt, turn.locale)], colour=DONE)
 
 
 def _entry(turn: Turn, entry: LogEntry) -> str:
