@@ -1,14 +1,18 @@
 """The memory that a Discord bot can be trusted with."""
 
-from privmem.errors import DamagedRecord, PrivmemError, Refused, SetupError, StoreUnavailable, WordedError
-from privmem.memory import Memory
-from privmem.records.facts import DM, EVERYWHERE, KINDS, UNDATED, Fact, Kind, Place, as_place
-from privmem.records.reports import JobReport, LogEntry, PersonSettings, Receipt, Stats, Verification
-from privmem.records.results import Change, as_json
-from privmem.records.subjects import Channel, Role, Server, User, subject_of
-from privmem.service.rights import UNCHANGED
-from privmem.service.showing import Profile, UserDataResponse
-from privmem.transfer.statements import MAX_IMPORT_BYTES, MAX_IMPORT_MEGABYTES
+from importlib import import_module
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from privmem.errors import DamagedRecord, PrivmemError, Refused, SetupError, StoreUnavailable, WordedError
+    from privmem.memory import Memory
+    from privmem.records.facts import DM, EVERYWHERE, KINDS, UNDATED, Fact, Kind, Place, as_place
+    from privmem.records.reports import JobReport, LogEntry, PersonSettings, Receipt, Stats, Verification
+    from privmem.records.results import Change, as_json
+    from privmem.records.subjects import Channel, Role, Server, User, subject_of
+    from privmem.service.rights import UNCHANGED
+    from privmem.service.showing import Profile, UserDataResponse
+    from privmem.transfer.statements import MAX_IMPORT_BYTES, MAX_IMPORT_MEGABYTES
 
 __all__ = [
     "DM",
@@ -45,3 +49,17 @@ __all__ = [
     "as_place",
     "subject_of",
 ]
+
+_DEFINED_IN = (
+    "errors", "records.facts", "records.reports", "records.results", "records.subjects", "transfer.statements",
+    "service.rights", "service.showing", "memory",
+)  # fmt: skip
+
+if not TYPE_CHECKING:
+
+    def __getattr__(name: str) -> object:
+        """Loaded at first use, so that the command line is ready for Ctrl-C before anything slow is imported."""
+        for module in _DEFINED_IN if name in __all__ else ():
+            if name in (defined := vars(import_module(f"privmem.{module}"))):
+                return globals().setdefault(name, defined[name])
+        raise AttributeError(f"module 'privmem' has no attribute {name!r}")

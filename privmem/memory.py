@@ -216,7 +216,7 @@ class Memory:
         return bind_tools(self._core, subject_of(user), as_reading_place(place), create=create)
 
     async def settings(self, user: User) -> PersonSettings:
-        return await rights.settings(self._core, subject_of(user))
+        return await rights.settings(self._core, subject_of(user), self._actor)
 
     async def pause(self, user: User) -> PersonSettings:
         """Keep the person's facts, but neither recall them, add to them nor send them to a model."""

@@ -156,5 +156,5 @@ class Tourist:
         await self._press("`/memory erase`, confirmed", await self._slash("memory erase"), "button-erase")
         preview = await self._slash("memory import", ", a whole export", file=("export.json", export))
         await self._press("`/memory import`, a whole export, confirmed", preview, "button-import")
-        question = await self._slash("memory-admin erase", user=str(self._member.id))
+        question = await self._slash("memory-admin erase", user=self._member)
         await self._press("`/memory-admin erase`, confirmed", question, "button-erase")

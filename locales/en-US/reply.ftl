@@ -90,7 +90,7 @@ sensitive-body = This is about a sensitive topic. If you set it to **{ $place }*
 
 show-title = Your memory
 show-empty = I don't remember anything about you yet. Tell me something with `/memory save`.
-show-paused = **Paused.** I keep all this, but use none of it. Resume in `/memory settings`.
+show-paused = **Paused.** I use none of this, and still erase it when its time runs out. Resume in `/memory settings`.
 show-discord-name = Your Discord name
 mark-doubtful = (still true?)
 mark-hidden = (hidden)
@@ -185,6 +185,5 @@ refusal-export-too-big = Your export is larger than Discord lets me send; ask th
 refusal-import-both = I can import a file or text, but not both at once; send one, and then the other.
 refusal-download = I could not fetch that file from Discord; upload it again.
 refusal-not-owner = Only the bot's owner can use this; for your own memory, use `/memory`.
-refusal-not-a-user = That is not a user ID; copy it from their profile, or mention them.
 refusal-not-manager = Changing the shared memory needs the Manage Server permission; ask someone who has it.
 refusal-not-in-server = Shared memory belongs to a server; use this in one of its channels.

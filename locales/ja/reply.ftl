@@ -86,7 +86,7 @@ sensitive-body = センシティブな話題を含みます。使う場所を **
 
 show-title = あなたの記憶
 show-empty = まだ何も覚えていません。`/memory save` で教えてください。
-show-paused = **一時停止中**: 記憶は残りますが使いません。`/memory settings` で再開できます。
+show-paused = **一時停止中**: 記憶は使いません。保存期間を過ぎると消去されます。`/memory settings` で再開できます。
 show-discord-name = Discord の表示名
 mark-doubtful = （今も正しい？）
 mark-hidden = （非表示）
@@ -157,6 +157,5 @@ refusal-export-too-big = エクスポートが Discord で送れるサイズを�
 refusal-import-both = ファイルとテキストは同時に取り込めません。1 つずつ送ってください。
 refusal-download = Discord からファイルを取得できませんでした。もう一度アップロードしてください。
 refusal-not-owner = ボットのオーナー専用です。自分の記憶には `/memory` を使ってください。
-refusal-not-a-user = ユーザー ID ではありません。プロフィールからコピーするか、メンションしてください。
 refusal-not-manager = 共有の記憶の変更には「サーバー管理」権限が必要です。権限のある人に依頼してください。
 refusal-not-in-server = 共有の記憶はサーバーのものです。サーバーのチャンネルで使ってください。

@@ -86,7 +86,7 @@ sensitive-body = 这涉及敏感话题。如果把使用范围改为 **{ $place 
 
 show-title = 你的记忆
 show-empty = 我还没有关于你的记忆。用 `/memory save` 告诉我吧。
-show-paused = **已暂停**：内容都会保留，但不会使用。可在 `/memory settings` 恢复。
+show-paused = **已暂停**：内容不会被使用，保留期限到了仍会清除。可在 `/memory settings` 恢复。
 show-discord-name = 你的 Discord 名称
 mark-doubtful = （仍然属实？）
 mark-hidden = （已隐藏）
@@ -157,6 +157,5 @@ refusal-export-too-big = 导出文件超过 Discord 允许的大小，请向机�
 refusal-import-both = 文件和文字无法同时导入，请分两次发送。
 refusal-download = 我无法从 Discord 获取这个文件，请重新上传。
 refusal-not-owner = 只有机器人的所有者可以使用；你自己的记忆请用 `/memory`。
-refusal-not-a-user = 这不是用户 ID；请从对方的个人资料复制，或直接提及对方。
 refusal-not-manager = 更改共享记忆需要“管理服务器”权限，请找有权限的人协助。
 refusal-not-in-server = 共享记忆属于服务器，请在服务器的频道中使用。

@@ -86,7 +86,7 @@ sensitive-body = 這涉及敏感話題。如果把使用範圍改為 **{ $place 
 
 show-title = 你的記憶
 show-empty = 我還沒有關於你的記憶。用 `/memory save` 告訴我吧。
-show-paused = **已暫停**：內容都會保留，但不會使用。可在 `/memory settings` 恢復。
+show-paused = **已暫停**：內容不會被使用，保留期限到了仍會清除。可在 `/memory settings` 恢復。
 show-discord-name = 你的 Discord 名稱
 mark-doubtful = （仍然屬實？）
 mark-hidden = （已隱藏）
@@ -157,6 +157,5 @@ refusal-export-too-big = 匯出檔超過 Discord 允許的大小，請向機器�
 refusal-import-both = 檔案和文字無法同時匯入，請分兩次傳送。
 refusal-download = 我無法從 Discord 取得這個檔案，請重新上傳。
 refusal-not-owner = 只有機器人的擁有者可以使用；你自己的記憶請用 `/memory`。
-refusal-not-a-user = 這不是使用者 ID；請從對方的個人檔案複製，或直接提及對方。
 refusal-not-manager = 變更共用記憶需要「管理伺服器」權限，請找有權限的人協助。
 refusal-not-in-server = 共用記憶屬於伺服器，請在伺服器的頻道中使用。

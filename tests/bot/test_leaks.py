@@ -142,7 +142,6 @@ async def test_refusals_repeat_nothing_of_the_input(world, log):
         ("memory edit", {"fact": MARKER, "text": MARKER}),
         ("memory forget", {"place": MARKER}),
         ("memory import", {"file": (f"{MARKER}.json", f'{{"{MARKER}": ['.encode())}),
-        ("memory-admin erase", {"user": MARKER}),
     ]:
         answer = await world.alice.run(command, **options)
         assert answer.message.content
@@ -177,4 +176,5 @@ async def test_the_store_is_not_touched_until_discord_has_been_answered(world, m
         await world.alice.raw(command, **options)
     await world.owner.raw("memory-admin stats")
     await world.alice.actor.click(saved.message, label="Undo")
+    monkeypatch.undo()
     assert touched == []
