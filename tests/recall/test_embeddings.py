@@ -37,7 +37,7 @@ def embedder():
 
 @pytest.fixture
 def folder(embedder, tmp_path):
-    from privmem.recall.model_files import locate
+    from privmem.reader.exported import locate
 
     files = locate(DEFAULT_MODEL)
     (tmp_path / "model.onnx").symlink_to(files.weights)
@@ -150,7 +150,7 @@ def test_a_model_that_cannot_be_downloaded_is_named(embedder, tmp_path):
 
 def test_a_missing_extra_is_named():
     result = run("import sys, privmem.recall.embeddings as e; sys.modules['onnxruntime'] = None; e.Embedder(True)")
-    assert "SetupError: Embeddings need privmem's `semantic` extra" in result.stderr
+    assert "SetupError: The local models need privmem's `reader` extra" in result.stderr
 
 
 def test_a_wrong_name_or_folder_gets_a_clear_error(folder):

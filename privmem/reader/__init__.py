@@ -1,0 +1,23 @@
+"""Fetching, loading and running the local models. Importing this package imports none of their libraries."""
+
+from privmem.reader.bases import Progress
+from privmem.reader.cache import fetch
+from privmem.reader.encoder import Encoded, Encoder
+from privmem.reader.loading import load, load_encoder
+from privmem.reader.reader import Kind, Lifetime, Reader, SpanReading, Verdict
+from privmem.reader.threads import Threads
+
+__all__ = [
+    "Encoded",
+    "Encoder",
+    "Kind",
+    "Lifetime",
+    "Progress",
+    "Reader",
+    "SpanReading",
+    "Threads",
+    "Verdict",
+    "fetch",
+    "load",
+    "load_encoder",
+]

@@ -1,0 +1,89 @@
+"""The folder of prepared networks: where it is, how it is made, and whether it is whole."""
+
+import json
+import shutil
+from collections.abc import Callable
+from pathlib import Path
+from typing import Final
+
+import platformdirs
+from filelock import FileLock
+
+from privmem.errors import SetupError
+from privmem.reader.bases import ADAPTERS, CLASSIFIER, ENGLISH, MULTILINGUAL, Base, Progress
+from privmem.reader.checksums import checksum, files_in
+from privmem.reader.libraries import importing
+
+TRAINED: Final = Path(__file__).with_name("trained")
+THRESHOLDS: Final = "thresholds.json"
+
+_FORMAT: Final = 1  # Raised whenever the same trained files would give another folder.
+_NETWORKS: Final = ("classifier", "multilingual", "english")
+_MANIFEST: Final = "checksums.json"
+
+
+def root() -> Path:
+    return platformdirs.user_cache_path("privmem", appauthor=False) / "reader"
+
+
+def fetch(progress: Progress | None = None) -> Path:
+    """Download the bases and prepare them, unless that is done. Returns the prepared folder. Blocks."""
+    return prepared(lambda base: base.download(progress), progress)
+
+
+def was_fetched() -> bool:
+    """By this release or by another."""
+    return any(root().glob("ready-*"))
+
+
+def current() -> Path:
+    return root() / f"ready-{_version()}"
+
+
+def prepared(find: Callable[[Base], Path], progress: Progress | None = None) -> Path:
+    """This release's folder, made from the bases that `find` gives unless it is whole."""
+    with importing():
+        from privmem.reader import weights
+    folder = current()
+    # A folder gets its name only once it is whole, so reading it needs no lock, nor leave to write.
+    if is_whole(folder):
+        return folder
+    try:
+        root().mkdir(parents=True, exist_ok=True)
+        with FileLock(root() / "lock"):
+            if not is_whole(folder):
+                bases, unfinished = [find(base) for base in (CLASSIFIER, MULTILINGUAL, ENGLISH)], root() / "unfinished"
+                shutil.rmtree(unfinished, ignore_errors=True)
+                writers = (weights.write_classifier, weights.write_multilingual, weights.write_english)
+                for done, (write, base, name) in enumerate(zip(writers, bases, _NETWORKS, strict=True), 1):
+                    (unfinished / name).mkdir(parents=True)
+                    write(base, TRAINED, unfinished / name)
+                    if progress:
+                        progress("Preparing the reader", done, len(writers))
+                _put_in_place(unfinished, folder)
+    except OSError as error:
+        raise SetupError(f"The reader could not be prepared in {root()}: {error.strerror}.") from error
+    return folder
+
+
+def _put_in_place(unfinished: Path, folder: Path) -> None:
+    (unfinished / _MANIFEST).write_text(json.dumps(_manifest(unfinished)))
+    for outdated in root().glob("ready-*"):
+        shutil.rmtree(outdated, ignore_errors=True)
+    unfinished.rename(folder)
+
+
+def is_whole(folder: Path) -> bool:
+    """Whether the folder is as this release prepared it."""
+    try:
+        return bool(json.loads((folder / _MANIFEST).read_bytes()) == _manifest(folder))
+    except (OSError, ValueError):
+        return False
+
+
+def _manifest(folder: Path) -> dict[str, str]:
+    return {"version": _version()} | {name: checksum(files_in(folder / name)) for name in _NETWORKS}
+
+
+def _version() -> str:
+    return f"{_FORMAT}-{checksum(TRAINED / name for name in (ADAPTERS, 'classifier.onnx', 'multilingual.onnx'))}"

@@ -1,0 +1,117 @@
+"""The reader's answers: the classifier's scores, each held to a threshold, with "don't know" in between."""
+
+import logging
+from collections.abc import Sequence
+from functools import partial
+from typing import TYPE_CHECKING, Final, Literal, NamedTuple, TypeVar
+
+from privmem.reader.encoder import Encoder
+from privmem.reader.threads import Threads
+
+if TYPE_CHECKING:
+    from privmem.reader.classifier import Classifier
+
+Verdict = Literal["replaces", "unsure", "compatible", "unrelated"]
+Lifetime = Literal["lasting", "passing", "none"]
+Kind = Literal["name", "preference", "background"]
+
+LIFETIMES: Final[tuple[Lifetime, ...]] = ("lasting", "passing", "none")
+KINDS: Final[tuple[Kind, ...]] = ("name", "preference", "background")
+
+_Answer = TypeVar("_Answer")
+
+logger = logging.getLogger("privmem.reader")
+
+
+class SpanReading(NamedTuple):
+    """`None` means that the reader does not know. The lifetime "none" means that the span is no fact to keep."""
+
+    lifetime: Lifetime | None = None
+    kind: Kind | None = None
+    sensitive: bool = False
+
+
+class PairScores(NamedTuple):
+    replaces: float
+    unrelated: float
+    read_whole: bool
+
+
+class SpanScores(NamedTuple):
+    lifetimes: Sequence[float]
+    kinds: Sequence[float]
+    sensitive: float
+
+
+class Thresholds(NamedTuple):
+    """The least score for each answer. Training sets them."""
+
+    replaces: float
+    unsure: float
+    unrelated: float
+    lifetimes: Sequence[float]
+    kinds: Sequence[float]
+    sensitive: float
+
+    def verdict(self, scores: PairScores) -> Verdict:
+        # What was cut off might take back what was read, or be the part that bears on the fact.
+        if scores.replaces >= self.replaces and scores.read_whole:
+            return "replaces"
+        if scores.replaces >= self.unsure:
+            return "unsure"
+        return "unrelated" if scores.unrelated >= self.unrelated and scores.read_whole else "compatible"
+
+    def reading(self, scores: SpanScores) -> SpanReading:
+        return SpanReading(
+            _sure(LIFETIMES, scores.lifetimes, self.lifetimes),
+            _sure(KINDS, scores.kinds, self.kinds),
+            scores.sensitive >= self.sensitive,
+        )
+
+
+def _sure(answers: Sequence[_Answer], scores: Sequence[float], least: Sequence[float]) -> _Answer | None:
+    best = scores.index(max(scores))
+    return answers[best] if scores[best] >= least[best] else None
+
+
+class Reader:
+    """Judges pairs and reads spans. An answer depends on its own texts alone.
+
+    If the network fails while in use, the answer is the one that changes nothing, so that no save is lost.
+    """
+
+    def __init__(self, classifier: "Classifier", embedding_model: Encoder, thresholds: Thresholds) -> None:
+        self.embedding_model = embedding_model
+        self._classifier, self._thresholds = classifier, thresholds
+        self._threads = Threads(2, "privmem-reader")
+
+    async def compare(self, statement: str, held: Sequence[str]) -> list[Verdict]:
+        """What the statement does to each held fact. A repeat is "compatible"."""
+        return await self._threads.each(partial(self._verdict, statement), held)
+
+    async def read(self, spans: Sequence[str]) -> list[SpanReading]:
+        return await self._threads.each(self._reading, spans)
+
+    def close(self) -> None:
+        """Let the threads end once they have finished what they were given."""
+        self._threads.close()
+
+    def _verdict(self, statement: str, held: str) -> Verdict:
+        if not any(map(str.isalnum, statement)) or not any(map(str.isalnum, held)):
+            return "compatible"
+        try:
+            return self._thresholds.verdict(self._classifier.pair(statement, held))
+        except Exception as error:  # noqa: BLE001 - The model boundary.
+            _log_failure(error)
+            return "compatible"
+
+    def _reading(self, span: str) -> SpanReading:
+        try:
+            return self._thresholds.reading(self._classifier.span(span))
+        except Exception as error:  # noqa: BLE001 - The model boundary.
+            _log_failure(error)
+            return SpanReading()
+
+
+def _log_failure(error: Exception) -> None:
+    logger.warning("The reader failed (%s). Run `privmem model fetch`, and start again.", type(error).__name__)
