@@ -12,12 +12,13 @@ if TYPE_CHECKING:
     from privmem.records.subjects import Channel, Role, Server, User, subject_of
     from privmem.service.rights import UNCHANGED
     from privmem.service.showing import Profile, UserDataResponse
-    from privmem.transfer.statements import MAX_IMPORT_BYTES, MAX_IMPORT_MEGABYTES
+    from privmem.transfer.statements import MAX_EXPORT_BYTES, MAX_IMPORT_BYTES, MAX_IMPORT_MEGABYTES
 
 __all__ = [
     "DM",
     "EVERYWHERE",
     "KINDS",
+    "MAX_EXPORT_BYTES",
     "MAX_IMPORT_BYTES",
     "MAX_IMPORT_MEGABYTES",
     "UNCHANGED",

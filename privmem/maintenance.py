@@ -10,6 +10,7 @@ from pathlib import Path
 from privmem.backup import restoring, rotation
 from privmem.config.policy import load_policy
 from privmem.config.settings import Settings
+from privmem.reader import fetch as fetch_reader
 from privmem.records.reports import ArchiveInfo, Copied, RestoreReport, RotationReport
 from privmem.transfer.source import Source
 from privmem.vault.files import write_whole
@@ -26,7 +27,8 @@ __all__ = [
     "RotationReport",
     "Settings",
     "Source",
-    "check_embeddings",
+    "check_local_models",
+    "fetch_reader",
     "inspect_archive",
     "key_file_of",
     "load_policy",
@@ -89,11 +91,16 @@ def open_source(file: Path) -> AbstractContextManager[Source]:
     return operator.open_source(file)
 
 
-def check_embeddings(settings: Settings) -> None:
-    """Raise `SetupError` if the embedding model does not load."""
-    from privmem.recall.embeddings import Embedder
+def check_local_models(settings: Settings) -> tuple[bool, bool]:
+    """Whether the reader is on, and whether search ranks by meaning. Raises `SetupError` for one that does not load."""
+    from privmem.service.assembly import local_models  # Slow to import.
 
-    Embedder(settings.embeddings).close()
+    reader, embedder = local_models(settings)
+    if reader:
+        reader.close()
+    if embedder:
+        embedder.close()
+    return reader is not None, embedder is not None and settings.embeddings is not False
 
 
 def _anchored(path: str | Path) -> Path:

@@ -15,9 +15,9 @@ from privmem.jobs.retention import note_departure
 from privmem.merge.judges import rules
 from privmem.records.facts import DM, Fact, Kind, Place, as_place, as_reading_place
 from privmem.records.reports import BackupReport, LogEntry, PersonSettings, Receipt, Stats, Verification
-from privmem.records.results import Change
+from privmem.records.results import Change, Judge
 from privmem.records.subjects import Actor, Role, User, subject_of
-from privmem.service import correcting, exporting, oversight, recalling, rights, showing
+from privmem.service import correcting, exporting, observing, oversight, recalling, rights, showing
 from privmem.service.admission import admit_name
 from privmem.service.assembly import assemble
 from privmem.service.core import Core
@@ -25,7 +25,7 @@ from privmem.service.importing import Import
 from privmem.service.rights import UNCHANGED, Unchanged
 from privmem.service.saving import Save
 from privmem.service.showing import Profile
-from privmem.service.tools import Tools, bind_tools
+from privmem.service.tools import Tools
 from privmem.transfer.statements import Batch
 from privmem.vault.vault import Clock
 
@@ -55,6 +55,7 @@ class Memory:
         model_api_key: str | None = None,
         database_url: str | None = None,
         embeddings: bool | str | Path | None = None,
+        reader: bool | str | Path | None = None,
         backup_dir: str | Path | None = None,
         create: bool = False,
         clock: Clock | None = None,
@@ -74,6 +75,7 @@ class Memory:
                 model_api_key=model_api_key,
                 database_url=database_url,
                 embeddings=embeddings,
+                reader=reader,
                 backup_dir=backup_dir,
             )
             core = await assemble(settings, clock, create=create)
@@ -100,6 +102,12 @@ class Memory:
     def merge_models(self) -> tuple[str, ...]:
         """The models, with their endpoints, that statements may be sent to. Empty when the rules merge alone."""
         return self._core.recipients
+
+    @property
+    def judges(self) -> tuple[Judge, ...]:
+        """Those that merge here: always the rules, and the reader and a model if they are on."""
+        others: dict[Judge, object] = {"reader": self._core.reader, "model": self._core.merger}
+        return ("rules", *(name for name, is_on in others.items() if is_on))
 
     @property
     def erasure_reaches_storage(self) -> bool:
@@ -131,7 +139,14 @@ class Memory:
 
     async def save(self, user: User, text: str, *, place: Place, expires: timedelta | None = None) -> Change:
         """Merge a statement into what is known."""
-        return await Save(self._core, self._actor, subject_of(user), text, as_place(place), expires).save()
+        return await Save(self._core, self._actor, subject_of(user), as_place(place), expires).of(text)
+
+    async def observe(self, user: User, text: str, *, place: Place) -> Change:
+        """Keep the lasting facts in one of the person's own messages, if they have turned learning on.
+
+        The change is empty if they have not, are paused, or said nothing to keep. It starts no record.
+        """
+        return await observing.observe(self._core, self._actor, subject_of(user), text, as_reading_place(place))
 
     async def edit(
         self,
@@ -211,9 +226,12 @@ class Memory:
         where = as_reading_place(place)
         return await recalling.context(self._core, self._actor, users, where, channel, query, max_chars)
 
-    def tools(self, user: User, *, place: Place, create: bool = False) -> Tools:
-        """Remember, recall and forget for a chat model. Without `create` they start no record, so an erase holds."""
-        return bind_tools(self._core, subject_of(user), as_reading_place(place), create=create)
+    def tools(self, user: User, *, place: Place, create: bool = False, message: str | None = None) -> Tools:
+        """Remember, recall and forget for a chat model. Without `create` they start no record, so an erase holds.
+
+        With the person's `message`, `remember` stores only words from it.
+        """
+        return Tools(self._core, subject_of(user), as_reading_place(place), create=create, message=message)
 
     async def settings(self, user: User) -> PersonSettings:
         return await rights.settings(self._core, subject_of(user), self._actor)
@@ -232,10 +250,11 @@ class Memory:
         model_consent: bool | Unchanged | None = UNCHANGED,
         default_place: Place | Unchanged | None = UNCHANGED,
         retention: timedelta | Unchanged | None = UNCHANGED,
+        learning: bool | Unchanged | None = UNCHANGED,
     ) -> PersonSettings:
         """Change the settings that are given. `None` puts one back to its default."""
         return await rights.configure(
-            self._core, self._actor, subject_of(user), model_consent, default_place, retention
+            self._core, self._actor, subject_of(user), model_consent, default_place, retention, learning
         )
 
     async def export(self, user: User) -> bytes:

@@ -124,7 +124,7 @@ async def test_pydantic_ai_can_call_the_tools_and_none_takes_a_person_or_place(m
     tools = memory.tools(SAM, place=GUILD, create=True)
     await Agent(FunctionModel(model), tools=tools).run("hello")
     assert await held(memory) == ["I love tea"]
-    assert [list(inspect.signature(tool).parameters) for tool in tools] == [["statement"], ["query"], ["fact_id"]]
+    assert [list(inspect.signature(tool).parameters) for tool in tools] == [["statement"], ["query"], ["what"]]
 
 
 async def test_a_model_cannot_forget_the_part_of_a_fact_that_it_cannot_see(memory):

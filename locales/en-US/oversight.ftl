@@ -3,6 +3,7 @@
 settings-title = Settings
 settings-active = Your memory is **on**.
 settings-paused = Your memory is **paused**: not used or added to, and still erased when its time runs out.
+settings-learning-on = Learning from chat is **on**.
 settings-place = Default place for new facts: **{ $place }**
 settings-retention = Erased after **{ $days ->
         [one] 1 day
@@ -35,6 +36,7 @@ role-operator = The operator
 role-job = A scheduled job
 role-model = A model
 action-save = saved a fact
+action-learn = learned from a message
 action-edit = edited a fact
 action-forget = forgot facts
 action-undo = undid a change

@@ -11,6 +11,7 @@ day-count = { $days ->
         [one] 1 day
        *[other] { $days } days
     }
+fact-learned = learned from chat
 fact-until = until { $at }
 place-dm = DMs only
 place-everywhere = Everywhere
@@ -155,6 +156,11 @@ import-done = Imported { $count ->
 import-nothing-title = Nothing new to import
 import-skipped = Left out
 import-for-dms = Facts that name no place are for DMs only. To choose another, run this again with `where`.
+import-settings = Stricter settings from the export
+restricted-place = New facts are for DMs only
+restricted-retention = A shorter retention
+restricted-model = No merging with an AI model
+restricted-paused = Paused
 import-confined = Sensitive topics are kept for our DMs only.
 
 ## Shared memory.

@@ -5,6 +5,7 @@
 settings-title = 設定
 settings-active = 記憶: **オン**
 settings-paused = 記憶: **一時停止中**（使用も追加もしません。保存期間を過ぎると消去されます）
+settings-learning-on = 会話からの学習は**オン**です。
 settings-place = 新しい記憶の既定の場所: **{ $place }**
 settings-retention = **{ $days } 日間** 使われないと消去されます
 settings-lapse = { $at } までに `/memory` を使わないと、その間に私があなたの記憶を参照しなかったサーバーと DM の記憶を破棄します。一時停止中も同じです。
@@ -31,6 +32,7 @@ role-operator = 運営者
 role-job = 定期ジョブ
 role-model = モデル
 action-save = 記憶を保存
+action-learn = メッセージから学習
 action-edit = 記憶を編集
 action-forget = 記憶を削除
 action-undo = 変更を取り消し

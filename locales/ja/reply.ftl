@@ -7,6 +7,7 @@ kind-preference = 好み
 kind-background = プロフィール
 fact-count = { $count } 件の記憶
 day-count = { $days } 日
+fact-learned = 会話から学習
 fact-until = { $at } まで
 place-dm = DM のみ
 place-everywhere = どこでも
@@ -130,6 +131,11 @@ import-done = { $count } 件を取り込みました
 import-nothing-title = 新しく取り込むものはありません
 import-skipped = 除外
 import-for-dms = 場所の指定がない記憶は DM でのみ使います。変えるには、使う場所（`where`）を指定してもう一度実行してください。
+import-settings = エクスポートから引き継ぐ、より厳しい設定
+restricted-place = 新しい記憶は DM のみ
+restricted-retention = より短い保存期間
+restricted-model = AI モデルでの統合はしない
+restricted-paused = 一時停止
 import-confined = センシティブな話題はあなたとの DM でのみ使います。
 
 ## Shared memory.

@@ -5,6 +5,7 @@
 settings-title = 设置
 settings-active = 记忆：**使用中**
 settings-paused = 记忆：**已暂停**（不使用也不新增，保留期限到了仍会清除）
+settings-learning-on = 从聊天中学习已**开启**。
 settings-place = 新记忆的默认使用范围：**{ $place }**
 settings-retention = 连续 **{ $days } 天** 未使用就会清除
 settings-lapse = 如果你在 { $at } 之前没有使用 `/memory`，我会销毁这段时间内未曾取用过的各服务器与私信记忆。暂停也不会停止倒计时。
@@ -31,6 +32,7 @@ role-operator = 管理者
 role-job = 定时任务
 role-model = 模型
 action-save = 保存了记忆
+action-learn = 从消息中学到了记忆
 action-edit = 编辑了记忆
 action-forget = 删除了记忆
 action-undo = 撤销了更改

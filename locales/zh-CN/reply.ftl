@@ -7,6 +7,7 @@ kind-preference = 偏好
 kind-background = 背景
 fact-count = { $count } 条记忆
 day-count = { $days } 天
+fact-learned = 从聊天中学到
 fact-until = 到 { $at } 为止
 place-dm = 仅限私信
 place-everywhere = 所有地方
@@ -130,6 +131,11 @@ import-done = 已导入 { $count } 条记忆
 import-nothing-title = 没有可导入的新内容
 import-skipped = 已跳过
 import-for-dms = 未注明地点的记忆仅限私信使用。想用在别处，请重新运行并指定使用范围（`where`）。
+import-settings = 沿用导出文件中更严格的设置
+restricted-place = 新的记忆仅限私信
+restricted-retention = 更短的保留期限
+restricted-model = 不使用 AI 模型合并
+restricted-paused = 已暂停
 import-confined = 敏感话题只会在我们的私信中使用。
 
 ## Shared memory.

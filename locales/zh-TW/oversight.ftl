@@ -5,6 +5,7 @@
 settings-title = 設定
 settings-active = 記憶：**使用中**
 settings-paused = 記憶：**已暫停**（不使用也不新增，保留期限到了仍會清除）
+settings-learning-on = 從聊天中學習已**開啟**。
 settings-place = 新記憶的預設使用範圍：**{ $place }**
 settings-retention = 連續 **{ $days } 天** 未使用就會清除
 settings-lapse = 如果你在 { $at } 之前沒有使用 `/memory`，我會銷毀這段期間內未曾取用過的各伺服器與私訊記憶。暫停也不會停止倒數。
@@ -31,6 +32,7 @@ role-operator = 管理者
 role-job = 排程工作
 role-model = 模型
 action-save = 儲存了記憶
+action-learn = 從訊息中學到了記憶
 action-edit = 編輯了記憶
 action-forget = 刪除了記憶
 action-undo = 復原了變更

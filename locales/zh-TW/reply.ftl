@@ -7,6 +7,7 @@ kind-preference = 偏好
 kind-background = 背景
 fact-count = { $count } 則記憶
 day-count = { $days } 天
+fact-learned = 從聊天中學到
 fact-until = 到 { $at } 為止
 place-dm = 僅限私訊
 place-everywhere = 所有地方
@@ -130,6 +131,11 @@ import-done = 已匯入 { $count } 則記憶
 import-nothing-title = 沒有可匯入的新內容
 import-skipped = 已略過
 import-for-dms = 未註明地點的記憶僅限私訊使用。想用在別處，請重新執行並指定使用範圍（`where`）。
+import-settings = 沿用匯出檔中較嚴格的設定
+restricted-place = 新的記憶僅限私訊
+restricted-retention = 較短的保留期限
+restricted-model = 不使用 AI 模型合併
+restricted-paused = 已暫停
 import-confined = 敏感話題只會在我們的私訊中使用。
 
 ## Shared memory.

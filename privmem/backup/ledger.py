@@ -12,6 +12,7 @@ from msgspec import msgpack
 from privmem.backup import stream
 from privmem.backup.registry import Folder, Registry
 from privmem.errors import SetupError
+from privmem.records.facts import Place
 from privmem.records.state import Private
 from privmem.vault.files import remove_drafts, writing_whole
 from privmem.vault.keyring import Keyring
@@ -27,6 +28,13 @@ class Head(Private, tag="head"):
     registry: Registry
 
 
+class Choices(Private, gc=False):
+    default_place: Place | None
+    retention_days: int | None
+    learning: bool
+    consent_covers_chat: bool
+
+
 class Entry(Private, tag="entry", gc=False):
     subject: str
     keys: dict[bytes, bytes]
@@ -36,12 +44,15 @@ class Entry(Private, tag="entry", gc=False):
     paused: bool
     consent: bool | None
     asked_about: tuple[str, ...]
+    choices: Choices | None = None
+    """Format 1 has none, and then the archive's own stand."""
 
     @classmethod
     def of(cls, whole: Whole) -> Self:
         state = whole.state
         keys, destroyed = {state.token: state.backup_key}, " ".join(whole.history.destroyed)
-        return cls(state.subject, keys, destroyed, state.paused, state.consent, state.asked_about)
+        choices = Choices(state.default_place, state.retention_days, state.learning, state.consent_covers_chat)
+        return cls(state.subject, keys, destroyed, state.paused, state.consent, state.asked_about, choices)
 
     def absorb(self, earlier: "Entry | None") -> Self:
         """Keys and destroyed ids add up, and the later choices stand."""
@@ -55,6 +66,9 @@ class Entry(Private, tag="entry", gc=False):
         self.paused |= other.paused
         if other.consent is False:
             self.consent = False
+        if self.choices and other.choices:
+            self.choices.learning &= other.choices.learning
+            self.choices.consent_covers_chat &= other.choices.consent_covers_chat
 
     def without(self, erased: set[bytes]) -> Self | None:
         if not erased.isdisjoint(self.keys):

@@ -14,6 +14,7 @@ from privmem.backup.later_changes import LaterChanges
 from privmem.backup.ledger import Entry, Ledger
 from privmem.config.settings import Settings
 from privmem.errors import PrivmemError, SetupError, StoreUnavailable
+from privmem.records.facts import DM
 from privmem.records.record import Held, History, Index, Record
 from privmem.records.reports import ArchiveInfo, RestoreReport
 from privmem.store.location import Location
@@ -65,9 +66,10 @@ class Reading:
 
     def _placeholders(self, known: LaterChanges) -> Iterator[Whole]:
         """Empty records, for people who are not in the archive but whose no must hold, or has yet to reach a ledger."""
-        today = max(datetime.now(UTC), self.ledger.head.written_at).toordinal()
+        today = self._today
         for entry in known.entries.values():
-            if entry.paused or entry.consent is False or (entry.destroyed and known.ledgers_lag):
+            is_for_dms = entry.choices is not None and entry.choices.default_place == DM
+            if entry.paused or entry.consent is False or is_for_dms or (entry.destroyed and known.ledgers_lag):
                 state = new_state(entry.subject, today - self._days_unseen)
                 yield self._respecting(entry, Whole(state, Held(), History(), Index(), today))
 
@@ -84,8 +86,17 @@ class Reading:
         # The archive cannot tell who was active after it was made, so that time counts against nobody.
         state.active_on += self._days_unseen
         state.active_in = {place: day + self._days_unseen for place, day in state.active_in.items()}
+        if choices := entry.choices:
+            if choices.retention_days != state.retention_days:  # The period that they chose started since.
+                state.note_activity(self._today, state.active_in)
+            state.default_place, state.retention_days = choices.default_place, choices.retention_days
+            state.learning, state.consent_covers_chat = choices.learning, choices.consent_covers_chat
         self.tally.count(whole)
         return whole
+
+    @property
+    def _today(self) -> int:
+        return max(datetime.now(UTC), self.ledger.head.written_at).toordinal()
 
     @property
     def _is_older(self) -> bool:

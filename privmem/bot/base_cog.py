@@ -6,7 +6,7 @@ import discord
 from discord.ext import commands
 
 from privmem import Memory
-from privmem.bot.dispatcher import Dispatcher, contained
+from privmem.bot.dispatcher import Dispatcher, contained, logger
 from privmem.bot.localised import LocalisedGroup
 from privmem.bot.turn import Interaction
 from privmem.wording import LOCALES, say
@@ -27,6 +27,8 @@ class MemoryCog(commands.Cog):
 
     async def cog_load(self) -> None:
         await self.memory.warm_up()
+        if not self.memory.jobs.started:  # Once for each memory.
+            logger.info("Merging by: %s.", ", ".join(self.memory.judges))
         await asyncio.to_thread(_load_locales)
         for group in self.get_app_commands():
             if isinstance(group, LocalisedGroup):

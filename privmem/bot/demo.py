@@ -109,7 +109,7 @@ def _store_in(folder: Path) -> dict[str, Any]:
 
 
 async def _serve(show: _Show, port: int | None, *, open_browser: bool) -> None:
-    async with Memory.open(**show.options, create=True) as memory:
+    async with Memory.open(**show.options, reader=False, create=True) as memory:
         await memory.warm_up()
     rooms = [
         asyncio.create_task(asyncio.to_thread(asyncio.run, _room(show, room, port if room == ROOMS[0] else None)))

@@ -17,7 +17,7 @@ T = TypeVar("T")
 ITEMS_PER_PAGE = 15
 PAGE_CHARS = 5400
 """Discord allows 6,000 in all of a message's embeds, and titles, headings and notes need the rest."""
-LABEL_CHARS = 130
+LABEL_CHARS = 150
 SECTION_CHARS = 750
 EXCERPT_CHARS = 200
 
@@ -77,6 +77,8 @@ def excerpt(turn: Turn, fact: Fact, chars: int = EXCERPT_CHARS, *, placed: bool 
 
 def _labels(turn: Turn, fact: Fact, *, placed: bool) -> str:
     labels = [chip(turn.place_name(fact.place))] if placed else []
+    if fact.learned:
+        labels.append(f"({turn.say('fact-learned')})")
     if fact.expires_at:
         labels.append(f"({turn.say('fact-until', at=timestamp(fact.expires_at))})")
     return " ".join(labels)

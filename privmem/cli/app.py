@@ -40,8 +40,17 @@ def build() -> typer.Typer:
     panels = {
         _START: (starting.init, starting.run, starting.demo, doctor.doctor),
         _MEMBER: (
-            *(facts.save, facts.show, facts.edit, facts.forget, facts.undo, facts.bring_back, facts.search),
-            *(facts.context, rights.export, rights.log, rights.pause, rights.resume, rights.settings, erasing.erase),
+            *(facts.save, facts.show, facts.edit, facts.forget, facts.settle, facts.undo, facts.bring_back),
+            *(
+                facts.search,
+                facts.context,
+                rights.export,
+                rights.log,
+                rights.pause,
+                rights.resume,
+                rights.settings,
+                erasing.erase,
+            ),
         ),
         _OPERATE: (importing.import_, oversight.stats, oversight.verify, maintenance.backup, maintenance.restore),
     }
@@ -50,6 +59,7 @@ def build() -> typer.Typer:
             app.command(command.__name__.rstrip("_").replace("_", "-"), rich_help_panel=panel)(command)
     for name, subcommand, summary in (
         ("jobs", oversight.run, "Retention, the access log and scheduled backups."),
+        ("model", starting.fetch, "The reader: the local model that understands everyday wording."),
         ("keys", maintenance.rotate, "The root key."),
         ("policy", oversight.notice, "The policy in force."),
     ):

@@ -19,7 +19,7 @@ from privmem.cli.arguments import AsJson
 from privmem.cli.faults import needs_attention
 from privmem.cli.opening import settings_of, with_memory
 from privmem.cli.starting import NO_LOGIN, discord_token
-from privmem.maintenance import Settings, check_embeddings, key_file_of, load_policy, read_root_key
+from privmem.maintenance import Settings, check_local_models, key_file_of, load_policy, read_root_key
 
 LOW_DISK_BYTES = 100_000_000
 JOBS_OVERDUE = timedelta(days=2)
@@ -47,7 +47,7 @@ def doctor(ctx: typer.Context, as_json: AsJson = False) -> None:
     if can_open:
         checks += _check("store", lambda: _store(ctx, settings, jobs)) if key[0].level == "ok" else []
         checks += _check("model", lambda: _model(settings))
-    checks += _check("embeddings", lambda: _embeddings(settings))
+    checks += _check("judges", lambda: _judges(settings))
     checks += _check("backups", lambda: _backups(settings, jobs))
     checks += _check("discord", _discord)
     problems = sum(check.level == "problem" for check in checks)
@@ -134,20 +134,25 @@ def _room(folder: Path) -> Findings:
 
 def _model(settings: Settings) -> Findings:
     if not settings.model and not settings.model_url:
-        yield "ok", "none, so the rules merge alone"
+        yield "ok", "none, so nothing is sent anywhere"
         return
     with tempfile.TemporaryDirectory() as folder:
         models, merged_by = asyncio.run(_trial_save(settings, Path(folder)))
     if merged_by == "model":
         yield "ok", f"{', '.join(models)}: merged a made-up statement"
     else:
-        yield "problem", f"{', '.join(models)}: no usable plan, so the rules merge alone. Standard error says why."
+        yield "problem", f"{', '.join(models)}: no usable plan, so it is not used. Standard error says why."
 
 
 async def _trial_save(settings: Settings, folder: Path) -> tuple[tuple[str, ...], str]:
     """On a store of its own, so that the model is sent nothing about any member."""
     async with Memory.open(
-        data_dir=folder / "store", key_file=folder / "key", policy=settings.policy, embeddings=False, create=True
+        data_dir=folder / "store",
+        key_file=folder / "key",
+        policy=settings.policy,
+        embeddings=False,
+        reader=False,
+        create=True,
     ) as memory:
         await memory.configure(0, model_consent=False)
         await memory.save(0, "I live in Paris", place=DM)
@@ -155,10 +160,12 @@ async def _trial_save(settings: Settings, folder: Path) -> tuple[tuple[str, ...]
         return memory.merge_models, (await memory.save(0, "I moved to Berlin", place=DM)).merged_by
 
 
-def _embeddings(settings: Settings) -> Findings:
-    if settings.embeddings:
-        check_embeddings(settings)
-    yield "ok", "the model loads" if settings.embeddings else "off, so search goes by words"
+def _judges(settings: Settings) -> Findings:
+    has_reader, by_meaning = check_local_models(settings)
+    judges = ["the rules", *["the reader"] * has_reader, *["a model"] * bool(settings.model)]
+    yield "ok", f"{', '.join(judges)}; search goes by {'meaning and words' if by_meaning else 'words'}"
+    if not has_reader and settings.reader is None:
+        yield "note", "The reader is off. Install the `reader` extra, and run `privmem model fetch`."
 
 
 def _backups(settings: Settings, jobs: list[JobReport]) -> Findings:

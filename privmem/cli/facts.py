@@ -29,7 +29,10 @@ def save(
     whose, statement = owner(scope, user), text_of(text)
     lifetime = None if expires is None else duration(expires, "--expires")
     change = with_memory(
-        ctx, lambda memory: memory.save(whose, statement, place=place_for(whose, place), expires=lifetime), model=True
+        ctx,
+        lambda memory: memory.save(whose, statement, place=place_for(whose, place), expires=lifetime),
+        model=True,
+        local_models=True,
     )
     lines = list(views.change_lines(change))
     new = [fact for fact in change.added if fact not in change.kept]
@@ -64,7 +67,9 @@ def edit(
     """Reword or move a fact. Nothing of the old wording is kept."""
     wording = text and text_of(text)
     change = with_memory(
-        ctx, lambda memory: memory.edit(user, fact, wording, place=place, confirm_sensitive=confirm_sensitive)
+        ctx,
+        lambda memory: memory.edit(user, fact, wording, place=place, confirm_sensitive=confirm_sensitive),
+        local_models=bool(wording),
     )
     _report(change, added="Now", removed="Before", as_json=as_json)
 
@@ -94,7 +99,7 @@ def forget(
 
 def _confirmed_matches(ctx: typer.Context, whose: User, topic: str, *, yes: bool) -> list[str]:
     matches = with_memory(
-        ctx, lambda memory: memory.search_own(whose, topic, limit=MAX_TOPIC_MATCHES, match="topic"), embeddings=True
+        ctx, lambda memory: memory.search_own(whose, topic, limit=MAX_TOPIC_MATCHES, match="topic"), local_models=True
     )
     if not matches:
         raise Fault(Status.REFUSED, "No fact is about that topic; try other words, or an id from `privmem show`.")
@@ -146,12 +151,14 @@ def search(
 ) -> None:
     """Find a member's facts, best match first."""
     if place is None:
-        found = with_memory(ctx, lambda memory: memory.search_own(user, query, limit=limit, kind=kind), embeddings=True)
+        found = with_memory(
+            ctx, lambda memory: memory.search_own(user, query, limit=limit, kind=kind), local_models=True
+        )
     else:
         usable = with_memory(
             ctx,
             lambda memory: memory.search(user, query, place=place, limit=memory.policy.limits.facts),
-            embeddings=True,
+            local_models=True,
         )
         found = [fact for fact in usable if kind in (None, fact.kind)][:limit]
     lines = views.fact_lines(found) or ["No fact matches."]
@@ -171,7 +178,7 @@ def context(
     block = with_memory(
         ctx,
         lambda memory: memory.context(users, place=place, channel=channel, query=query, max_chars=max_chars),
-        embeddings=bool(query),
+        local_models=bool(query),
     )
     terminal.report({"context": block}, block.splitlines(), as_json=as_json)
 

@@ -61,7 +61,7 @@ def import_(
 def _import_member(
     ctx: typer.Context, user: str, file: Path, place: str | None, *, dry_run: bool, as_json: bool
 ) -> None:
-    content = read_input(file, privmem.MAX_IMPORT_BYTES)
+    content = read_input(file, privmem.MAX_EXPORT_BYTES)
     change = with_memory(ctx, lambda memory: memory.import_(user, content, place=place, dry_run=dry_run))
     ending = [_DRY_RUN] if dry_run else [] if str(file) == STREAM else [_STILL_THERE]
     document = privmem.as_json(change) | {"dry_run": dry_run}

@@ -35,14 +35,18 @@ def with_memory(
     work: Callable[[Memory], Awaitable[T]],
     *,
     model: bool = False,
-    embeddings: bool = False,
+    local_models: bool = False,
     create: bool = False,
 ) -> T:
-    """Run `work` as the operator. The configured model and embeddings are slow to load, so each must be asked for."""
+    """Run `work` as the operator. The models are slow to load, so they must be asked for."""
 
     async def opened() -> T:
         async with Memory.open(
-            **location(ctx), model=None if model else [], embeddings=None if embeddings else False, create=create
+            **location(ctx),
+            model=None if model else [],
+            embeddings=None if local_models else False,
+            reader=None if local_models else False,
+            create=create,
         ) as memory:
             return await work(memory.acting_as("operator"))
 

@@ -89,17 +89,21 @@ def settings(
         str | None, typer.Option(help=f"For their saves in Discord: {PLACES}; or default.")
     ] = None,
     retention: Annotated[str | None, typer.Option(help="Erase after this long idle, such as 90d; or default.")] = None,
+    learning: Annotated[
+        Literal["yes", "no"] | None, typer.Option(help="Whether facts are learned from their chat.")
+    ] = None,
     as_json: AsJson = False,
 ) -> None:
     """Show a member's settings, changing those that are given."""
     consent = UNCHANGED if model_consent is None else _CONSENT[model_consent]
     place = UNCHANGED if default_place is None else None if default_place == DEFAULT else default_place
     keep = UNCHANGED if retention is None else None if retention == DEFAULT else duration(retention, "--retention")
+    learns = UNCHANGED if learning is None else _CONSENT[learning]
 
     async def work(memory: Memory) -> PersonSettings:
-        if consent is place is keep is UNCHANGED:
+        if consent is place is keep is learns is UNCHANGED:
             return await memory.settings(user)
-        return await memory.configure(user, model_consent=consent, default_place=place, retention=keep)
+        return await memory.configure(user, model_consent=consent, default_place=place, retention=keep, learning=learns)
 
     # Consent is given to the models that are configured, so they have to be known.
     _report_settings(with_memory(ctx, work, model=True), as_json=as_json)
@@ -110,9 +114,12 @@ def _report_settings(held: PersonSettings, *, as_json: bool) -> None:
     document = {"has_record": held.has_record, "paused": held.paused, "model_consent": held.model_consent}
     rows = [
         ("Paused", "yes" if held.paused else "no"),
+        ("Learning from chat", "yes" if held.learning else "no"),
         ("Model consent", {True: "yes", False: "no", None: "not answered"}[held.model_consent]),
         ("Default place", place or "wherever they say it"),
         ("Retention", terminal.counted(days, "day") if days else "the policy's"),
     ]
     lines = terminal.columns(rows) if held.has_record else ["Nothing is held about them."]
-    terminal.report(document | {"default_place": place, "retention_days": days}, lines, as_json=as_json)
+    terminal.report(
+        document | {"default_place": place, "retention_days": days, "learning": held.learning}, lines, as_json=as_json
+    )

@@ -3,16 +3,18 @@
 import asyncio
 import os
 import re
+from importlib.util import find_spec
+from pathlib import Path
 from typing import Annotated
 
 import typer
 
-from privmem import Memory
+from privmem import Memory, SetupError
 from privmem.cli import terminal
 from privmem.cli.arguments import AsJson, Locale
 from privmem.cli.faults import Fault, Status
 from privmem.cli.opening import location, settings_of, with_memory
-from privmem.maintenance import key_file_of
+from privmem.maintenance import Settings, fetch_reader, key_file_of
 
 NO_LOGIN = "DISCORD_TOKEN is not set; copy the bot's token from Discord's Developer Portal into that variable."
 
@@ -23,6 +25,7 @@ def init(ctx: typer.Context, as_json: AsJson = False) -> None:
     key_file = location(ctx)["key_file"] = key_file_of(settings)
     key_is_new = key_file is not None and not key_file.exists()
     with_memory(ctx, Memory.has_backups, create=True)
+    _fetch_if_installed(settings)
     store = "PostgreSQL, at PRIVMEM_DATABASE_URL" if settings.database_url else str(settings.data_dir)
     key = f"{key_file} ({'new' if key_is_new else 'already there'})" if key_file else "from the environment"
     lines = [
@@ -32,6 +35,25 @@ def init(ctx: typer.Context, as_json: AsJson = False) -> None:
     ]
     document = {"data_dir": str(settings.data_dir), "key_file": key_file and str(key_file), "key_is_new": key_is_new}
     terminal.report(document, lines, as_json=as_json)
+
+
+def fetch(as_json: AsJson = False) -> None:
+    """Download the reader and prepare it. It is used from then on, and needs no network again."""
+    folder = _fetch()
+    terminal.report({"folder": str(folder)}, [f"The reader is ready, in {folder}."], as_json=as_json)
+
+
+def _fetch() -> Path:
+    with terminal.progress_bar("Fetching the reader") as advance:
+        return fetch_reader(lambda _, done, total: advance(done, total))
+
+
+def _fetch_if_installed(settings: Settings) -> None:
+    if settings.reader in (None, True) and find_spec("onnxruntime") and find_spec("sentencepiece"):
+        try:
+            _fetch()
+        except SetupError as error:
+            terminal.note(f"Going on without the reader. {error}")
 
 
 def discord_token() -> str:
@@ -65,7 +87,8 @@ def demo(
     locale: Locale = "en-US",
     browser: Annotated[bool, typer.Option(help="Open the page in your browser.")] = True,
 ) -> None:
-    """Try the real bot on a Discord-like page. It needs no token, key or model, and keeps nothing."""
+    """Try the real bot on a Discord-like page. It needs no token or key, and keeps nothing."""
     from privmem.bot import demo
 
+    _fetch_if_installed(Settings.resolve())
     asyncio.run(demo.run(port=port, locale=locale, open_browser=browser))

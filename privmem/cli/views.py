@@ -49,6 +49,8 @@ def change_lines(change: Change, *, added: str = "Added", removed: str = "Replac
         yield "No fact changed."
     if change.confined:
         yield "A sensitive topic was kept for DMs only."
+    if change.restricted:
+        yield f"{say(ENGLISH, 'import-settings')}: {', '.join(say(ENGLISH, each) for each in change.restricted)}"
     yield from reason_lines("Skipped", change.skipped)
 
 
@@ -67,5 +69,9 @@ def _day(fact: Fact) -> str:
 
 
 def _text(fact: Fact) -> str:
-    marks = ["sensitive"] * fact.sensitive + ([f"until {moment(fact.expires_at)}"] if fact.expires_at else [])
+    marks = (
+        ["sensitive"] * fact.sensitive
+        + ["learned"] * fact.learned
+        + ([f"until {moment(fact.expires_at)}"] if fact.expires_at else [])
+    )
     return f"{fact.text}  ({', '.join(marks)})" if marks else fact.text

@@ -36,7 +36,9 @@ class Settings(BaseSettings):
     model: Any = Field(default=None, repr=False)
     model_url: SecretStr | None = None
     model_api_key: SecretStr | None = None
-    embeddings: bool | str | Path = False
+    embeddings: bool | str | Path | None = None
+    """`None` is on if the reader is."""
+    reader: bool | str | Path | None = None
     backup_dir: Path | None = None
 
     @classmethod
@@ -59,10 +61,10 @@ class Settings(BaseSettings):
     def _split_names(cls, model: object) -> object:
         return [name.strip() for name in model.split(",") if name.strip()] if isinstance(model, str) else model
 
-    @field_validator("embeddings")
+    @field_validator("embeddings", "reader")
     @classmethod
-    def _read_switch(cls, embeddings: bool | str | Path) -> bool | str | Path:
-        return _SWITCH.get(embeddings.lower(), embeddings) if isinstance(embeddings, str) else embeddings
+    def _read_switch(cls, value: bool | str | Path | None) -> bool | str | Path | None:
+        return _SWITCH.get(value.lower(), value) if isinstance(value, str) else value
 
 
 def reveal(secret: SecretStr | None) -> str | None:

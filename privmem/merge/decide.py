@@ -42,7 +42,7 @@ def decide(rules: Verdict, reader: Verdict | None = None, llm: Verdict | None = 
         return rules
     if llm is not None:
         verdict = llm
-    elif reader in (REPLACES, UNSURE) and rules == COMPATIBLE:
+    elif (reader == REPLACES and rules in (COMPATIBLE, UNRELATED)) or (reader == UNSURE and rules == COMPATIBLE):
         verdict = reader
     else:
         verdict = rules

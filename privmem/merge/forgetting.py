@@ -29,14 +29,14 @@ def forget(merge: Merge, facts: Sequence[Fact]) -> None:
 def forget_topic(merge: Merge, facts: Sequence[Fact], is_on_topic: Callable[[str], bool]) -> None:
     """What a live fact says besides the topic is kept, unless it cannot be cut free."""
     live = {fact.id for fact in merge.record.facts}
-    rests = [(fact, _besides(merge, fact, is_on_topic)) for fact in facts if fact.id in live]
+    rests = [(fact, besides(merge, fact, is_on_topic)) for fact in facts if fact.id in live]
     forget(merge, facts)
     for fact, texts in rests:
         for text in texts:
             merge.keep(fact, text)
 
 
-def _besides(merge: Merge, fact: Fact, is_on_topic: Callable[[str], bool]) -> list[str]:
+def besides(merge: Merge, fact: Fact, is_on_topic: Callable[[str], bool]) -> list[str]:
     if not is_on_topic(fact.text):  # It matched by its meaning, and no word shows which part did.
         return []
     merge.readings.spend(fact.text)

@@ -107,7 +107,9 @@ class Merge(Revision):
 
     def _new_fact(self, span: Span, occasion: Occasion) -> Fact:
         said_at = self.date_of(occasion.said_at)
-        return Fact(new_id(), span.text, span.kind, occasion.place, said_at, occasion.expires_at, span.sensitive)
+        return Fact(
+            new_id(), span.text, span.kind, occasion.place, said_at, occasion.expires_at, span.sensitive, span.learned
+        )
 
     def _add(self, fact: Fact, span: Span, occasion: Occasion, effects: Effects) -> None:
         reading = span.reading if span.reading.kind == fact.kind else self.readings.of(fact)

@@ -2,14 +2,20 @@
 
 from collections.abc import Callable, Mapping
 from datetime import datetime
+from typing import Literal
 
 from msgspec import Struct, field
 
 from privmem.merge.decide import Verdict
 from privmem.merge.judges import rules
+from privmem.reader import Lifetime
 from privmem.records.facts import Kind
 from privmem.records.opaque import Opaque
+from privmem.records.results import Judge
 from privmem.text.markers import markers
+
+Task = Literal["merge", "pick"]
+"""What a model does with spans: merge them all, or first pick those of a chat message that are lasting facts."""
 
 
 class Span(Opaque, Struct, gc=False):
@@ -21,6 +27,11 @@ class Span(Opaque, Struct, gc=False):
     by_reader: Mapping[str, Verdict] = field(default_factory=dict)
     by_llm: Mapping[str, Verdict] = field(default_factory=dict)
     """Each is by the id of the held fact, and has every fact that its judge was shown."""
+    lifetime: Lifetime | None = None
+    """Whether it is a lasting fact, a passing one or none, if a judge has said."""
+    learned: bool = False
+    judged_by: Judge = "rules"
+    """The most able judge that answered."""
 
     @property
     def text(self) -> str:

@@ -37,6 +37,8 @@ class Fact(Opaque, Struct, frozen=True, array_like=True, gc=False):
     said_at: datetime
     expires_at: datetime | None = None
     sensitive: bool = False
+    learned: bool = False
+    """It was picked up from chat, and not saved by hand."""
 
     def __repr__(self) -> str:
         return f"<Fact {self.kind}>"

@@ -19,11 +19,16 @@ class PersonSettings(Opaque, Struct, frozen=True):
     retention: timedelta | None = None
     """Their own, shorter than the policy's."""
     has_record: bool = False
+    learning: bool = False
+    """Whether `Memory.observe` keeps facts from their messages."""
+    chat_consent: bool = False
+    """Whether those messages may go to the merge model. Unless the policy assumes consent, that takes a
+    `model_consent` given while `learning` is on."""
 
 
 Action = Literal[
-    "save", "edit", "forget", "undo", "restore", "retire", "settle", "import", "pause", "resume", "configure", "expire",
-    "erase", "show", "search", "recall", "preview", "log", "export", "send",
+    "save", "edit", "forget", "undo", "restore", "retire", "settle", "learn", "import", "pause", "resume",
+    "configure", "expire", "erase", "show", "search", "recall", "preview", "log", "export", "send",
 ]  # fmt: skip
 
 

@@ -8,6 +8,7 @@ from privmem.records.facts import Fact
 from privmem.records.opaque import Opaque
 
 Judge = Literal["model", "reader", "rules"]
+"""The most able first."""
 
 
 class Change(Struct, kw_only=True):
@@ -32,6 +33,8 @@ class Change(Struct, kw_only=True):
     """After a person's own save, what the bot now knows of them where they spoke."""
     skipped: dict[str, int] = field(default_factory=dict)
     """What an import left out: a count for each reason, which is a message id in `locales/`."""
+    restricted: list[str] = field(default_factory=list)
+    """The stricter settings that an import took over from an export, as message ids in `locales/`."""
     undoable: bool = False
     confined: bool = False
     """A sensitive topic was kept for DMs only, and not for the place asked for."""

@@ -33,6 +33,9 @@ class State(Private):
     asked_about: tuple[str, ...] = ()
     """The models and endpoints that they were last asked about, and that `consent` answers."""
     welcomed: bool = False
+    learning: bool = False
+    consent_covers_chat: bool = False
+    """Their yes was given with learning on, and so is for their messages as well as their statements."""
 
     def note_activity(self, today: int, places: Iterable[Place | None]) -> bool:
         """True if that moved a day on. A clock that is behind never makes them seem idle."""

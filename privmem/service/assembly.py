@@ -3,12 +3,14 @@
 import asyncio
 from datetime import UTC, datetime
 from functools import partial
+from pathlib import Path
 from typing import TYPE_CHECKING
 
 from privmem.config.policy import Policy, load_policy
 from privmem.config.retention import Schedule
 from privmem.config.settings import Settings, reveal
 from privmem.errors import SetupError
+from privmem.reader import Reader, load
 from privmem.service.core import Core
 from privmem.vault.opening import open_store
 from privmem.vault.vault import Clock, Vault
@@ -33,11 +35,11 @@ async def assemble(settings: Settings, clock: Clock | None, *, create: bool) -> 
 def _build(settings: Settings, clock: Clock | None, *, create: bool) -> Core:
     # The store comes last, so that a mistake elsewhere makes no key and no files.
     policy = load_policy(settings.policy)
-    merger, embedder = _merger(settings, policy), _embedder(settings)
+    merger, (reader, embedder) = _merger(settings, policy), local_models(settings)
     schedule = Schedule(policy.retention)
     store, keyring = open_store(settings, create=create)
     vault = Vault(store, keyring, settings.data_dir, clock or partial(datetime.now, UTC), schedule)
-    return Core(settings, policy, schedule, vault, merger, embedder)
+    return Core(settings, policy, schedule, vault, merger, reader, embedder)
 
 
 def _merger(settings: Settings, policy: Policy) -> "Merger | None":
@@ -58,9 +60,12 @@ def _merger(settings: Settings, policy: Policy) -> "Merger | None":
     )
 
 
-def _embedder(settings: Settings) -> "Embedder | None":
-    if not settings.embeddings:
-        return None
+def local_models(settings: Settings) -> tuple[Reader | None, "Embedder | None"]:
+    """The reader needs an embedder to find the facts that it is to judge, even if search is to go by words."""
+    reader = load(Path(settings.reader) if isinstance(settings.reader, str) else settings.reader)
+    if not (settings.embeddings or reader):
+        return None, None
     from privmem.recall.embeddings import Embedder
 
-    return Embedder(settings.embeddings)
+    is_named = isinstance(settings.embeddings, str | Path)
+    return reader, Embedder(reader.embedding_model if reader and not is_named else settings.embeddings or True)

@@ -1,23 +1,48 @@
-"""Asking the merge model: whether it may be asked, what it is shown, and the log entry before each sending."""
+"""Asking the slower judges: whether each may be asked, what it is shown, and the log entry before each sending.
+
+They work between two transactions, so no lock is held while they think.
+"""
 
 from collections.abc import Sequence
 from contextlib import suppress
+from itertools import islice
+
+from msgspec import Struct
 
 from privmem import screen
 from privmem.errors import Refused
+from privmem.merge.decide import Relation
 from privmem.merge.effects import Occasion, Readings, TooMuchWork, effects_of
 from privmem.merge.indexing import most_related_first, refresh_index
-from privmem.merge.spans import Span
+from privmem.merge.judges import reader
+from privmem.merge.spans import Span, Task
+from privmem.recall.ranking import best_first
+from privmem.recall.words import Query
 from privmem.records.facts import DM, EVERYWHERE, Fact, Place
+from privmem.records.hiding import readable
+from privmem.records.opaque import Opaque
 from privmem.records.state import State
-from privmem.records.subjects import Actor
 from privmem.service.core import Core
+from privmem.service.recalling import _complete, _Found, _release, _vectors
 from privmem.service.revising import ALLOWANCE_CHARS, Revising
 from privmem.vault.sealed import SealedRecord
 from privmem.vault.session import Session
 
 MOST_FACTS_OFFERED = 200
 """More than a request holds, so that short facts can fill the room that long ones leave."""
+NEAREST = 4
+"""How many facts the reader judges for each span."""
+MOST_SPANS_COMPARED = 24
+"""The rules alone judge the rest of a longer statement."""
+
+
+class Candidates(Opaque, Struct):
+    """What is read whole where a statement applies, so that no judge carries words from one place to another."""
+
+    held: _Found
+    task: Task | None
+    for_model: list[Fact] | None
+    """The most related first, or `None` if the model is not to be asked."""
 
 
 def consent_of(core: Core, state: State) -> bool | None:
@@ -25,8 +50,11 @@ def consent_of(core: Core, state: State) -> bool | None:
     return None if state.consent and state.asked_about != core.recipients else state.consent
 
 
-def may_send(core: Core, state: State) -> bool:
+def may_send(core: Core, state: State, task: Task) -> bool:
+    """Picking facts out of chat needs a yes that was given for chat."""
     consent = consent_of(core, state)
+    if consent and task == "pick" and not state.consent_covers_chat:
+        consent = None
     return not state.paused and (core.policy.model.consent == "assume" if consent is None else consent)
 
 
@@ -39,45 +67,85 @@ def take_turn_to_ask(core: Core, state: State) -> bool:
     return False
 
 
-def to_show(
+def candidates(
     core: Core,
     session: Session,
     record: SealedRecord,
-    actor: Actor,
     spans: Sequence[tuple[Span, Occasion]],
     place: Place,
-) -> list[Fact] | None:
-    """The facts to offer the model, most related first, or `None` if it is not to be asked."""
-    if not spans or core.merger is None or core.merger.resting or not may_send(core, record.state):
+    task: Task | None,
+) -> Candidates | None:
+    """`None` if the rules are to decide alone."""
+    may_ask = task and core.merger and not core.merger.resting and may_send(core, record.state, task)
+    asks_model = may_ask and not all(span.sensitive for span, _ in spans)
+    if not (asks_model or core.reader) or _is_known(record, spans, session):
         return None
-    with suppress(TooMuchWork):  # Then the model is asked, though it may not be needed.
+    whole = {fact.id: fact.text for fact in record.facts}
+    facts = [f for f in readable(record, DM if place == EVERYWHERE else place, session.now) if f.text == whole[f.id]]
+    held = _release(session, record, facts, with_terms=True, with_vectors=core.reader is not None)
+    readings = [span.reading for span, _ in spans]
+    return Candidates(held, task, most_related_first(record, facts, readings) if asks_model else None)
+
+
+def _is_known(record: SealedRecord, spans: Sequence[tuple[Span, Occasion]], session: Session) -> bool:
+    with suppress(TooMuchWork):  # Then the judges are asked, though they may not be needed.
         readings = Readings(ALLOWANCE_CHARS)
         refresh_index(record, readings.of)
-        if all(effects_of(record, *each, session.now, readings).known for each in spans):
-            return None
-    facts = [fact for fact in candidates(core, session, record, actor, place) if not fact.sensitive]
-    return most_related_first(record, facts, [span.reading for span, _ in spans])[:MOST_FACTS_OFFERED]
+        return all(effects_of(record, *each, session.now, readings).known for each in spans)
+    return False
 
 
-def candidates(core: Core, session: Session, record: SealedRecord, actor: Actor, place: Place) -> list[Fact]:
-    """What is read whole where the statement applies, so that no judge carries words from one place to another."""
-    whole = {fact.id: fact.text for fact in record.facts}
-    facts = core.usable(session, record, actor, DM if place == EVERYWHERE else place)
-    return [fact for fact in facts if fact.text == whole[fact.id]]
+async def consult(save: Revising, text: str, spans: list[Span], found: Candidates, place: Place) -> None:
+    """Give the spans the verdicts of the model, if one answers, and of the reader."""
+    core, nearest = save.core, []
+    if core.reader:
+        unread = [span for span in spans if span.judged_by == "rules"]
+        await reader.read(core.reader, unread, screens=core.policy.screen.sensitive != "allow")
+        if core.policy.screen.sensitive == "refuse" and any(span.sensitive for span in spans):
+            raise Refused("error-sensitive-refused")
+        nearest = await _nearest(core, spans[:MOST_SPANS_COMPARED], found.held)
+    if found.task and found.for_model is not None and (sent := [span for span in spans if not span.sensitive]):
+        statement = text if len(sent) == len(spans) else "\n".join(span.text for span in sent)
+        facts = {fact.id: fact for each in (*nearest, found.for_model[:MOST_FACTS_OFFERED]) for fact in each}
+        await _ask_model(save, statement, sent, list(facts.values()), place, found.task)
+    for span, facts_near in zip(spans, nearest, strict=False):
+        assert core.reader
+        # Of what a model has judged, the reader only checks what it would retire.
+        retired = [
+            f for f in found.held.facts if f.id in span.by_llm and span.by_llm[f.id].relation is Relation.REPLACES
+        ]
+        await reader.judge(core.reader, span, retired + [fact for fact in facts_near if fact.id not in span.by_llm])
 
 
-async def consult(save: Revising, statement: str, spans: list[Span], facts: list[Fact], place: Place) -> bool:
-    """Give the spans the model's verdicts, if one answers. No lock or transaction is held while it thinks."""
+async def _nearest(core: Core, spans: list[Span], held: _Found) -> list[list[Fact]]:
+    """For each span, the facts that are closest to it in meaning and in words."""
+    if len(held.facts) <= NEAREST:
+        return [held.facts[::-1]] * len(spans)
+    assert core.embedder
+    queries = [core.embedder.embed_query(span.text) for span in spans]
+    await _complete(held)
+    vectors, nearest = await _vectors(core, held), []
+    for span, query in zip(spans, queries, strict=True):
+        similarities = core.embedder.similarities(await query, vectors)
+        by_meaning = sorted(range(len(vectors)), key=similarities.__getitem__, reverse=True)
+        order = dict.fromkeys([*best_first(Query(span.text).scores(held.terms), similarities), *by_meaning])
+        nearest.append([held.facts[at] for at in islice(order, NEAREST)])
+    return nearest
+
+
+async def _ask_model(
+    save: Revising, statement: str, spans: list[Span], facts: list[Fact], place: Place, task: Task
+) -> None:
     core = save.core
     assert core.merger
-    # They may have been saved while the policy allowed them.
+    # A fact may have been saved while the policy allowed its topic.
     is_allowed = core.policy.screen.sensitive == "allow"
-    shown = core.merger.choose(fact for fact in facts if is_allowed or not screen.is_sensitive(fact.text))
+    shown = core.merger.choose(f for f in facts if not f.sensitive and (is_allowed or not screen.is_sensitive(f.text)))
 
     async def announce(model: str) -> None:
         def log_sending(session: Session, record: SealedRecord | None) -> None:
             save.refuse_if_erased(session)
-            if record is None or not may_send(core, record.state):
+            if record is None or not may_send(core, record.state, task):
                 raise Refused("error-erased-meanwhile")
             if not {fact.id for fact in shown}.isdisjoint(record.history.destroyed):
                 raise Refused("error-unknown-fact")
@@ -85,7 +153,5 @@ async def consult(save: Revising, statement: str, spans: list[Span], facts: list
 
         await core.on_record(save.subject, log_sending, synced=True)
 
-    try:
-        return await core.merger.judge(statement, spans, shown, announce)
-    except Refused:
-        return False  # They withdrew, paused, forgot or erased meanwhile. The commit finds out which.
+    with suppress(Refused):  # They withdrew, paused, forgot or erased meanwhile. The commit finds out which.
+        await core.merger.judge(statement, spans, shown, announce, task)

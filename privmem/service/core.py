@@ -4,6 +4,7 @@ import asyncio
 from collections.abc import Awaitable, Callable
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, TypeVar
+from weakref import WeakValueDictionary
 
 from privmem.config.policy import Policy
 from privmem.config.retention import Schedule
@@ -18,6 +19,7 @@ from privmem.vault.vault import Vault
 
 if TYPE_CHECKING:
     from privmem.merge.judges.llm import Merger
+    from privmem.reader import Reader
     from privmem.recall.embeddings import Embedder
 
 T = TypeVar("T")
@@ -30,9 +32,16 @@ class Core:
     schedule: Schedule
     vault: Vault
     merger: "Merger | None"
+    reader: "Reader | None"
     embedder: "Embedder | None"
     saves_in_flight: "set[asyncio.Future[None]]" = field(default_factory=set)
     """Closing waits for these, since a save that consults a model needs the store again afterwards."""
+    turns: WeakValueDictionary[str, asyncio.Lock] = field(default_factory=WeakValueDictionary)
+    """For each subject with a large change under way, the lock that the next one waits for."""
+
+    @property
+    def search_embedder(self) -> "Embedder | None":
+        return None if self.settings.embeddings is False else self.embedder
 
     @property
     def recipients(self) -> tuple[str, ...]:
@@ -42,6 +51,8 @@ class Core:
         await self.vault.close()
         if self.merger:
             await self.merger.close()
+        if self.reader:
+            self.reader.close()
         if self.embedder:
             self.embedder.close()
 

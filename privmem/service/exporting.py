@@ -59,7 +59,13 @@ def _fill(document: exported.Export, core: Core, now: datetime, record: Record, 
     document.facts = [fact(live) for live in record.unexpired(now)]
     document.retired = [fact(r.fact, r.retired_at) for r in core.schedule.restorable(record, now)]
     document.settings = exported.ExportedSettings(
-        state.paused, _text(state.default_place), state.retention_days, consent_of(core, state), list(state.asked_about)
+        state.paused,
+        _text(state.default_place),
+        state.retention_days,
+        consent_of(core, state),
+        state.learning,
+        state.consent_covers_chat,
+        list(state.asked_about),
     )
     document.activity = exported.ExportedActivity(
         date.fromordinal(state.active_on), {str(place): date.fromordinal(day) for place, day in state.active_in.items()}

@@ -14,14 +14,15 @@ from privmem.merge import spans
 from privmem.merge.effects import Occasion, effects_of
 from privmem.merge.merging import EVERY_FACT, Merge
 from privmem.merge.spans import Span
-from privmem.records.facts import CLOCK_SKEW, UNDATED, Fact, Place, as_place
+from privmem.records.facts import CLOCK_SKEW, DM, UNDATED, Fact, Place, as_place
 from privmem.records.record import Record, new_id
 from privmem.records.results import Change, Preview
-from privmem.records.subjects import Actor
+from privmem.records.state import State
+from privmem.records.subjects import Actor, is_person
 from privmem.service.admission import admit, place_for, reach, safe_place
 from privmem.service.core import Core
 from privmem.service.revising import Revising, refuse_if_paused
-from privmem.transfer.statements import Batch, Statement
+from privmem.transfer.statements import Batch, Restrictions, Statement
 from privmem.vault.sealed import SealedRecord
 from privmem.vault.session import Session
 
@@ -58,16 +59,18 @@ class Import(Revising):
         self.incarnation = preview.incarnation if isinstance(preview, Preview) else None
         self._admitted: list[_Admitted] = []
         self._skipped: Counter[str] = Counter()
+        self._restrictions: Restrictions | None = None
         self._has_record = False
 
     async def of(self, data: bytes | str | Batch, place: Place) -> Change:
         if self._dry_run or not (isinstance(data, Batch) and _is_small(data)):
-            await self.core.on_record(self.subject, lambda session, _: self.put_off(session), synced=False)
+            await self.core.on_record(self.subject, lambda session, _: self.put_off(session), synced=self.synced)
         batch = data if isinstance(data, Batch) else await asyncio.to_thread(_read_file, data)
         limit = self.core.policy.limits.facts
         if len(batch.statements) > STATEMENTS_PER_FACT * limit:
             raise Refused("error-too-many-facts", limit=limit)
         self._skipped.update(batch.skipped)
+        self._restrictions = batch.restrictions if is_person(self.subject) else None
         admit_all = partial(_admit_all, self.core, self.subject, batch.statements, place, self._skipped)
         self._admitted = admit_all() if _is_small(batch) else await asyncio.to_thread(admit_all)
         change = await self.run(is_small=_is_small(batch))
@@ -85,15 +88,37 @@ class Import(Revising):
 
     def revise(self, merge: Merge) -> None:
         _merge(merge, self._admitted, self._skipped.copy())
+        if self._restrictions:
+            merge.change.restricted = self._restrict(merge.record.state, self._restrictions, merge.now.toordinal())
 
     def store(self, session: Session, record: SealedRecord, change: Change) -> None:
         if self._dry_run:
             if self._has_record:
                 session.log(record, "preview", self._actor.role, self._actor.place)
-        elif self._has_record or change.added or change.outdated:
+        elif self._has_record or change.added or change.outdated or change.restricted:
+            if change.restricted:
+                session.tell_ledgers(record)
             if change.added:  # Imported facts start their retention now, whoever imports them.
                 record.state.note_activity(session.today, {fact.place for fact in change.added})
             self.core.store_change(session, record, self._actor, "import")
+
+    def _restrict(self, state: State, wanted: Restrictions, today: int) -> list[str]:
+        """Take over each setting that is stricter than theirs here, and none that is looser."""
+        changed = []
+        if wanted.dms_only and state.default_place != DM:
+            state.default_place = DM
+            changed.append("restricted-place")
+        if wanted.retention_days and wanted.retention_days < self.core.schedule.inactive_days(state):
+            state.retention_days = wanted.retention_days
+            state.note_activity(today, state.active_in)
+            changed.append("restricted-retention")
+        if wanted.refuses_model and state.consent is not False:
+            state.consent = False
+            changed.append("restricted-model")
+        if wanted.paused:
+            state.paused = True
+            changed.append("restricted-paused")
+        return changed
 
 
 def _read_file(data: bytes | str) -> Batch:
@@ -159,7 +184,16 @@ def _merge(merge: Merge, admitted: list[_Admitted], skipped: Counter[str]) -> No
         occasion = structs.replace(item.occasion, spares=spares, yields_to=held_before)
         replaced = replaced_before.get((span.text, occasion.place))
         said_at = min(statement.said_at or UNDATED, occasion.said_at)
-        fact = Fact(new_id(), span.text, span.kind, occasion.place, said_at, occasion.expires_at, span.sensitive)
+        fact = Fact(
+            new_id(),
+            span.text,
+            span.kind,
+            occasion.place,
+            said_at,
+            occasion.expires_at,
+            span.sensitive,
+            statement.learned,
+        )
         if replaced and replaced >= occasion.said_at and not _is_held(record, fact):
             skipped["skip-replaced"] += 1
         elif statement.retired_at:

@@ -4,7 +4,6 @@ import asyncio
 import math
 from abc import ABC, abstractmethod
 from datetime import datetime
-from weakref import WeakValueDictionary
 
 from privmem.errors import Refused
 from privmem.merge.effects import TooMuchWork
@@ -16,8 +15,6 @@ from privmem.vault.session import Session
 
 ALLOWANCE_CHARS = 6000
 """What the rules may read on the store's thread, which is some 20 ms at worst."""
-
-_TURNS: WeakValueDictionary[tuple[int, str], asyncio.Lock] = WeakValueDictionary()
 
 
 class Revising(ABC):
@@ -49,7 +46,7 @@ class Revising(ABC):
         if is_small and (change := await self.core.on_record(self.subject, self._at_once, synced=self.synced)):
             return change
         # One at a time for each person, since each would otherwise spoil the others' copies.
-        async with _TURNS.setdefault((id(self.core), self.subject), asyncio.Lock()):
+        async with self.core.turns.setdefault(self.subject, asyncio.Lock()):
             while not (change := await self._on_a_copy()):
                 pass
         return change
@@ -86,7 +83,7 @@ class Revising(ABC):
             self.store(session, record, change)
             return change
 
-        record, now = await self.core.on_record(self.subject, copy, synced=False)
+        record, now = await self.core.on_record(self.subject, copy, synced=self.synced)
         change = await asyncio.to_thread(self._changed, record, now, math.inf)
         return await self.core.on_record(self.subject, commit, synced=self.synced)
 

@@ -13,7 +13,7 @@ from privmem.records.record import Record
 from privmem.records.reports import LogEntry, PersonSettings, Receipt
 from privmem.records.state import State
 from privmem.records.subjects import Actor
-from privmem.service.consulting import consent_of
+from privmem.service.consulting import consent_of, may_send
 from privmem.service.core import Core, note_use
 from privmem.store.log import Entry
 from privmem.vault import crypto
@@ -57,26 +57,31 @@ async def configure(
     consent: bool | Unchanged | None,
     default_place: Place | Unchanged | None,
     retention: timedelta | Unchanged | None,
+    learning: bool | Unchanged | None,
 ) -> PersonSettings:
-    if not isinstance(consent, bool | Unchanged | None):
+    if not all(isinstance(switch, bool | Unchanged | None) for switch in (consent, learning)):
         raise Refused("error-bad-consent")
     place = default_place if default_place is None or default_place is UNCHANGED else as_place(default_place)
     days = retention if retention is None or retention is UNCHANGED else _shorter_days(core, retention)
-    sets_something = any(value not in (None, UNCHANGED) for value in (consent, place, days))
+    sets_something = any(value not in (None, UNCHANGED) for value in (consent, place, days, learning or None))
 
     def work(session: Session, record: SealedRecord | None) -> PersonSettings:
         if record is None and not sets_something:
             return PersonSettings()
         record = record or session.start(subject)
         state = record.state
+        if learning is not UNCHANGED:
+            state.learning = bool(learning)
+            state.consent_covers_chat &= state.learning
         if consent is not UNCHANGED:
+            state.consent_covers_chat = bool(consent) and state.learning
             state.consent, state.asked_about = consent, () if consent is None else core.recipients
-            session.tell_ledgers(record)
         if place is not UNCHANGED:
             state.default_place = place
         if days is not UNCHANGED:
             state.retention_days = days
             state.note_activity(session.today, state.active_in)  # The new period starts now, whoever sets it.
+        session.tell_ledgers(record)
         core.store_change(session, record, actor, "configure")
         return _settings_of(core, record)
 
@@ -95,7 +100,9 @@ def _settings_of(core: Core, record: Record | None) -> PersonSettings:
         return PersonSettings()
     state = record.state
     retention = timedelta(days=state.retention_days) if state.retention_days else None
-    return PersonSettings(state.paused, consent_of(core, state), state.default_place, retention, has_record=True)
+    consent = consent_of(core, state)
+    for_chat = state.learning and core.merger is not None and may_send(core, state, "pick")
+    return PersonSettings(state.paused, consent, state.default_place, retention, True, state.learning, for_chat)
 
 
 async def access_log(core: Core, actor: Actor, subject: str) -> list[LogEntry]:

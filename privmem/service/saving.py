@@ -2,15 +2,17 @@
 
 import asyncio
 from datetime import datetime, timedelta
+from typing import get_args
 
 from privmem import screen
 from privmem.errors import Refused
 from privmem.merge import spans
 from privmem.merge.effects import Occasion
 from privmem.merge.merging import Merge
-from privmem.merge.spans import Span
+from privmem.merge.spans import Span, Task
 from privmem.records.facts import DM, EVERYWHERE, Fact, Place, covers
 from privmem.records.hiding import readable
+from privmem.records.reports import Action
 from privmem.records.results import Change, Judge
 from privmem.records.subjects import Actor, is_person
 from privmem.service import consulting
@@ -26,8 +28,8 @@ READ_AT_ONCE_CHARS = 200
 class Save(Revising):
     """One statement on its way into one record.
 
-    `from_chat` is for what a chat model saves: it goes to the member's default place, and may retire facts only in
-    the place that the model speaks in.
+    `from_chat` is for what is picked up from chat: it goes to the member's default place, and may retire facts only in
+    the place where it was said.
     """
 
     def __init__(
@@ -35,7 +37,6 @@ class Save(Revising):
         core: Core,
         actor: Actor,
         subject: str,
-        text: str,
         place: Place,
         expires: timedelta | None = None,
         *,
@@ -46,23 +47,36 @@ class Save(Revising):
         check_expiry(expires)
         self._actor, self._expires, self._from_chat, self._create = actor, expires, from_chat, create
         self._spoken_in = self._place = place_for(subject, place)
-        self._text, self._sensitive = admit(text, core.policy)
-        # A long statement is cut on the store's thread, where it keeps its turn and does not hold the event loop.
-        self._spans = self._cut() if len(self._text) <= READ_AT_ONCE_CHARS else []
         self._said_at: datetime | None = None
-        self._merged_by: Judge = "rules"
+        self._sensitive = False
+        self.text = ""
+        self.spans: list[Span] = []
+        self.action: Action = "save"
+        self.model_task: Task | None = "merge"
+
+    async def of(self, text: str) -> Change:
+        self.text, self._sensitive = admit(text, self.core.policy)
+        # A long statement is cut on the store's thread, where it keeps its turn and does not hold the event loop.
+        self.spans = self._cut() if len(self.text) <= READ_AT_ONCE_CHARS else []
+        return await self.save()
 
     async def save(self) -> Change:
         core = self.core
         in_flight = asyncio.get_running_loop().create_future()
         core.saves_in_flight.add(in_flight)
         try:
-            if core.merger and (shown := await core.on_record(self.subject, self._prepare, synced=True)) is not None:
-                await self._consult(shown)
+            if (core.merger or core.reader) and (
+                found := await core.on_record(self.subject, self._prepare, synced=True)
+            ):
+                await consulting.consult(self, self.text, self.spans, found, self._place)
+            self.after_consulting()
             return await self.run()
         finally:
             core.saves_in_flight.remove(in_flight)
             in_flight.set_result(None)
+
+    def after_consulting(self) -> None:
+        """A statement is kept whole, whatever the judges make of it."""
 
     def begin(self, session: Session, stored: SealedRecord | None) -> SealedRecord:
         if stored is None and not self._create:
@@ -71,7 +85,7 @@ class Save(Revising):
         refuse_if_paused(record)
         if self._from_chat and record.state.default_place is not None:
             self._place = record.state.default_place
-        self._spans = self._spans or self._cut()
+        self.spans = self.spans or self._cut()
         self._said_at = record.stamp(session.now, self._said_at)
         return record
 
@@ -83,11 +97,13 @@ class Save(Revising):
             session.put(record)
 
     def revise(self, merge: Merge) -> None:
-        merge.statement([(span, self._occasion(span, merge.now)) for span in self._spans])
+        for span in self.spans:
+            span.learned = self._from_chat
+        merge.statement([(span, self._occasion(span, merge.now)) for span in self.spans])
 
     def store(self, session: Session, record: SealedRecord, change: Change) -> None:
-        change.merged_by = self._merged_by
-        places = [self._place_of(span) for span in self._spans]
+        change.merged_by = min((span.judged_by for span in self.spans), key=get_args(Judge).index)
+        places = [self._place_of(span) for span in self.spans]
         change.confined = any(place != self._place for place in places)
         if self._actor.role == "bot" and self._spoken_in not in (DM, EVERYWHERE):
             change.hidden, change.doubtful = self._readable_here(change.hidden), self._readable_here(change.doubtful)
@@ -97,10 +113,10 @@ class Save(Revising):
             change.ask_consent = consulting.take_turn_to_ask(self.core, record.state)
         place = self._place if self._place in places else DM
         record.state.note_activity(session.today, places)
-        self.core.store_change(session, record, self._actor, "save", place, by_model=self._merged_by == "model")
+        self.core.store_change(session, record, self._actor, self.action, place, by_model=change.merged_by == "model")
 
     def _cut(self) -> list[Span]:
-        found = spans.cut(self._text)
+        found = spans.cut(self.text)
         if self._sensitive:
             spans.mark_sensitive(found, screen.is_sensitive)
         return found
@@ -123,18 +139,12 @@ class Save(Revising):
     def _readable_here(self, facts: list[Fact]) -> list[Fact]:
         return [fact for fact in facts if covers(fact.place, self._spoken_in)]
 
-    def _prepare(self, session: Session, stored: SealedRecord | None) -> list[Fact] | None:
-        """The facts to show the model, or `None` if it is not to be asked."""
+    def _prepare(self, session: Session, stored: SealedRecord | None) -> consulting.Candidates | None:
+        self.refuse_if_erased(session)
         record = self.begin(session, stored)
         self.put_off(session)
-        spoken = [(span, self._occasion(span, session.now)) for span in self._spans if not span.sensitive]
-        shown = consulting.to_show(self.core, session, record, self._actor, spoken, self._spoken_in)
-        if shown is not None:
+        spoken = [(span, self._occasion(span, session.now)) for span in self.spans]
+        found = consulting.candidates(self.core, session, record, spoken, self._spoken_in, self.model_task)
+        if stored is None and found and found.for_model is not None:  # The sending has to be logged in a record.
             session.put(record)
-        return shown
-
-    async def _consult(self, shown: list[Fact]) -> None:
-        sent = [span for span in self._spans if not span.sensitive]
-        statement = self._text if len(sent) == len(self._spans) else "\n".join(span.text for span in sent)
-        if await consulting.consult(self, statement, sent, shown, self._place):
-            self._merged_by = "model"
+        return found

@@ -22,6 +22,7 @@ class ExportedFact(Opaque, Struct):
     said_at: datetime
     expires_at: datetime | None = None
     sensitive: bool = False
+    learned: bool = False
     repeated_at: datetime | None = None
     retired_at: datetime | None = None
 
@@ -31,6 +32,8 @@ class ExportedSettings(Opaque, Struct):
     default_place: str | None = None
     retention_days: int | None = None
     model_consent: bool | None = None
+    learning: bool = False
+    chat_consent: bool = False
     asked_about_models: list[str] = field(default_factory=list)
 
 

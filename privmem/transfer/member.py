@@ -10,8 +10,14 @@ from privmem.transfer.export import FORMAT
 from privmem.transfer.flattened import with_line_breaks
 from privmem.transfer.lines import MAX_LINES
 from privmem.transfer.lists import read_list
-from privmem.transfer.own import read_export
-from privmem.transfer.statements import MAX_IMPORT_BYTES, MAX_IMPORT_MEGABYTES, Batch
+from privmem.transfer.own import is_export, read_export, read_large_export
+from privmem.transfer.statements import (
+    MAX_EXPORT_BYTES,
+    MAX_EXPORT_MEGABYTES,
+    MAX_IMPORT_BYTES,
+    MAX_IMPORT_MEGABYTES,
+    Batch,
+)
 
 _READABLE_COPY = r"(?m)^\s{0,8}# privmem[ \t]*$"
 # Web pages, word processors' files and tables, which would otherwise pass for lists.
@@ -25,10 +31,13 @@ def read_member_file(data: bytes | str) -> Batch:
     """The statements in a file or in pasted text. Raises `Refused`, naming the cause, if it cannot be read."""
     if not isinstance(data, bytes | bytearray | str):
         raise Refused("import-not-text")
-    if len(data) > MAX_IMPORT_BYTES or (
-        isinstance(data, str) and len(data.encode(errors="replace")) > MAX_IMPORT_BYTES
-    ):
-        raise Refused("import-too-large", megabytes=MAX_IMPORT_MEGABYTES)
+    size = (
+        len(data) if len(data) > MAX_EXPORT_BYTES or not isinstance(data, str) else len(data.encode(errors="replace"))
+    )
+    if size > MAX_IMPORT_BYTES:
+        if is_export(data) and size <= MAX_EXPORT_BYTES:
+            return read_large_export(data)
+        raise Refused("import-too-large", megabytes=MAX_EXPORT_MEGABYTES if is_export(data) else MAX_IMPORT_MEGABYTES)
     text = as_text(data)
     documents = json_documents(text, MAX_LINES)
     if documents is None:

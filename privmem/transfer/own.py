@@ -1,20 +1,22 @@
 """Reads privmem's own export back."""
 
+import re
 from contextlib import suppress
 from datetime import datetime
 from typing import Any
 
-from msgspec import ValidationError, convert
+from msgspec import DecodeError, Struct, ValidationError, convert, json, structs
 
 from privmem.errors import Refused
-from privmem.records.facts import as_place
-from privmem.transfer.export import VERSION, ExportedFact
-from privmem.transfer.statements import Batch, Statement
+from privmem.records.facts import DM, as_place
+from privmem.transfer.documents import as_text
+from privmem.transfer.export import FORMAT, VERSION, ExportedFact, ExportedSettings
+from privmem.transfer.statements import Batch, Restrictions, Statement
 from privmem.transfer.times import in_utc
 
 
 def read_export(export: dict[str, Any]) -> Batch:
-    """Only the facts come back. Settings and the access log stay with the bot that they were about."""
+    """The facts come back, and the settings that restrict. The access log stays with the bot that it was about."""
     version = export.get("version")
     if type(version) is int and version > VERSION:
         raise Refused("import-newer-version")
@@ -23,8 +25,42 @@ def read_export(export: dict[str, Any]) -> Batch:
         raise Refused("import-unknown-shape")
     return Batch(
         [_statement(row, number, retired=False) for number, row in enumerate(facts, 1)]
-        + [_statement(row, number, retired=True) for number, row in enumerate(retired, len(facts) + 1)]
+        + [_statement(row, number, retired=True) for number, row in enumerate(retired, len(facts) + 1)],
+        restrictions=_restrictions(export.get("settings")),
     )
+
+
+def is_export(data: bytes | str) -> bool:
+    """Whether it begins as privmem writes one."""
+    return bool(
+        re.match(
+            rf'\W{{0,20}}format": ?"{FORMAT}"',
+            data[:60] if isinstance(data, str) else data[:60].decode(errors="replace"),
+        )
+    )
+
+
+def read_large_export(data: bytes | str) -> Batch:
+    """Only the parts that are needed are built, since the log may be most of the file."""
+    try:
+        return read_export(structs.asdict(json.decode(as_text(data), type=_Needed)))
+    except (DecodeError, UnicodeError, RecursionError):
+        raise Refused("import-unknown-shape") from None
+
+
+class _Needed(Struct):
+    version: int
+    facts: list[ExportedFact]
+    retired: list[ExportedFact] = []
+    settings: ExportedSettings | None = None
+
+
+def _restrictions(given: object) -> Restrictions | None:
+    with suppress(ValidationError):
+        settings = convert(given, ExportedSettings)
+        days = settings.retention_days if (settings.retention_days or 0) > 0 else None
+        return Restrictions(settings.paused, settings.default_place == DM, settings.model_consent is False, days)
+    return None
 
 
 def _statement(row: object, number: int, *, retired: bool) -> Statement:
@@ -38,6 +74,7 @@ def _statement(row: object, number: int, *, retired: bool) -> Statement:
             expires_at=_optional(fact.expires_at),
             kind=fact.kind,
             sensitive=fact.sensitive,
+            learned=fact.learned,
             whole=True,
             retired_at=_optional(fact.retired_at or (fact.said_at if retired else None)),
             repeated_at=_optional(fact.repeated_at),

@@ -10,6 +10,9 @@ from privmem.records.opaque import Opaque
 
 MAX_IMPORT_MEGABYTES = 5
 MAX_IMPORT_BYTES = MAX_IMPORT_MEGABYTES * 1024 * 1024
+MAX_EXPORT_MEGABYTES = 128
+"""For privmem's own export, which holds up to 2,000 of the longest facts, and a year's log."""
+MAX_EXPORT_BYTES = MAX_EXPORT_MEGABYTES * 1024 * 1024
 
 
 class Statement(Opaque, Struct, frozen=True):
@@ -23,6 +26,7 @@ class Statement(Opaque, Struct, frozen=True):
     kind: Kind | None = None
     """`None` leaves it to the rules."""
     sensitive: bool = False
+    learned: bool = False
     whole: bool = False
     """Already one fact, as in privmem's own export: it is not split again."""
     replaces_nothing: bool = False
@@ -32,8 +36,18 @@ class Statement(Opaque, Struct, frozen=True):
     repeated_at: datetime | None = None
 
 
+class Restrictions(Opaque, Struct, frozen=True):
+    """The settings in an export that hold a bot back. Consent is not among them: it was given to one bot's models."""
+
+    paused: bool = False
+    dms_only: bool = False
+    refuses_model: bool = False
+    retention_days: int | None = None
+
+
 class Batch(Struct):
     """One person's, server's or channel's statements, and a count of what was left out, by message id."""
 
     statements: list[Statement] = field(default_factory=list)
     skipped: Counter[str] = field(default_factory=Counter)
+    restrictions: Restrictions | None = None

@@ -43,7 +43,7 @@ class ChainState(Struct, array_like=True):
 
 def add_to_totals(totals: Totals, event: Event) -> None:
     day = totals.setdefault(event.at.toordinal(), [0, 0, 0])
-    if event.action == "save":
+    if event.action in ("save", "learn"):
         day[0] += 1
         day[1] += event.by_model
     elif event.action in READS:

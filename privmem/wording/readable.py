@@ -39,6 +39,8 @@ def _fact(fact: ExportedFact, locale: str) -> str:
         details.append(say(locale, "fact-until", at=moment(fact.expires_at)))
     if fact.retired_at:
         details.append(say(locale, "copy-replaced", at=moment(fact.retired_at)))
+    if fact.learned:
+        details.append(say(locale, "fact-learned"))
     if fact.sensitive:
         details.append(say(locale, "copy-sensitive"))
     return f"{one_line(fact.text)}\n  ({' · '.join(details)})"
@@ -52,6 +54,8 @@ def _settings(export: Export, locale: str) -> list[str]:
     settings, words = export.settings, partial(say, locale)
     place = _place(settings.default_place, locale) if settings.default_place else words("place-where-said")
     lines = [words("settings-paused" if settings.paused else "settings-active"), words("settings-place", place=place)]
+    if settings.learning:
+        lines.append(words("settings-learning-on"))
     if settings.model_consent is not None:
         lines.append(words("settings-model-on" if settings.model_consent else "settings-model-off"))
     return [line.replace("**", "") for line in lines]  # The bold is for Discord.

@@ -194,7 +194,7 @@ def test_doctor_lists_every_problem_at_once(cli, paths, monkeypatch, tmp_path):
     monkeypatch.setenv("PRIVMEM_BACKUP_DIR", str(tmp_path / "policy.toml"))
     monkeypatch.setenv("DISCORD_TOKEN", "zq7marker")
     found = problems(cli)
-    assert set(found) == {"variables", "policy", "key", "embeddings", "backups", "discord"}
+    assert set(found) == {"variables", "policy", "key", "judges", "backups", "discord"}
     assert "chmod 600" in found["key"]
     assert "PRIVMEM_DATA_DIR" in found["variables"]
     assert "zq7marker" not in found["discord"]

@@ -8,7 +8,7 @@ from functools import partial
 import aiohttp
 import discord
 
-from privmem import DM, MAX_IMPORT_BYTES, MAX_IMPORT_MEGABYTES, Change, Place, Refused
+from privmem import DM, MAX_EXPORT_BYTES, MAX_IMPORT_BYTES, MAX_IMPORT_MEGABYTES, Change, Place, Refused
 from privmem.bot.dispatcher import Dispatcher, contained
 from privmem.bot.handlers.asking import asking, settle_own
 from privmem.bot.handlers.saving import undo_button
@@ -72,7 +72,7 @@ async def preview(turn: Turn, file: discord.Attachment | None, text: str | None,
     place = turn.resolve(where) if where else None
     had_record = (await turn.memory.settings(turn.user)).has_record
     change = await turn.memory.import_(turn.user, data, place=place, dry_run=True)
-    if not change.added and not change.outdated:
+    if not (change.added or change.outdated or change.restricted):
         return Reply(turn.say("import-nothing-title"), _outcome(turn, change))
     lines = [turn.say("import-preview"), *_outcome(turn, change)]
     if where is None and any(fact.place == DM and not fact.sensitive for fact in change.added):
@@ -87,7 +87,8 @@ async def preview(turn: Turn, file: discord.Attachment | None, text: str | None,
 
 
 async def _download(file: discord.Attachment) -> bytes:
-    if file.size > MAX_IMPORT_BYTES:
+    # Only what may be an export is worth fetching when it is large. The library checks that it is one.
+    if file.size > (MAX_EXPORT_BYTES if file.filename.lower().endswith(".json") else MAX_IMPORT_BYTES):
         raise Refused("import-too-large", megabytes=MAX_IMPORT_MEGABYTES)
     try:
         return await file.read()
@@ -110,4 +111,6 @@ def _outcome(turn: Turn, change: Change) -> list[str]:
     if change.skipped:
         lines += heading(turn.say("import-skipped"))
         lines += [f"• {turn.say(reason)} ×{count}" for reason, count in change.skipped.items()]
+    if change.restricted:
+        lines += [*heading(turn.say("import-settings")), *(f"• {turn.say(each)}" for each in change.restricted)]
     return [*lines, "", turn.say("import-confined")] if change.confined else lines

@@ -12,7 +12,7 @@ from privmem.merge.judges.llm import verdicts
 from privmem.merge.judges.llm.advisor import BAD_REQUEST, Advisor, OutputMode, TryAgain
 from privmem.merge.judges.llm.models import ModelChoice, endpoints
 from privmem.merge.judges.llm.request import Plan, Rejected, Request, within_budget
-from privmem.merge.spans import Span
+from privmem.merge.spans import Span, Task
 from privmem.records.facts import Fact
 
 log = logging.getLogger("privmem.model")
@@ -90,14 +90,19 @@ class Merger:
     choose = staticmethod(within_budget)
 
     async def judge(
-        self, statement: str, spans: Sequence[Span], facts: Sequence[Fact], announce: Callable[[str], Awaitable[None]]
+        self,
+        statement: str,
+        spans: Sequence[Span],
+        facts: Sequence[Fact],
+        announce: Callable[[str], Awaitable[None]],
+        task: Task = "merge",
     ) -> bool:
         """Give the statement's spans a model's verdicts on the facts. False if none gave any.
 
         `announce` is awaited with a model's label before anything is sent to it. Whatever it raises ends the call.
         """
         deadline = time.monotonic() + self._deadline_seconds
-        request = Request(statement, facts)
+        request = Request(statement, facts, task)
         awake = [(advisor, breaker) for advisor, breaker in self._breakers.items() if not breaker.resting]
         for tried, (advisor, breaker) in enumerate(awake):
             if breaker.resting:

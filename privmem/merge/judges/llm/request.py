@@ -6,6 +6,7 @@ from typing import Final
 
 from pydantic import BaseModel, ConfigDict
 
+from privmem.merge.spans import Task
 from privmem.records.facts import Fact, Kind
 from privmem.screen import Masks
 
@@ -18,6 +19,10 @@ replaces: held facts that it makes untrue, each as its "number" and the part tha
 If both can be true, or it is about someone else, the past, a wish or fiction, replace nothing.
 unsure: numbers of held facts that it may have made untrue. They will be asked.
 Answer in JSON: {"facts":[{"text":"...","kind":"background","repeats":[],"replaces":[],"unsure":[]}]}"""
+
+_PICKING: Final = """\
+The statement is from a chat. List only its lasting facts about them and their standing preferences, and no mood, \
+joke, roleplay, task or other person's words. The list may be empty."""
 
 FACTS_BYTES: Final = 4000
 """With the instructions and an answer, this fits the 4,096 tokens that local servers allow by default."""
@@ -56,15 +61,16 @@ class Plan(_Shape):
 class Request:
     """A statement and the facts shown beside it. Only `prompt` leaves the process."""
 
-    def __init__(self, statement: str, facts: Sequence[Fact]) -> None:
-        self.statement = statement
+    def __init__(self, statement: str, facts: Sequence[Fact], task: Task) -> None:
+        self.statement, self.task = statement, task
         self.shown = dict(enumerate(facts, 1))
         self._masks = Masks()
         # A fact gets one line, so it cannot pose as another. Only the statement has the shape of an answer:
         # small models copy whatever is in quotes.
         held = [f"{number}. {self._masks.hide(' '.join(fact.text.split()))}" for number, fact in self.shown.items()]
         said = json.dumps({"text": self._masks.hide(statement)}, ensure_ascii=False)
-        self.prompt = "\n".join(["Held facts:", *(held or ["none"]), f"Statement: {said}"])
+        lead = [_PICKING] if task == "pick" else []
+        self.prompt = "\n".join([*lead, "Held facts:", *(held or ["none"]), f"Statement: {said}"])
 
     def fact(self, number: int) -> Fact:
         if number not in self.shown:

@@ -21,14 +21,16 @@ _STOPS: Final = " .!。！"
 
 def apply(plan: Plan, request: Request, spans: Sequence[Span]) -> None:
     """Give each span that the plan speaks of its verdicts, or raise `Rejected` and leave them all as they were."""
-    if not 0 < len(plan.facts) <= MOST_FACTS:
+    if len(plan.facts) > MOST_FACTS or not (plan.facts or request.task == "pick"):
         raise Rejected("its plan is too long" if plan.facts else "its plan is empty")
     words = [words_said(span.text) for span in spans]
     verdicts: dict[int, dict[str, Verdict]] = {}
     kinds: dict[int, Kind] = {}
     for fact in plan.facts:
         copied = words_said(request.unmasked(fact.text))
-        meant = [at for at, own in enumerate(words) if 2 * len(own & copied) >= min(len(own), len(copied))]
+        meant = [at for at, own in enumerate(words) if 2 * len(own & copied) >= min(len(own), len(copied)) > 0]
+        if not meant and request.task == "pick":
+            continue
         for at in (meant := meant or list(range(len(spans)))):
             verdicts.setdefault(at, dict.fromkeys((held.id for held in request.shown.values()), COMPATIBLE))
             kinds.setdefault(at, fact.kind if len(meant) == 1 else spans[at].kind)
@@ -41,6 +43,9 @@ def apply(plan: Plan, request: Request, spans: Sequence[Span]) -> None:
         raise Rejected("its plan retires too many facts")
     for at, by_llm in verdicts.items():
         spans[at].by_llm, spans[at].kind = by_llm, rules.kind_of(spans[at].reading, kinds[at])
+        spans[at].judged_by = "model"
+    for at, span in enumerate(spans) if request.task == "pick" else ():
+        span.lifetime, span.judged_by = "lasting" if at in verdicts else "none", "model"
 
 
 def _opinions(fact: NewFact, request: Request) -> list[tuple[Fact, Verdict]]:

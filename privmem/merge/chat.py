@@ -1,0 +1,131 @@
+"""Finding the spans of a chat message that may be lasting facts, apart from its questions, jokes and chatter."""
+
+import re
+from collections.abc import Iterator
+from functools import cache
+from typing import Final
+
+from privmem.merge import spans
+from privmem.merge.judges import rules
+from privmem.merge.judges.rules.claims import MEMBER, Firmness
+from privmem.merge.judges.rules.sentences import is_quotation, masked
+from privmem.merge.spans import Span
+from privmem.text import MARKED_LANGUAGES, load
+from privmem.text.markers import _EDGE, markers
+from privmem.text.words import fold, units, unpunctuated
+
+MOST_CANDIDATES: Final = 16
+_FEWEST_WORDS: Final = 3
+_PLAIN_FACTS: Final = frozenset(
+    "name called pronouns age birthday home origin birthplace timezone job employer major diet status favourite".split()  # noqa: SIM905
+)
+_EDGES: Final = " \t,，、;；:：-–—"
+
+
+class _Patterns:
+    def __init__(self) -> None:
+        files = [load(f"{language}/chat") for language in MARKED_LANGUAGES]
+
+        def any_of(key: str) -> str:
+            return f"{_EDGE}(?:{'|'.join(file[key] for file in files if key in file)}){_EDGE}"
+
+        def compiled(source: str) -> re.Pattern[str]:
+            return re.compile(source, re.IGNORECASE | re.VERBOSE)
+
+        known, question = markers(), any_of("question")
+        self.sentence = re.compile(r"[^\n]+?(?:[.!?…]+(?=\s)|[。！？]+|$)", re.MULTILINE)
+        self.gap = compiled(
+            rf"(?P<turn>{any_of('turn')}) | [ ](?={any_of('joint')})"
+            rf"| (?P<comma>[,，、;；]|[ ][-–—][ ]) | [ ](?={known.conjunction.pattern}[ ]{question})"
+        )
+        # Any other mention that opens a piece is whom the piece is about.
+        addressed = (
+            rf"<@[!&]?\d+>(?=[\s,]*+(?:{known.opener.pattern}|{known.greeting.pattern}|{question}|{any_of('lead')}))"
+        )
+        self.lead = compiled(rf"(?:(?:{addressed}|{any_of('lead')})[\s,，、:.!]*+)++")
+        self.question, self.favour = compiled(question), compiled(any_of("favour"))
+        self.condition, self.report = compiled(any_of("condition")), compiled(any_of("report"))
+        self.joke = compiled(any_of("joke"))
+
+
+_patterns = cache(_Patterns)
+
+
+def candidates(message: str) -> list[Span]:
+    """The member's own statements, in order. Which of them are lasting facts is for a judge to say."""
+    found = [span for piece in _statements(message) for span in spans.cut(piece) if _may_be_a_fact(span)]
+    return found[:MOST_CANDIDATES]
+
+
+def is_plain_fact(span: Span) -> bool:
+    """Whether the rules are sure that it is a lasting fact about the speaker."""
+    claims = [claim for claim in span.reading.claims if not claim.implied]
+    is_firm = all(c.subject == MEMBER and c.firmness is Firmness.FIRM and not (c.is_guess or c.limit) for c in claims)
+    is_standing = span.kind == "preference" and all(claim.changed for claim in claims)
+    return bool(claims) and is_firm and (is_standing or all(claim.attribute in _PLAIN_FACTS for claim in claims))
+
+
+def _may_be_a_fact(span: Span) -> bool:
+    reading = span.reading
+    if reading.lasts or not reading.claims:
+        return False
+    words = [unit for unit in units(unpunctuated(fold(span.text))) if unit[0].isalnum()]
+    return len(words) >= _FEWEST_WORDS or reading.kind != "background" or _is_understood(reading)
+
+
+def _is_understood(reading: rules.Reading) -> bool:
+    return any(clause.is_understood and clause.subject_wording for clause in reading.clauses)
+
+
+def _statements(message: str) -> Iterator[str]:
+    patterns, blanked = _patterns(), masked(message)
+    sentences = list(patterns.sentence.finditer(blanked))
+    for number, sentence in enumerate(sentences):
+        text, following = sentence[0], "".join(each[0] for each in sentences[number + 1 : number + 2])
+        if markers().fiction.search(text):
+            return
+        if patterns.joke.search(text) or patterns.joke.match(following.strip()):
+            continue
+        for start, end in _pieces(text):
+            piece = text[start:end]
+            if patterns.report.search(text, start, end + len(" that I ")):
+                return
+            if patterns.condition.search(piece):
+                break
+            as_typed = message[sentence.start() + start : sentence.start() + end]
+            if not (_is_question(piece) or piece.startswith("<@") or is_quotation(as_typed)):
+                yield as_typed
+
+
+def _pieces(sentence: str) -> Iterator[tuple[int, int]]:
+    """A comma ends a piece only before a new subject or a question, so that a list stays whole."""
+    start = 0
+    for gap in _patterns().gap.finditer(sentence):
+        following = sentence[gap.end() :].lstrip()
+        if not gap["comma"] or _begins_a_piece(following):
+            yield from _trimmed(sentence, start, gap.start())
+            start = gap.end()
+    yield from _trimmed(sentence, start, len(sentence))
+
+
+def _begins_a_piece(text: str) -> bool:
+    patterns = _patterns()
+    lead = patterns.lead.match(text)
+    clause = re.split("[,，、]", text[lead.end() if lead else 0 :], maxsplit=1)[0]
+    return bool(patterns.question.match(clause) or markers().opener.match(clause))
+
+
+def _trimmed(sentence: str, start: int, end: int) -> Iterator[tuple[int, int]]:
+    piece = sentence[start:end]
+    start, end = end - len(piece.lstrip(_EDGES + ".!")), start + len(piece.rstrip(_EDGES))
+    if lead := _patterns().lead.match(sentence, start, max(start, end)):
+        start = lead.end()
+    if start < end:
+        yield start, end
+
+
+def _is_question(piece: str) -> bool:
+    patterns = _patterns()
+    return bool(
+        piece.rstrip(".! ").endswith(("?", "？")) or patterns.question.match(piece)
+    ) and not patterns.favour.match(piece)

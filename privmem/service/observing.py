@@ -1,0 +1,80 @@
+"""Learning from a member's own message. Nobody reviews these saves, so whatever is in doubt is left out."""
+
+import asyncio
+from contextlib import suppress
+
+from privmem import screen
+from privmem.errors import Refused
+from privmem.merge import chat
+from privmem.merge.judges import reader
+from privmem.merge.spans import Span
+from privmem.records.facts import Place
+from privmem.records.record import new_id
+from privmem.records.results import Change
+from privmem.records.subjects import Actor
+from privmem.service import consulting
+from privmem.service.admission import admit
+from privmem.service.core import Core
+from privmem.service.saving import READ_AT_ONCE_CHARS, Save
+from privmem.vault.sealed import SealedRecord
+from privmem.vault.session import Session
+
+MESSAGE_CHARS = 4000
+"""Discord's longest message. Nothing is learned from a longer text, which is something pasted."""
+
+
+async def observe(core: Core, actor: Actor, subject: str, message: str, place: Place) -> Change:
+    if not isinstance(message, str):
+        raise Refused("error-not-text")
+    if len(message) <= MESSAGE_CHARS:
+        with suppress(Refused):  # Chat must go on, whatever keeps a message from being learned.
+            return await _Observation(core, actor, subject, place).of(message)
+    return Change(id=new_id())
+
+
+class _Observation(Save):
+    def __init__(self, core: Core, actor: Actor, subject: str, place: Place) -> None:
+        super().__init__(core, actor, subject, place, from_chat=True, create=False)
+        self.action = "learn"
+
+    async def of(self, message: str) -> Change:
+        core = self.core
+        may_send = await core.on_record(self.subject, self._permission, synced=False)
+        is_short = len(message) <= READ_AT_ONCE_CHARS
+        self.spans = self._screened(message) if is_short else await asyncio.to_thread(self._screened, message)
+        if core.reader and self.spans:
+            await reader.read(core.reader, self.spans, screens=core.policy.screen.sensitive != "allow")
+        self.spans = [span for span in self.spans if not span.sensitive and span.lifetime != "none"]
+        self.model_task = "pick" if may_send else None
+        if not may_send:
+            self.spans = list(filter(_is_lasting, self.spans))
+        self.text = "\n".join(span.text for span in self.spans)
+        return await self.save() if self.spans else Change(id=new_id())
+
+    def begin(self, session: Session, stored: SealedRecord | None) -> SealedRecord:
+        if not (stored and stored.state.learning and self.spans):
+            raise Refused("error-no-record")
+        return super().begin(session, stored)
+
+    def after_consulting(self) -> None:
+        self.spans = list(filter(_is_lasting, self.spans))
+
+    def _permission(self, session: Session, record: SealedRecord | None) -> bool:
+        """Whether chat may go to the model. Nothing is written, since most messages hold no fact."""
+        if record is None or record.state.paused or not record.state.learning:
+            raise Refused("error-no-record")
+        self.incarnation = session.incarnation(self.lookup)
+        return self.core.merger is not None and consulting.may_send(self.core, record.state, "pick")
+
+    def _screened(self, message: str) -> list[Span]:
+        screen.refuse_secrets(message)  # A secret may be spread over several spans, so none of them is kept.
+        return [span for span in chat.candidates(message) if self._is_harmless(span.text)]
+
+    def _is_harmless(self, text: str) -> bool:
+        with suppress(Refused):
+            return not admit(text, self.core.policy)[1]
+        return False
+
+
+def _is_lasting(span: Span) -> bool:
+    return span.lifetime == "lasting" or (span.lifetime is None and chat.is_plain_fact(span))

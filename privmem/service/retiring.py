@@ -1,0 +1,66 @@
+"""A chat model's way to forget: only what it can see where it speaks, and the person can restore it."""
+
+from collections.abc import Callable
+
+from privmem.errors import Refused
+from privmem.merge import forgetting
+from privmem.merge.indexing import complete, terms_of
+from privmem.merge.merging import MOST_RETIRED, Merge
+from privmem.recall.ranking import on_topic
+from privmem.recall.words import Query, terms
+from privmem.records.facts import DM, Fact, Place, covers
+from privmem.records.hiding import readable
+from privmem.records.results import Change
+from privmem.records.subjects import Actor
+from privmem.service.core import Core
+from privmem.service.correcting import _Correction
+
+
+async def retire(core: Core, actor: Actor, subject: str, what: str, place: Place) -> Change:
+    """`what` is a fact's id, some of its words, or empty for what the latest change added."""
+    if not isinstance(what, str):
+        raise Refused("error-not-text")
+
+    def work(merge: Merge) -> Place:
+        record = merge.record
+        seen = readable(record, place, merge.now)
+        whole = [fact for fact in seen if what.strip() == fact.id or what.casefold() == fact.text.casefold()]
+        meant = whole or (_matching(merge, seen, what) if what.strip() else _latest(merge, seen))
+        if not meant:
+            raise Refused("error-unknown-fact")
+        if any(fact not in record.facts for fact in meant):
+            raise Refused("error-partly-elsewhere")
+        for fact in meant:
+            rests = [] if whole or not what.strip() else forgetting.besides(merge, fact, _is_about(what))
+            # Otherwise a copy that it was hiding would be given in its stead.
+            for copy in record.unexpired(merge.now):
+                if copy.text.casefold() == fact.text.casefold() and (place == DM or covers(copy.place, place)):
+                    merge.retire(copy, successors := [""])  # No fact takes its place.
+                    successors += [merge.keep(copy, rest).id for rest in rests]
+        return place
+
+    return await _Correction(core, actor, subject, "retire", work, adds=True).run()
+
+
+def _latest(merge: Merge, seen: list[Fact]) -> list[Fact]:
+    for step in reversed(merge.record.history.steps):
+        if added := [fact for fact in seen if fact.id in step.added]:
+            kept = {part for retired in merge.record.history.retired for part in retired.successors[1:]}
+            return _few([fact for fact in added if fact.id not in kept])
+    return []
+
+
+def _matching(merge: Merge, seen: list[Fact], what: str) -> list[Fact]:
+    scores = Query(what).scores(complete(terms_of(merge.record, seen), seen))
+    return _few([seen[at] for at in on_topic(scores)])
+
+
+def _few(facts: list[Fact]) -> list[Fact]:
+    if len(facts) > MOST_RETIRED:
+        raise Refused("tool-too-many", count=len(facts))
+    return facts
+
+
+def _is_about(what: str) -> Callable[[str], bool]:
+    query = Query(what)
+    return lambda text: query.scores([terms(text)])[0] > 0
