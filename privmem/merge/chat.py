@@ -45,7 +45,7 @@ class _Patterns:
         self.lead = compiled(rf"(?:(?:{addressed}|{any_of('lead')})[\s,，、:.!]*+)++")
         self.question, self.favour = compiled(question), compiled(any_of("favour"))
         self.condition, self.report = compiled(any_of("condition")), compiled(any_of("report"))
-        self.joke = compiled(any_of("joke"))
+        self.joke, self.leaning = compiled(any_of("joke")), compiled(f"<@|{any_of('leaning')}")
 
 
 _patterns = cache(_Patterns)
@@ -67,7 +67,7 @@ def is_plain_fact(span: Span) -> bool:
 
 def _may_be_a_fact(span: Span) -> bool:
     reading = span.reading
-    if reading.lasts or not reading.claims:
+    if reading.lasts or not reading.claims or _patterns().leaning.match(span.text):
         return False
     words = [unit for unit in units(unpunctuated(fold(span.text))) if unit[0].isalnum()]
     return len(words) >= _FEWEST_WORDS or reading.kind != "background" or _is_understood(reading)
@@ -93,7 +93,7 @@ def _statements(message: str) -> Iterator[str]:
             if patterns.condition.search(piece):
                 break
             as_typed = message[sentence.start() + start : sentence.start() + end]
-            if not (_is_question(piece) or piece.startswith("<@") or is_quotation(as_typed)):
+            if not (_is_question(piece) or is_quotation(as_typed)):
                 yield as_typed
 
 

@@ -3,6 +3,8 @@
 import asyncio
 import json
 import logging
+import os
+import subprocess
 import sys
 import threading
 from datetime import UTC, datetime
@@ -336,6 +338,39 @@ async def test_a_hosts_tracing_sees_nothing_and_no_banner_is_shown(merger):
     finally:
         Agent.instrument_all(False)
     assert pydantic_ai.BANNER_ENABLED is False
+
+
+def test_anthropics_sdk_makes_no_spans_of_its_own(server):
+    """In a process of its own, since the SDK takes the global tracer, which can be set only once."""
+    script = """
+import asyncio
+from anthropic import AsyncAnthropic, APIError
+from opentelemetry import trace
+from opentelemetry.sdk.trace import TracerProvider
+from opentelemetry.sdk.trace.export import SimpleSpanProcessor
+from opentelemetry.sdk.trace.export.in_memory_span_exporter import InMemorySpanExporter
+from privmem.merge.judges.llm import Merger
+from privmem.merge.spans import cut
+
+trace.set_tracer_provider(provider := TracerProvider())
+provider.add_span_processor(SimpleSpanProcessor(spans := InMemorySpanExporter()))
+
+async def main():
+    merger = Merger("anthropic:claude-haiku-4-5", url=None, **OPTIONS)
+    await merger.judge("I knit", cut("I knit"), [], lambda _: asyncio.sleep(0))
+    await merger.close()
+    print(len(spans.get_finished_spans()))
+    try:
+        await AsyncAnthropic(max_retries=0).messages.create(model="any", max_tokens=1, messages=[])
+    except APIError:
+        print(len(spans.get_finished_spans()) > 0)
+
+asyncio.run(main())
+""".replace("OPTIONS", repr(OPTIONS))
+    server.behaviour = down()
+    variables = {"ANTHROPIC_API_KEY": "key", "ANTHROPIC_BASE_URL": server.url, "no_proxy": "127.0.0.1"}
+    done = subprocess.run([sys.executable, "-c", script], env=os.environ | variables, capture_output=True, text=True)
+    assert (done.stdout.split(), len(server.requests)) == (["0", "True"], 2)
 
 
 @pytest.mark.parametrize(

@@ -1,0 +1,135 @@
+"""Saving and learning with the real reader. It is fetched in CI, and elsewhere these are skipped until it has been."""
+
+import asyncio
+import os
+import shutil
+
+import pytest
+
+from privmem import reader
+from privmem.reader import cache
+from tests.looking import GUILD, SAM, held, refusal, save_one, texts
+from tests.model_server import ModelServer, fact, plan
+from tests.test_true_facts import BOTH_TRUE
+
+pytestmark = pytest.mark.skipif(not (os.environ.get("CI") or cache.was_fetched()), reason="the reader is not fetched")
+
+OTHER_FACTS = [
+    "I have a daughter", "I play the oboe", "My favourite soup is minestrone", "I drive an old van", "I speak Welsh",
+    "I was a scout", "My uncle keeps goats", "I'm scared of heights", "I read a lot of crime novels", "I bake on Sundays",
+]  # fmt: skip
+
+
+@pytest.fixture(scope="module")
+def loaded():
+    model = reader.load(True)
+    yield model
+    model.close()
+
+
+@pytest.fixture
+def with_reader(open_memory, loaded, monkeypatch):
+    """Every memory here shares one loaded reader, which saves a second a test."""
+    monkeypatch.setattr("privmem.service.assembly.load", lambda _: loaded)
+    monkeypatch.setattr(loaded, "close", lambda: None)
+    return open_memory
+
+
+@pytest.fixture
+async def memory(with_reader):
+    return await with_reader()
+
+
+@pytest.mark.parametrize(
+    ("old", "new"),
+    [
+        ("I'm single", "got engaged last weekend!!"),
+        ("No memes", "Memes are allowed"),
+        ("Vivo en Sevilla", "Me mudé a Bilbao"),
+    ],
+)
+async def test_everyday_wording_replaces_its_fact_among_others(memory, old, new):
+    await memory.save(SAM, old, place=GUILD)
+    await memory.import_(SAM, "\n".join(OTHER_FACTS), place=GUILD)
+    change = await memory.save(SAM, new, place=GUILD)
+    assert (texts(change.removed), change.merged_by, memory.judges) == ([old], "reader", ("rules", "reader"))
+
+
+@pytest.mark.parametrize(("old", "new"), [pair for pairs in BOTH_TRUE.values() for pair in pairs])
+async def test_the_reader_loses_none_of_the_facts_that_the_rules_know_to_keep(memory, old, new):
+    await memory.save(SAM, old, place=GUILD)
+    await memory.save(SAM, new, place=GUILD)
+    assert await held(memory) == [old, new]
+
+
+async def test_a_fact_that_says_several_things_is_only_asked_about(memory):
+    old = await save_one(memory, "Vivo en Sevilla y trabajo de enfermera")
+    change = await memory.save(SAM, "Me mudé a Bilbao", place=GUILD)
+    assert (change.removed, change.doubtful) == ([], [old])
+
+
+async def test_a_sensitive_topic_that_the_lists_miss_is_confined_and_never_sent(with_reader):
+    with ModelServer() as server:
+        memory = await with_reader('[model]\nconsent = "assume"', model="small", model_url=server.url)
+        assert (await save_one(memory, "Tengo cáncer")).place == "dm"
+        chess = await save_one(memory, "I like chess")
+        assert (await memory.edit(SAM, chess.id, "Tengo diabetes desde niña")).confined
+    assert [request.statement for request in server.requests] == ["I like chess"]
+    assert "cáncer" not in server.requests[0].text
+
+
+async def test_the_strict_policy_refuses_it_and_starts_no_record(with_reader):
+    memory = await with_reader(policy="strict")
+    assert await refusal(memory.save(SAM, "Tengo cáncer", place=GUILD)) == "error-sensitive-refused"
+    assert not (await memory.settings(SAM)).has_record
+
+
+async def test_a_model_that_would_retire_an_unrelated_fact_only_casts_doubt_on_it(with_reader):
+    with ModelServer(lambda request: plan(fact(request.statement, replaces=list(request.facts)))) as server:
+        memory = await with_reader('[model]\nconsent = "assume"', model="small", model_url=server.url)
+        daughter = await save_one(memory, "I have a daughter")
+        change = await memory.save(SAM, "I left my umbrella on the bus", place=GUILD)
+    assert (change.removed, change.doubtful) == ([], [daughter])
+
+
+async def test_search_ranks_by_meaning_across_languages_unless_switched_off(with_reader):
+    memory, by_words = await with_reader(), await with_reader(embeddings=False)
+    await memory.import_(SAM, "\n".join([*OTHER_FACTS, "Tengo un perro"]), place=GUILD)
+    assert texts(await memory.search(SAM, "dog", place=GUILD, limit=1)) == ["Tengo un perro"]
+    assert await by_words.search(SAM, "dog", place=GUILD) == []
+
+
+async def test_an_erase_beats_a_save_that_the_reader_is_judging(memory):
+    saving = asyncio.create_task(memory.save(SAM, "I collect stamps", place=GUILD))
+    await asyncio.sleep(0)
+    await memory.erase(SAM)
+    assert await refusal(saving) == "error-erased-meanwhile"
+    assert not (await memory.settings(SAM)).has_record
+
+
+@pytest.mark.parametrize(
+    ("message", "kept"),
+    [
+        (
+            "ugh what a day. btw I teach pottery at a community college, any tips?",
+            ["I teach pottery at a community college"],
+        ),
+        ("por cierto, tengo dos gatos, ¿qué les doy de comer?", ["tengo dos gatos"]),
+        ("that last round was so close", []),
+        ("I'm waiting for the bus", []),
+        ("Tengo cáncer", []),
+    ],
+)
+async def test_the_reader_picks_the_lasting_facts_out_of_chat(memory, message, kept):
+    await memory.configure(SAM, learning=True)
+    assert texts((await memory.observe(SAM, message, place=GUILD)).added) == kept
+
+
+async def test_a_damaged_reader_gives_one_line_and_the_rules(open_memory, loaded, tmp_path, monkeypatch, caplog):
+    fetched = cache.current()
+    monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path / "cache"))
+    monkeypatch.delenv("PRIVMEM_READER")
+    shutil.copytree(fetched, cache.current(), copy_function=lambda _, to: open(to, "w").close())  # noqa: PTH123
+    memory = await open_memory()
+    assert (await memory.save(SAM, "I knit", place=GUILD)).merged_by == "rules"
+    assert ["privmem model fetch" in record.getMessage() for record in caplog.records] == [True]
