@@ -1,4 +1,4 @@
-"""Score merging with no model on a batch of cases: python benchmarks/merge_accuracy.py [BATCH ...] [--misses]."""
+"""Score merging by the rules alone on a batch of cases: python benchmarks/merge_accuracy.py [BATCH ...] [--misses]."""
 
 import argparse
 import asyncio
@@ -62,7 +62,7 @@ async def main():
         home = Path(scratch)
         (home / "policy.toml").write_text(POLICY)
         paths = {"data_dir": home / "data", "key_file": home / "root.key", "policy": home / "policy.toml"}
-        async with Memory.open(**paths, create=True) as memory:
+        async with Memory.open(**paths, reader=False, create=True) as memory:
             users = itertools.count(1)
             for batch in arguments.batches:
                 await score(memory, batch, users, arguments.misses)

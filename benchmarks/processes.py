@@ -27,7 +27,7 @@ def environment():
     """The caller's own settings must never point a benchmark at a real store."""
     kept = {name: value for name, value in os.environ.items() if not name.upper().startswith("PRIVMEM_")}
     kept.pop("PYTHONDONTWRITEBYTECODE", None)  # An installed package has its bytecode.
-    return kept | _NO_TELEMETRY | {"PYTHONPYCACHEPREFIX": str(_cache() / "bytecode")}
+    return kept | _NO_TELEMETRY | {"PRIVMEM_READER": "false", "PYTHONPYCACHEPREFIX": str(_cache() / "bytecode")}
 
 
 def _cache():

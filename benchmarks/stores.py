@@ -25,7 +25,7 @@ def paths(folder):
 def roomy_policy(folder):
     """The default policy, but that a full record can still be added to and that nobody is rate-limited."""
     path = Path(folder) / "policy.toml"
-    path.write_text("[limits]\nfacts = 1100\ncommands_per_minute = 1000000\n")
+    path.write_text("[limits]\nfacts = 1200\ncommands_per_minute = 1000000\n")
     return path
 
 

@@ -16,7 +16,7 @@ pytestmark = pytest.mark.skipif(not (os.environ.get("CI") or cache.was_fetched()
 
 OTHER_FACTS = [
     "I have a daughter", "I play the oboe", "My favourite soup is minestrone", "I drive an old van", "I speak Welsh",
-    "I was a scout", "My uncle keeps goats", "I'm scared of heights", "I read a lot of crime novels", "I bake on Sundays",
+    "I was a scout", "My uncle keeps goats", "I'm scared of heights", "I read crime novels", "I bake on Sundays",
 ]  # fmt: skip
 
 

@@ -16,6 +16,7 @@ from privmem.text.words import fold, units, unpunctuated
 
 MOST_CANDIDATES: Final = 16
 _FEWEST_WORDS: Final = 3
+_OPENING_CHARS: Final = 60
 _PLAIN_FACTS: Final = frozenset(
     "name called pronouns age birthday home origin birthplace timezone job employer major diet status favourite".split()  # noqa: SIM905
 )
@@ -33,7 +34,7 @@ class _Patterns:
             return re.compile(source, re.IGNORECASE | re.VERBOSE)
 
         known, question = markers(), any_of("question")
-        self.sentence = re.compile(r"[^\n]+?(?:[.!?…]+(?=\s)|[。！？]+|$)", re.MULTILINE)
+        self.sentence = re.compile(r"[^\n]+?(?:(?<![.!?…])[.!?…]++(?=\s)|[。！？]+|$)", re.MULTILINE)
         self.gap = compiled(
             rf"(?P<turn>{any_of('turn')}) | [ ](?={any_of('joint')})"
             rf"| (?P<comma>[,，、;；]|[ ][-–—][ ]) | [ ](?={known.conjunction.pattern}[ ]{question})"
@@ -101,7 +102,7 @@ def _pieces(sentence: str) -> Iterator[tuple[int, int]]:
     """A comma ends a piece only before a new subject or a question, so that a list stays whole."""
     start = 0
     for gap in _patterns().gap.finditer(sentence):
-        following = sentence[gap.end() :].lstrip()
+        following = sentence[gap.end() : gap.end() + _OPENING_CHARS].lstrip()
         if not gap["comma"] or _begins_a_piece(following):
             yield from _trimmed(sentence, start, gap.start())
             start = gap.end()

@@ -136,11 +136,11 @@ class Merge(Revision):
         shadow = Shadow(by.id, conflict.remainder, is_copy=conflict.duplicate)
         if conflict.remainder:
             earlier = self.record.held.shadows.get(fact.id, ())
-            texts = [text for cast in earlier for text in (cast.remainder, *cast.further.values()) if text]
+            texts = [text for cast in earlier for text in (cast.remainder, *(cast.further or {}).values()) if text]
             for text in sorted(set(texts), key=lambda text: (len(text), text))[:_MOST_FURTHER_CUTS]:
                 verdict = rules.compare(self.readings.of(structs.replace(fact, text=text)), self.readings.of(by))
                 if verdict.relation is Relation.REPLACES:
-                    shadow.further[text] = verdict.remainder
+                    shadow.further = {**(shadow.further or {}), text: verdict.remainder}
         return shadow
 
 

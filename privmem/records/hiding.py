@@ -45,6 +45,7 @@ def hidden(record: Record, facts: list[Fact]) -> list[Fact]:
 
 
 def _falling_on(record: Record, fact: Fact, present: dict[str, Fact]) -> Iterator[Shadow]:
+    said = record.last_said(fact)
     for shadow in record.held.shadows.get(fact.id, ()):
-        if shadow.by in present and record.last_said(present[shadow.by]) >= record.last_said(fact):
+        if shadow.by in present and record.last_said(present[shadow.by]) >= said:
             yield shadow

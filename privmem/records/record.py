@@ -25,18 +25,18 @@ def new_id() -> str:
     return os.urandom(6).hex()
 
 
-class Shadow(Private):
+class Shadow(Private, gc=False, omit_defaults=True):
     """A conflict that retired nothing: where both facts are read and `by` is the later, `by` is given."""
 
     by: str
     remainder: str | None = None
-    further: dict[str, str | None] = field(default_factory=dict)
+    further: dict[str, str | None] | None = None
     """What it leaves of each text that earlier shadows leave, so that a read has nothing to work out."""
     is_copy: bool = False
     """The two say the same, so nothing is lost from view."""
 
     def cut_again(self, text: str) -> str | None:
-        return self.remainder and self.further.get(text, text)
+        return self.remainder and (self.further or {}).get(text, text)
 
 
 class Held(Private):

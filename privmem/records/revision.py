@@ -22,6 +22,7 @@ class Revision:
         self.change = Change(id=self.step.id)
         self._max_facts = max_facts
         self._is_undoing = False
+        self._hidden: set[str] = set()
 
     def add(self, fact: Fact, cues: str, terms: str, said_at: datetime) -> None:
         self.record.add(fact, cues, terms)
@@ -53,7 +54,8 @@ class Revision:
     def hide(self, fact: Fact, shadow: Shadow) -> None:
         if self.record.hide(fact, shadow):
             self.step.hid.append((fact.id, shadow.by))
-        if not shadow.is_copy and fact not in self.change.hidden:
+        if not shadow.is_copy and fact.id not in self._hidden:
+            self._hidden.add(fact.id)
             self.change.hidden.append(fact)
 
     def doubt(self, fact: Fact, by: Fact) -> None:

@@ -1,0 +1,66 @@
+"""Saving, learning and searching with the reader on."""
+
+import random
+from contextlib import asynccontextmanager
+from statistics import median
+
+from benchmarks import corpus, report, stores
+from benchmarks.corpus import SERVER
+from benchmarks.processes import Process
+from privmem import Memory
+
+PEOPLE = 100
+SAVE_LIMITS = {20: 0.150, 1000: 0.200}
+NOTHING_LIMIT = 0.050
+MEMORY_LIMIT = 600
+CHATTER = [
+    "that was a really close game", "what should I cook tonight?", "ugh I'm so tired of this weather",
+    "did you see the new trailer? it looks great", "lol", "I think the second one was better, to be honest",
+]  # fmt: skip
+
+
+def run(bench):
+    rows, rng, calls = [], random.Random(0), max(40, bench.calls // 10)
+    for facts, limit in SAVE_LIMITS.items():
+        people = [rng.randrange(3) for _ in range(calls)]
+        work = {
+            "Save": ("save", lambda person: corpus.statement_for(person, facts, rng), limit),  # noqa: B023
+            "Observe a fact": ("observe", lambda _: f"btw {corpus.new_statement(rng)}, any tips?", None),
+            "Observe nothing": ("observe", lambda _: rng.choice(CHATTER), NOTHING_LIMIT),
+            "Search": ("search", lambda person: corpus.question_for(person, facts, rng)[0], None),  # noqa: B023
+        }
+        with Process("sections.reader", folder=bench.store(PEOPLE, facts)) as process:
+            first = process.ask("each", "start", [[corpus.user_id(person)] for person in range(3)])[0]
+            rows.append([f"{facts:,}", "The first, which embeds their facts", report.ms(median(first)), "", "none", ""])
+            for title, (name, text_for, most) in work.items():
+                seconds = process.ask("each", name, [[corpus.user_id(each), text_for(each)] for each in people])[0]
+                target = [f"{most * 1000:g} ms", report.verdict(median(seconds) < most)] if most else ["none", ""]
+                rows.append([f"{facts:,}", title, report.ms(median(seconds)), report.ms(report.p99(seconds)), *target])
+            peak = process.ask("peak_megabytes")
+    note = f"Peak memory of the process: {peak:.0f} MB. Under {MEMORY_LIMIT} MB: {report.verdict(peak < MEMORY_LIMIT)}."
+    report.table("With the reader", ["Facts held", "Work", "Median", "p99", "Target", "Result"], rows, note)
+
+
+@asynccontextmanager
+async def opened(folder):
+    async with Memory.open(**stores.paths(folder), policy=stores.roomy_policy(folder), reader=True) as memory:
+        await memory.warm_up()
+        yield Member(memory)
+
+
+class Member:
+    def __init__(self, memory):
+        self._memory = memory
+
+    async def start(self, user):
+        await self._memory.configure(user, learning=True)
+        await self.save(user, "I took up the cello")
+
+    async def save(self, user, text):
+        await self._memory.save(user, text, place=SERVER)
+
+    async def observe(self, user, text):
+        await self._memory.observe(user, text, place=SERVER)
+
+    async def search(self, user, text):
+        await self._memory.search(user, text, place=SERVER)
