@@ -8,6 +8,7 @@ from pydantic_ai.models.function import FunctionModel
 
 from privmem import Channel, Server
 from privmem.merge import indexing
+from privmem.service import recalling
 from tests.looking import GUILD, KIM, OTHER_GUILD, SAM, held, refusal, save_one, texts
 
 pytestmark = pytest.mark.both_backends
@@ -83,12 +84,62 @@ async def test_each_read_shows_what_another_connection_has_just_done(open_memory
         await writer.resume(SAM)
 
 
-async def test_an_index_from_another_version_is_rebuilt(memory, monkeypatch):
+@pytest.mark.parametrize("first", ["search", "context", "save"])
+async def test_an_index_from_another_version_is_rebuilt_once(memory, monkeypatch, first):
     with monkeypatch.context() as earlier:
         earlier.setattr(indexing.words, "VERSION", -1)
-        earlier.setattr(indexing.words, "terms", lambda _: "stale")
-        await memory.save(SAM, "I live in Paris", place=GUILD)
-    assert texts(await memory.search(SAM, "paris", place=GUILD)) == ["I live in Paris"]
+        earlier.setattr(indexing.words, "terms", lambda *_: "stale")
+        await memory.save(SAM, "I moved to Paris", place=GUILD)
+        await memory.save(SAM, "I'm 30", place="dm")
+    if first == "search":
+        assert texts(await memory.search(SAM, "where do I live", place=GUILD)) == ["I moved to Paris"]
+    elif first == "context":
+        assert "Paris" in await memory.context([SAM], place=GUILD)
+    else:
+        await memory.save(SAM, "I like tea", place=GUILD)
+    monkeypatch.delattr(indexing.rules, "read")
+    assert texts(await memory.search(SAM, "paris", place=GUILD)) == ["I moved to Paris"]
+    assert texts(await memory.search(SAM, "how old am I", place="dm")) == ["I'm 30"]
+
+
+@pytest.mark.parametrize("query", [None, "hello", "what do I love?"])
+@pytest.mark.parametrize("allergy", ["I'm allergic to peanuts", "我对花生过敏", "Soy alérgica al maní", "I'm vegan"])
+async def test_what_a_bot_must_know_is_not_crowded_out(memory, query, allergy):
+    await memory.save(SAM, allergy, place="dm")
+    await memory.save(SAM, "I moved to Berlin", place="dm")
+    for n in range(70):
+        await memory.save(SAM, f"I love hobby{n}", place="dm")
+    block = await memory.context([SAM], place="dm", query=query, max_chars=400)
+    assert allergy in block
+    assert "Berlin" in block or "love" in query
+
+
+async def test_the_answer_comes_before_preferences(memory):
+    for text in ("I moved to Berlin", "Reply in French", "Keep answers short", "Use metric units"):
+        await memory.save(SAM, text, place=GUILD)
+    block = await memory.context({SAM: "Sam"}, place=GUILD, query="where do I live?", max_chars=180)
+    assert block.splitlines()[3].startswith("- I moved to Berlin")
+
+
+async def test_forgetting_by_topic_goes_by_words_and_cuts_only_their_part(memory):
+    await memory.save(SAM, "I moved to Berlin", place=GUILD)
+    await memory.save(SAM, "I like D&D and R&B", place=GUILD)
+    assert await memory.search_own(SAM, "home", match="topic") == []
+    (fact,) = await memory.search_own(SAM, "D&D", match="topic")
+    await memory.forget(SAM, fact.id, topic="D&D")
+    assert set(await held(memory)) == {"I moved to Berlin", "I like R&B"}
+
+
+async def test_large_records_are_read_in_smaller_turns_to_the_same_effect(memory, monkeypatch):
+    people = range(SAM, SAM + 6)
+    for person in people:
+        for text in ("I keep bees", "I love tea", "I love jazz", f"I love hobby{person - SAM}"):
+            await memory.save(person, text, place=GUILD)
+    whole = await memory.context(people, place=GUILD, query="bees", max_chars=700)
+    for name, limit in {"_FEW_FACTS": 0, "CHARS_A_TURN": 60, "SMALL_INDEX_CHARS": 0}.items():
+        monkeypatch.setattr(recalling, name, limit)
+    assert await memory.context(people, place=GUILD, query="bees", max_chars=700) == whole
+    assert whole.count("bees") == len(people)
 
 
 async def test_what_a_model_forgets_is_only_retired(memory):

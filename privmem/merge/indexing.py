@@ -1,46 +1,79 @@
 """The cues and search terms that are stored beside each fact, and finding the facts that are worth judging by them."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 
 from privmem.merge.judges import rules
+from privmem.merge.judges.rules.claims import MEMBER, UNKNOWN
 from privmem.recall import words
 from privmem.recall.ranking import best_first
 from privmem.records.facts import Fact
 from privmem.records.record import Record
 
-QUICK_INDEX_CHARS = 50_000
-"""A read makes terms for this much text on the store's thread, and leaves more to its caller."""
+Entry = tuple[str, str]
+"""A fact's cues and its search terms."""
+
+_NAMED_BY_COMPLEMENT = frozenset({"do", "setting", "choice"})
+
+
+def terms_for(reading: rules.Reading) -> str:
+    """A fact's search terms, with the topics that the rules found in it."""
+    told: list[str] = []
+    touched: list[str] = []
+    for claims in reading.topics.values():
+        for claim in claims:
+            if claim.subject != UNKNOWN or reading.kind == "preference":
+                is_told = claim.subject in (MEMBER, UNKNOWN) and not (claim.denied or claim.is_guess)
+                names = told if is_told else touched
+                names.append(claim.attribute)
+                names += claim.value if claim.attribute == "have" else ()
+                names += [name.rpartition(" ")[2] for name in claim.of if claim.attribute in _NAMED_BY_COMPLEMENT]
+    return words.terms(reading.text, told, touched)
 
 
 def refresh_index(record: Record, read: Callable[[Fact], rules.Reading]) -> None:
     """Make the index again if another version of privmem wrote it."""
-    index = record.index
-    if index.version[0] != rules.VERSION:
-        index.cues = [read(fact).cues for fact in record.facts]
-    if index.version[1] != words.VERSION:
-        index.terms = [words.terms(fact.text) for fact in record.facts]
-    index.version = rules.VERSION, words.VERSION
+    if record.index.version != (rules.VERSION, words.VERSION):
+        _fill(record, [_entry(read(fact)) for fact in record.facts])
 
 
-def refresh_terms(record: Record) -> bool:
-    """For a read, which needs no cues. True if that changed the record."""
-    index = record.index
-    if index.version[1] == words.VERSION or sum(len(fact.text) for fact in record.facts) > QUICK_INDEX_CHARS:
+def has_terms(record: Record) -> bool:
+    """A read can do with the topics that other rules found, but not with terms of another form."""
+    return record.index.version[1] == words.VERSION
+
+
+def entries(facts: list[Fact]) -> dict[Fact, Entry]:
+    """For a read that meets another version's index. It is too slow for the store's thread."""
+    return {fact: _entry(rules.read(fact.text, fact.kind)) for fact in facts}
+
+
+def refresh_terms(record: Record, made: Mapping[Fact, Entry]) -> bool:
+    """Keep what `entries` made, unless the record has been saved to since. True if that changed the record."""
+    if has_terms(record) or not all(fact in made for fact in record.facts):
         return False
-    index.terms = [words.terms(fact.text) for fact in record.facts]
-    index.version = index.version[0], words.VERSION
+    _fill(record, [made[fact] for fact in record.facts])
     return True
+
+
+def _entry(reading: rules.Reading) -> Entry:
+    return reading.cues, terms_for(reading)
+
+
+def _fill(record: Record, made: list[Entry]) -> None:
+    index = record.index
+    index.cues, index.terms = [cues for cues, _ in made], [terms for _, terms in made]
+    index.version = rules.VERSION, words.VERSION
 
 
 def terms_of(record: Record, facts: list[Fact]) -> list[str]:
     """The search terms of some of the record's facts, given in the record's order. `complete` fills in the gaps."""
-    if record.index.version[1] != words.VERSION:
+    if not has_terms(record):
         return [""] * len(facts)
     if len(facts) == len(record.facts) and not record.held.shadows:
         return record.index.terms
-    stored = dict(zip([fact.text for fact in record.facts], record.index.terms, strict=True))
+    stored = dict(zip([fact.id for fact in record.facts], record.index.terms, strict=True))
     # A partly hidden fact has other words here than the stored one.
-    return [stored.get(fact.text, "") for fact in facts]
+    cut = {fact.id: fact.text for fact in record.facts if fact.id in record.held.shadows}
+    return [stored[fact.id] if fact.id not in cut or cut[fact.id] == fact.text else "" for fact in facts]
 
 
 def complete(terms: list[str], facts: list[Fact]) -> list[str]:

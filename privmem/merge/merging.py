@@ -10,10 +10,9 @@ from msgspec import structs
 from privmem.errors import Refused
 from privmem.merge.decide import Relation
 from privmem.merge.effects import Conflict, Effects, Occasion, Readings, effects_of
-from privmem.merge.indexing import refresh_index
+from privmem.merge.indexing import refresh_index, terms_for
 from privmem.merge.judges import rules
 from privmem.merge.spans import Span
-from privmem.recall import words
 from privmem.records.facts import CLOCK_SKEW, DM, Fact
 from privmem.records.record import Record, Retired, Shadow, new_id
 from privmem.records.revision import Revision
@@ -111,7 +110,7 @@ class Merge(Revision):
 
     def _add(self, fact: Fact, span: Span, occasion: Occasion, effects: Effects) -> None:
         reading = span.reading if span.reading.kind == fact.kind else self.readings.of(fact)
-        self.add(fact, reading.cues, words.terms(fact.text), occasion.said_at)
+        self.add(fact, reading.cues, terms_for(reading), occasion.said_at)
         for later in reversed(effects.overruled_by):
             self.record.hide(fact, self._shadow(fact, later, later.held))
 

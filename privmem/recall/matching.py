@@ -7,7 +7,7 @@ from rapidfuzz.distance import OSA, Prefix
 
 _BEGUN: Final = 0.9
 _TYPO: Final = 0.7
-_SYNONYM: Final = 0.65
+_TOUCHED_ON: Final = 0.6
 _RELATIVE: Final = 0.5
 
 _SHORTEST_LOOSE: Final = 4  # Shorter words are one slip away from too many others.
@@ -33,6 +33,10 @@ class Needle:
         """The facts that match, by index, each with its closeness up to 1. `everything` is `terms` joined."""
         return _holders(self.text, terms, 1.0)
 
+    def count(self, found: dict[int, float]) -> int:
+        """How many of the facts that it found make it common."""
+        return len(found)
+
 
 class Word(Needle):
     """A stem, which also matches its relatives: "photo" finds "photography"."""
@@ -50,7 +54,7 @@ class Word(Needle):
         if self.head != self.text:
             for term in _beginning_with(self.head, everything):
                 if term != self._root and self._is_related_to(term):
-                    _add(found, _holders(f" {term} ", terms, _RELATIVE))
+                    add_holders(found, f" {term} ", terms, _RELATIVE)
         return found
 
     def _is_related_to(self, term: str) -> bool:
@@ -81,7 +85,7 @@ class TypedWord(Word):
             if term not in self._judged:
                 self._judged[term] = _TYPO if self._misspells(term) else _RELATIVE * self._is_related_to(term)
             if closeness := self._judged[term]:
-                _add(found, _holders(f" {term} ", terms, closeness))
+                add_holders(found, f" {term} ", terms, closeness)
         return found
 
     def _misspells(self, term: str) -> bool:
@@ -113,12 +117,12 @@ class Beginning(TypedWord):
     def find(self, terms: Sequence[str], everything: str) -> dict[int, float]:
         word = self._word
         found = super().find(terms, everything)
-        _add(found, _holders(f" {word}", terms, _BEGUN))
+        add_holders(found, f" {word}", terms, _BEGUN)
         # The typist may be past the end of the stem: "runni" is on its way to "running", which is held as "run".
         for end in range(max(3, len(word) - _LONGEST_ENDING), len(word)):
             for term in (f" {word[:end]} ", f" {word[:end]}e ", f" {word[:end]}i "):
                 if term in everything:
-                    _add(found, _holders(term, terms, _RELATIVE))
+                    add_holders(found, term, terms, _RELATIVE)
         return found
 
     def _misspells(self, term: str) -> bool:
@@ -128,21 +132,23 @@ class Beginning(TypedWord):
         return OSA.distance(term[: len(word)], word) == 1 or super()._misspells(term)
 
 
-class WithSynonyms(Needle):
-    """Another needle, or failing it a word that means the same."""
+class Topic(Needle):
+    """What the rules found a fact to be about."""
 
-    __slots__ = ("_needle", "_synonyms")
+    __slots__ = ()
 
-    def __init__(self, needle: Needle, synonyms: Sequence[str]) -> None:
-        super().__init__("", needle.weight)  # Any terms hold "", so none are ruled out.
-        self._needle, self._synonyms = needle, synonyms
+    def __init__(self, name: str, weight: float) -> None:
+        super().__init__(f" {name.upper()} ", weight)
+        self.head = self.text[:-1]
 
     def find(self, terms: Sequence[str], everything: str) -> dict[int, float]:
-        found = self._needle.find(terms, everything)
-        for synonym in self._synonyms:
-            if synonym in everything:
-                _add(found, _holders(synonym, terms, _SYNONYM))
+        found = _holders(self.text, terms, 1.0)
+        if (touched := f"{self.head}? ") in everything:
+            add_holders(found, touched, terms, _TOUCHED_ON)
         return found
+
+    def count(self, found: dict[int, float]) -> int:
+        return list(found.values()).count(1.0) or len(found)
 
 
 def _one_slip_apart(one: str, other: str) -> bool:
@@ -176,6 +182,6 @@ def _holders(text: str, terms: Sequence[str], closeness: float) -> dict[int, flo
     return {at: closeness for at, held in enumerate(terms) if text in held}
 
 
-def _add(found: dict[int, float], more: dict[int, float]) -> None:
-    for at, closeness in more.items():
+def add_holders(found: dict[int, float], text: str, terms: Sequence[str], closeness: float) -> None:
+    for at in _holders(text, terms, closeness):
         found[at] = max(closeness, found.get(at, 0.0))

@@ -1,12 +1,15 @@
 """The block of facts that a bot puts into its prompt, within a budget."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from datetime import date
+from functools import lru_cache
+from itertools import chain
 from typing import Final, Literal
 
 from msgspec import Struct
 
 from privmem.recall.quoting import quoted_fact, quoted_label
+from privmem.recall.terms import BASIC, ORDINARY, VITAL
 from privmem.records.facts import UNDATED, Fact
 from privmem.records.opaque import Opaque
 
@@ -21,6 +24,8 @@ _BULLET: Final = "\n- "
 _BULLET_CHARS: Final = len(_BULLET)
 _DATE_CHARS: Final = len(" (2027-01-31)")
 _LONG_FACT_CHARS: Final = 200
+_ANSWERS: Final = 3  # The best matches, which go before preferences.
+_day = lru_cache(1024)(" ({})".format)
 
 
 class Section(Opaque, Struct):
@@ -32,6 +37,8 @@ class Section(Opaque, Struct):
     relevance: Callable[[], Sequence[int]] | None = None
     """Gives the indexes of the facts that match, best first. Called only if not all of them fit."""
     shared: Literal["server", "channel"] | None = None
+    importance: Sequence[str] = ()
+    """For each fact, a text that begins with its importance, as its search terms do."""
 
     def __repr__(self) -> str:
         return f"<Section of {len(self.facts)} facts>"
@@ -39,7 +46,7 @@ class Section(Opaque, Struct):
 
 def dated(fact: Fact) -> str:
     """What follows a fact, so that a model can tell the newer of two, and what "tomorrow" meant."""
-    return "" if fact.said_at == UNDATED else f" ({fact.said_at.date()})"
+    return "" if fact.said_at == UNDATED else _day(fact.said_at.date())
 
 
 def default_budget(sections: Sequence[Section]) -> int:
@@ -48,24 +55,29 @@ def default_budget(sections: Sequence[Section]) -> int:
     return DEFAULT_CHARS + longest if 2 * longest > DEFAULT_CHARS else DEFAULT_CHARS
 
 
-def shortlist(section: Section, max_chars: int) -> None:
-    """Let go of the facts that could not be given even if the section had the whole block to itself."""
+def shortlist(sections: Sequence[Section], max_chars: int) -> None:
+    """Let go of the facts that could not be given even if their section had the whole block to itself."""
+    for section in sections:
+        _shorten(section, max_chars)
+
+
+def _shorten(section: Section, max_chars: int) -> None:
     ranked = section.relevance() if section.relevance else ()
-    kept, room = set(), max_chars
-    for fact in _by_priority(section.facts, ranked, long=_LONG_FACT_CHARS):
-        if len(fact.text) + _BULLET_CHARS <= room:
-            kept.add(fact.id)
-            room -= len(fact.text) + _BULLET_CHARS
-    matches = [section.facts[at].id for at in ranked]
-    section.facts = [fact for fact in section.facts if fact.id in kept]
-    positions = {fact.id: at for at, fact in enumerate(section.facts)}
-    order = [positions[fact_id] for fact_id in matches if fact_id in kept]
+    kept, room = [], max_chars
+    for at in _by_priority(section, ranked, long=_LONG_FACT_CHARS):
+        if (length := len(section.facts[at].text) + _BULLET_CHARS) <= room:
+            kept.append(at)
+            room -= length
+    positions = {old: new for new, old in enumerate(sorted(kept))}
+    section.facts = [section.facts[at] for at in positions]
+    section.importance = section.importance and [section.importance[at][0] for at in positions]
+    order = [positions[at] for at in ranked if at in positions]
     section.relevance = lambda: order
 
 
 def block(sections: Sequence[Section], max_chars: int, today: date) -> str:
     """At most `max_chars` of text, shared fairly between the sections; empty if no fact fits."""
-    drafts = _drafts(sections)
+    drafts = list(_drafts(sections))
     room = max_chars - _FRAME_CHARS
     # The least needy go first, so that what they leave raises the others' shares.
     for served, draft in enumerate(sorted(drafts, key=lambda draft: draft.need)):
@@ -78,21 +90,23 @@ def block(sections: Sequence[Section], max_chars: int, today: date) -> str:
 
 def all_fits(sections: Sequence[Section], max_chars: int) -> bool:
     """Whether `block` has no choice to make, and so needs no relevance."""
-    return sum([draft.need for draft in _drafts(sections)]) <= max_chars - _FRAME_CHARS
+    room = max_chars - _FRAME_CHARS
+    return all((room := room - draft.need) >= 0 for draft in _drafts(sections))
 
 
 class _Draft:
     """A section's part of the block, as it fills."""
 
-    __slots__ = ("heading", "need", "section", "shortest", "text", "waiting")
+    __slots__ = ("heading", "lengths", "need", "section", "shortest", "text", "waiting")
 
     def __init__(self, section: Section, heading: str) -> None:
         lengths = [len(f.text) if f.said_at == UNDATED else len(f.text) + _DATE_CHARS for f in section.facts]
         self.section = section
         self.heading = heading
+        self.lengths = lengths
         self.need = len(heading) + sum(lengths) + _BULLET_CHARS * len(lengths)
         self.shortest = min(lengths) + _BULLET_CHARS
-        self.waiting: list[Fact] = []
+        self.waiting: list[int] = []
         self.text = ""
 
     def take_share(self, share: int, room: int) -> int:
@@ -104,21 +118,23 @@ class _Draft:
             share = least  # Better a little over one's share than left out.
         relevance = self.section.relevance
         ranked = relevance() if relevance and self.need > share else ()
-        self.waiting = _by_priority(self.section.facts, ranked, long=max(share // 2, _LONG_FACT_CHARS))
+        self.waiting = _by_priority(self.section, ranked, long=max(share // 2, _LONG_FACT_CHARS))
         return self.take(share)
 
     def take(self, allowance: int) -> int:
         """Take each waiting fact that fits whole; return the characters used."""
         heading = "" if self.text else self.heading
         left = allowance - len(heading)
-        lines, passed = "", []
-        for at, fact in enumerate(self.waiting):
+        if left < self.shortest:
+            return 0
+        facts, lines, passed = self.section.facts, "", []
+        for turn, at in enumerate(self.waiting):
             if left < self.shortest:
-                passed += self.waiting[at:]
+                passed += self.waiting[turn:]
                 break
             # Quoting is left until a fact may fit, since most never do.
-            if len(fact.text) + _BULLET_CHARS > left or len(line := _line(fact)) > left:
-                passed.append(fact)
+            if self.lengths[at] + _BULLET_CHARS > left or len(line := _line(facts[at])) > left:
+                passed.append(at)
             else:
                 lines += line
                 left -= len(line)
@@ -134,9 +150,9 @@ def _line(fact: Fact) -> str:
     return quoted and _BULLET + quoted + dated(fact)
 
 
-def _drafts(sections: Sequence[Section]) -> list[_Draft]:
+def _drafts(sections: Sequence[Section]) -> Iterator[_Draft]:
     """Members are numbered, so that equal or look-alike names never make two people one."""
-    drafts, members = [], 0
+    members = 0
     for section in sections:
         if not section.facts:
             continue
@@ -145,25 +161,33 @@ def _drafts(sections: Sequence[Section]) -> list[_Draft]:
         else:
             members += 1
             heading = f'\n<member {members} "{quoted_label(section.label)}">'
-        drafts.append(_Draft(section, heading))
-    return drafts
+        yield _Draft(section, heading)
 
 
-def _by_priority(facts: Sequence[Fact], ranked: Sequence[int], long: int) -> list[Fact]:
-    """Names, preferences, then background, each by relevance and then newest first.
+def _by_priority(section: Section, ranked: Sequence[int], long: int) -> list[int]:
+    """The facts' indexes. Within each queue they go by relevance, and then newest first.
 
     A long fact waits until the rest have had their turn, unless it is the best match.
     """
-    ordered = [facts[at] for at in ranked]
-    unmatched = list(facts)
-    for at in sorted(ranked, reverse=True):
-        del unmatched[at]
-    best = ordered[0] if ordered else None
-    queues: dict[str, list[Fact]] = {"name": [], "preference": [], "background": []}
-    late = []
-    for fact in ordered + unmatched[::-1]:
-        if len(fact.text) > long and fact is not best:
-            late.append(fact)
+    facts, importance = section.facts, section.importance or ORDINARY * len(section.facts)
+    order: Iterable[int] = range(len(facts) - 1, -1, -1)
+    if ranked:
+        order = dict.fromkeys([*ranked, *order])
+    queues: list[list[int]] = [[], [], [], [], [], [], [], [], []]
+    names, best, vital, answers, preferences, matches, basic, rest, late = queues
+    matched = len(ranked)
+    for rank, at in enumerate(order):
+        fact, mark = facts[at], importance[at][0]
+        if len(fact.text) > long and not (matched and rank == 0):
+            late.append(at)
+        elif fact.kind == "name":
+            names.append(at)
+        elif rank < matched:
+            is_preference = fact.kind == "preference"
+            later = answers if rank < _ANSWERS else preferences if is_preference else matches
+            (best if rank == 0 else vital if mark == VITAL else later).append(at)
+        elif mark == VITAL:
+            vital.append(at)
         else:
-            queues[fact.kind].append(fact)
-    return queues["name"] + queues["preference"] + queues["background"] + late
+            (preferences if fact.kind == "preference" else basic if mark == BASIC else rest).append(at)
+    return list(chain.from_iterable(queues))

@@ -1,23 +1,19 @@
-"""Ranking facts by their words: stems, prefixes, typos, and scripts that are written without spaces.
-
-A fact's terms are one string, " stem stem 中文 ", so that matching is substring search, which runs in C
-and needs no index. An unspaced run is kept whole; a query looks in it for pairs and single characters.
-"""
+"""Ranking facts by their words and topics: stems, prefixes, typos, and scripts that are written without spaces."""
 
 import math
-import re
-import unicodedata
 from collections.abc import Iterator, Sequence
 from functools import cache
 from itertools import chain
 from typing import Final
 
-from privmem.recall.matching import Beginning, Needle, TypedWord, WithSynonyms, Word
-from privmem.text.scripts import ACCENTS, HAN, HIRAGANA, PICTURES
-from privmem.text.vocabulary import vocabulary
-from privmem.text.words import fold, is_unspaced, stem, unpunctuated
+from privmem.recall.matching import Beginning, Needle, Topic, TypedWord, Word, add_holders
+from privmem.recall.terms import Split, patterns, stems_in, terms
+from privmem.text.vocabulary import Language, vocabulary
+from privmem.text.words import fold
 
-VERSION: Final = 2
+__all__ = ["VERSION", "Query", "terms"]
+
+VERSION: Final = 3
 """Raised whenever `terms` changes, so that stored terms are made again."""
 
 # Of a long query, this much of each end is used.
@@ -28,50 +24,43 @@ _END_PIECES: Final = 32
 _MAX_TYPED_WORDS: Final = 5
 _SINGLE_CHARACTER_WEIGHT: Final = 0.75
 _GRAMMAR_WEIGHT: Final = 0.15
+_TOPIC_WEIGHT: Final = 1.2  # Asked where they live, "I moved to Berlin" is a better answer than "I love live music".
+_OTHER_FORM: Final = 0.9
+_SYNONYM: Final = 0.65
 _LENGTH_PENALTY: Final = 0.1
 _LONGEST: Final = 2.0  # In average facts. A longer one loses no more.
 _LEAST_RARITY: Final = 0.2
 
 
-class _Scripts:
-    def __init__(self) -> None:
-        self.hiragana = re.compile(f"[{HIRAGANA}]")
-        self.picture = re.compile(rf"(?![\U0001f3fb-\U0001f3ff])[{PICTURES}]")  # A skin tone is no picture of its own.
-        self.meaningful_character = re.compile(f"[{HAN}{PICTURES}]")
-        self.accent = re.compile(f"[{ACCENTS}]")
-        self.to_hiragana = {code: code - 0x60 for code in range(ord("ァ"), ord("ヶ") + 1)}
-
-
-_scripts = cache(_Scripts)
-
-
-def terms(text: str) -> str:
-    """A fact's search terms, to be stored beside it and given to `Query.scores`."""
-    words, runs = _split(text)
-    found = _stems([word for word in words if word not in vocabulary().empty])
-    found += [run.translate(_scripts().to_hiragana) for run in runs]
-    return f" {' '.join(dict.fromkeys(found))} "
-
-
 class Query:
     """A text to look for, analysed once and then scored against anyone's facts.
 
-    With `typing`, the last word may be unfinished.
+    With `typing`, the last word may be unfinished. With `strict`, for forgetting, only a fact's own words count and not
+    its topics: they do not show which part of it is meant.
     """
 
-    __slots__ = ("_needles", "_total_weight")
+    __slots__ = ("_forms", "_needles", "_split", "_synonyms", "_topics", "_weight", "_words")
 
-    def __init__(self, text: str, *, typing: bool = False) -> None:
+    def __init__(self, text: str, *, typing: bool = False, strict: bool = False) -> None:
         if len(text) > 2 * _END_CHARS:
             text = f"{text[:_END_CHARS]} {text[-_END_CHARS:]}"
-        words, runs = _split(text)
-        unfinished = words.pop() if typing and words and _split(text[-1])[0] else ""
-        needles = _ends(_word_needles(words, alone=not (runs or unfinished)), _END_WORDS)
-        needles += _ends(_run_needles(runs), _END_PIECES)
+        split = self._split = Split(text, is_query=True)
+        self._topics = [] if strict else _topics(split)
+        words, runs = split.words, split.runs
+        unfinished = words[-1] if typing and words and Split(text[-1]).words else ""
+        self._words = _word_needles(words[:-1] if unfinished else words, split, alone=not (runs or unfinished))
+        self._needles = _ends(list(self._words), _END_WORDS) + _ends(_run_needles(runs, strict=strict), _END_PIECES)
         if unfinished:
-            needles.append(Beginning(_stems([unfinished])[0], unfinished))
-        self._needles = [_with_synonyms(needle) for needle in needles]
-        self._total_weight = sum([needle.weight for needle in needles])
+            self._needles.append(Beginning(vocabulary().stems([unfinished])[0], unfinished))
+            self._words[self._needles[-1]] = unfinished
+        self._weight = sum([needle.weight for needle in self._needles])
+        synonyms = vocabulary().synonyms
+        self._synonyms = {
+            needle: [(other, _SYNONYM) for other in synonyms[root]]
+            for needle in self._needles
+            if (root := needle.text.strip()) in synonyms
+        }
+        self._forms: dict[Language, dict[Needle, list[tuple[str, float]]]] = {}
 
     def scores(self, terms: Sequence[str]) -> list[float]:
         """For each fact's terms, roughly the share of the query that it matches; 0 means no match.
@@ -79,71 +68,113 @@ class Query:
         As in BM25, a word counts for more the fewer of these facts hold it, and in a shorter fact.
         """
         count, everything = len(terms), "".join(terms)
+        topics = [topic for topic in self._topics if topic.head in everything]
+        weight = self._weight + _TOPIC_WEIGHT * len(topics)
+        stand_ins = self._stand_ins(everything) if ":" in everything else self._synonyms
         scores = [0.0] * count
-        for needle in self._needles:
-            if (needle.head in everything or needle.tail in everything) and (found := needle.find(terms, everything)):
-                worth = needle.weight / self._total_weight * _rarity(len(found), count)
+        for needle in self._needles + topics:
+            found = needle.find(terms, everything) if needle.head in everything or needle.tail in everything else {}
+            for other, closeness in stand_ins.get(needle, ()):
+                if other in everything:
+                    add_holders(found, other, terms, closeness)
+            if found:
+                worth = needle.weight / weight * _rarity(needle.count(found), count)
                 for at, closeness in found.items():
                     length = min(len(terms[at]) * count / len(everything), _LONGEST)
                     scores[at] += worth * closeness / (1 + _LENGTH_PENALTY * (length - 1))
         return scores
 
+    def _stand_ins(self, everything: str) -> dict[Needle, list[tuple[str, float]]]:
+        """What may match in a needle's stead: its synonyms, and its stems in the languages that these facts are in."""
+        found = dict(self._synonyms)
+        for language in vocabulary().languages:
+            if f" {language.code.upper()}:" in everything:
+                if language not in self._forms:
+                    self._forms[language] = self._forms_in(language)
+                for needle, forms in self._forms[language].items():
+                    found[needle] = found.get(needle, []) + forms
+        return found
 
-def _with_synonyms(needle: Needle) -> Needle:
-    synonyms = vocabulary().synonyms.get(needle.text.strip())
-    return WithSynonyms(needle, synonyms) if synonyms else needle
+    def _forms_in(self, language: Language) -> dict[Needle, list[tuple[str, float]]]:
+        spellings, alone = self._split.spellings, len(self._split.words) == 1
+        return {
+            needle: [(f" {form} ", _OTHER_FORM) for form in stems_in(language, list({word, spellings.get(word, word)}))]
+            for needle, word in self._words.items()
+            if alone or word not in language.faint
+        }
+
+
+class _Questions:
+    """The topics that each word, phrase and piece of an unspaced run asks for."""
+
+    def __init__(self) -> None:
+        self.by_first_stem: dict[str, list[tuple[str, str]]] = {}
+        self.unspaced: list[tuple[str, str]] = []
+        for topic, phrase in vocabulary().topics:
+            if phrase.isascii():
+                stems = vocabulary().stems(phrase.split())
+                self.by_first_stem.setdefault(stems[0], []).append((f" {' '.join(stems)} ", topic))
+            else:
+                self.unspaced.append((fold(phrase).translate(patterns().to_hiragana), topic))
+
+
+_questions = cache(_Questions)
+
+
+def _topics(split: Split) -> list[Needle]:
+    questions, stems = _questions(), vocabulary().stems(split.words)
+    candidates = [each for root in questions.by_first_stem.keys() & stems for each in questions.by_first_stem[root]]
+    text = f" {' '.join(stems)} "
+    if split.runs:
+        text += " ".join(split.runs).translate(patterns().to_hiragana)
+        candidates += questions.unspaced
+    return [Topic(topic, _TOPIC_WEIGHT) for topic in sorted({topic for phrase, topic in candidates if phrase in text})]
 
 
 def _ends(needles: list[Needle], each: int) -> list[Needle]:
     return needles[:each] + needles[each:][-each:]
 
 
-def _rarity(holders: int, count: int) -> float:
+def _rarity(holding: int, count: int) -> float:
     """BM25's inverse document frequency, scaled so that a word in a single fact has 1."""
-    return max(math.log((count + 1) / (holders + 0.5)) / math.log((count + 1) / 1.5), _LEAST_RARITY)
+    return max(math.log((count + 1) / (holding + 0.5)) / math.log((count + 1) / 1.5), _LEAST_RARITY)
 
 
-def _split(text: str) -> tuple[list[str], list[str]]:
-    """The folded words of a text, and its unspaced runs."""
-    text, scripts = fold(text), _scripts()
-    if not text.isascii():
-        text = unicodedata.normalize("NFC", scripts.accent.sub("", unicodedata.normalize("NFD", text)))
-    words, runs = [], []
-    for token in unpunctuated(text):
-        if token.isascii() or not (is_unspaced(token) or scripts.picture.match(token)):
-            words += [token] if token[0].isalnum() else []
-        else:
-            runs.append(token)
-    return words, runs
-
-
-def _stems(words: list[str]) -> list[str]:
-    base_forms = vocabulary().base_forms
-    return stem([base_forms.get(word, word) for word in words])
-
-
-def _word_needles(words: list[str], *, alone: bool) -> list[Needle]:
-    known = vocabulary()
-    words = [word for word in words if word not in known.empty]
-    telling = [word for word in words if word not in known.faint]
+def _word_needles(words: list[str], split: Split, *, alone: bool) -> dict[Needle, str]:
+    """Each with the word that it was made from."""
+    known, empty = vocabulary(), patterns().empty
+    words = [word for word in words if word not in empty]
+    faint = frozenset[str]().union(*[language.faint for language in split.languages]) or patterns().faint
+    telling = [word for word in words if word not in faint]
     if not telling and alone and len(words) == 1:
         telling = words
-    spellings = dict(zip(_stems(telling), telling, strict=True))
+    spellings = dict(zip(known.stems(telling), telling, strict=True))
     if len(spellings) > _MAX_TYPED_WORDS:  # So many words find their facts as they are, and near misses are noise.
-        return [Word(root) for root in spellings]
-    return [TypedWord(root, word) for root, word in spellings.items()]
+        return {Word(root): word for root, word in spellings.items()}
+    return {TypedWord(root, word): word for root, word in spellings.items()}
 
 
-def _run_needles(runs: list[str]) -> list[Needle]:
-    weights = dict(chain.from_iterable(map(_pieces, runs)))
-    if not weights and sum(map(len, runs)) <= 2:
+def _run_needles(runs: list[str], *, strict: bool) -> list[Needle]:
+    if not runs:
+        return []
+    known = patterns()
+    weights = dict(chain.from_iterable(_korean(run) if known.hangul.fullmatch(run) else _pieces(run) for run in runs))
+    length = sum(map(len, runs))
+    if (not weights and length <= 2) or (length == 1 and not strict):
         weights = dict.fromkeys(runs, 1.0)
-    return [Needle(piece.translate(_scripts().to_hiragana), weight) for piece, weight in weights.items()]
+    return [Needle(piece.translate(known.to_hiragana), weight) for piece, weight in weights.items()]
+
+
+def _korean(word: str) -> Iterator[tuple[str, float]]:
+    """One syllable is part of too many words, so a stem of one must be a whole stem of the fact's."""
+    root = vocabulary().korean_stem(word)
+    if vocabulary().faint.isdisjoint((word, root)):
+        yield from [(f" {root} ", 1.0)] if len(root) == 1 else ((root[at : at + 2], 1.0) for at in range(len(root) - 1))
 
 
 def _pieces(run: str) -> Iterator[tuple[str, float]]:
     """The pairs of characters in an unspaced run, and the characters that mean something alone, with weights."""
-    scripts, faint = _scripts(), vocabulary().faint
+    scripts, faint = patterns(), vocabulary().faint
     for at, character in enumerate(run):
         if character not in faint and scripts.meaningful_character.match(character):
             yield character, _SINGLE_CHARACTER_WEIGHT

@@ -10,7 +10,8 @@ from privmem.merge import forgetting, spans
 from privmem.merge.effects import Occasion
 from privmem.merge.merging import Merge
 from privmem.merge.spans import Span
-from privmem.recall.words import Query, terms
+from privmem.recall.terms import Split, terms
+from privmem.recall.words import Query
 from privmem.records.facts import DM, Fact, Place, covers
 from privmem.records.hiding import readable
 from privmem.records.record import new_id
@@ -117,8 +118,9 @@ async def forget(
         if topic is None:
             forgetting.forget(merge, facts)
         else:
-            query = Query(topic)
-            forgetting.forget_topic(merge, facts, lambda text: query.scores([terms(text)])[0] > 0)
+            query = Query(topic, strict=True)
+            spoken = {language for fact in facts for language in Split(fact.text).languages}
+            forgetting.forget_topic(merge, facts, lambda text: query.scores([terms(text, languages=spoken)])[0] > 0)
         _offer_only_restorable(core, merge)
 
     return await _Correction(core, actor, subject, "search" if dry_run else "forget", work).run()

@@ -9,7 +9,7 @@ from typing import Literal, get_args
 from msgspec import Struct, structs
 
 from privmem.errors import DamagedRecord, Refused
-from privmem.merge.indexing import complete, refresh_terms, terms_of
+from privmem.merge.indexing import complete, entries, has_terms, refresh_terms, terms_of
 from privmem.recall import prompt
 from privmem.recall.ranking import best_first, on_topic
 from privmem.recall.words import Query
@@ -26,10 +26,16 @@ Match = Literal["ranked", "typing", "topic"]
 MAX_PEOPLE = 1000
 
 RECORDS_A_TURN = 18
-"""A crowd is read in turns of this many, so that other calls get through, and only what can be given is held on to."""
+CHARS_A_TURN = 3_000_000
+"""A crowd is read in turns of this much, so that other calls get through, and only what can be given is held on to."""
 
 SMALL_INDEX_CHARS = 300_000
 """Up to this much is scored on the event loop. A thousand facts of ordinary length are well below it."""
+
+QUICK_TEXT_CHARS = 500
+"""Terms for this much text are made in less time than a thread takes to start on them."""
+
+_FEW_FACTS = 50  # However long they are, they are not worth measuring.
 
 
 class _Found(Opaque, Struct):
@@ -40,6 +46,8 @@ class _Found(Opaque, Struct):
     terms: list[str]
     vectors: Vectors | None = None
     display_name: str | None = None
+    unindexed: list[Fact] | None = None
+    """All the record's facts, if another version of privmem wrote its index."""
 
 
 async def search(
@@ -70,8 +78,9 @@ async def search(
         return []
     if not query.strip():
         return found.facts[::-1][:limit] if match == "typing" else []
+    await _reindex(core, [found])
     await _complete(found)
-    score = partial(Query(query, typing=match == "typing").scores, found.terms)
+    score = partial(Query(query, typing=match == "typing", strict=match == "topic").scores, found.terms)
     scores = score() if sum(map(len, found.terms)) <= SMALL_INDEX_CHARS else await asyncio.to_thread(score)
     similarities = embedder.similarities(await wanted, await _vectors(core, found)) if embedder and wanted else None
     order = (on_topic if match == "topic" else best_first)(scores, similarities)
@@ -96,27 +105,52 @@ async def context(
         if channel is not None:
             shared[subject_of(Channel(channel))] = "channel"
     lookups = [core.vault.keyring.lookup(subject) for subject in (*labels, *shared)]
-    ranked = bool(query and query.strip())
+    query = query.strip() if query else ""
+    with_vectors = bool(query) and core.embedder is not None
 
-    def work(turn: list[bytes], session: Session) -> list[_Found]:
-        return [found for lookup in turn if (found := _recall(core, session, actor, lookup, place, ranked=ranked))]
+    def work(turn: list[bytes], session: Session) -> tuple[list[_Found], int, int]:
+        """What was found, in how many of the records, and roughly how much text they hold."""
+        everyone, done, chars = [], 0, 0
+        while done < len(turn) and chars < CHARS_A_TURN:
+            found, size = _recall(core, session, actor, turn[done], place, with_vectors=with_vectors)
+            everyone += [found] if found else []
+            done, chars = done + 1, chars + size
+        return everyone, done, chars
 
     sections: list[prompt.Section] = []
-    is_crowd = len(lookups) > RECORDS_A_TURN
-    for start in range(0, len(lookups), RECORDS_A_TURN):
-        turn = lookups[start : start + RECORDS_A_TURN]
-        everyone = await core.vault.run(partial(work, turn), turn, synced=False)
-        read = [prompt.Section(_label(one, labels), one.facts, shared=shared.get(one.subject)) for one in everyone]
+    waiting, at_once, widest = lookups, RECORDS_A_TURN, 0
+    while waiting:
+        turn = waiting[:at_once]
+        everyone, done, chars = await core.vault.run(partial(work, turn), turn, synced=False)
+        # A turn loads all its records before it opens any, so after large ones it asks for fewer.
+        waiting, at_once = waiting[done:], done if chars >= CHARS_A_TURN else min(2 * at_once, RECORDS_A_TURN)
+        read = await _sections(core, everyone, labels, shared)
         budget = prompt.default_budget(read) if max_chars is None else max_chars
-        if query and ranked and (is_crowd or not prompt.all_fits(read, budget)):
+        widest = max(widest, budget)
+        is_crowd = done < len(lookups)
+        if query and (is_crowd or not prompt.all_fits(read, budget)):
             for section, relevance in zip(read, await _relevances(core, query, everyone), strict=True):
                 section.relevance = relevance
-        for section in read if is_crowd else ():
-            prompt.shortlist(section, budget)
+        if chars > SMALL_INDEX_CHARS:
+            await asyncio.to_thread(prompt.shortlist, read, budget)
+        elif is_crowd:
+            prompt.shortlist(read, budget)
         sections += read
-    if is_crowd or not lookups:
-        budget = prompt.default_budget(sections) if max_chars is None else max_chars
-    return prompt.block(sections, budget, core.vault.now().date())
+    return prompt.block(sections, widest, core.vault.now().date())
+
+
+async def _sections(
+    core: Core,
+    everyone: list[_Found],
+    labels: Mapping[str, str | None],
+    shared: Mapping[str, Literal["server", "channel"]],
+) -> list[prompt.Section]:
+    await _reindex(core, everyone)
+    for found in everyone:
+        await _complete(found)
+    return [
+        prompt.Section(_label(one, labels), one.facts, None, shared.get(one.subject), one.terms) for one in everyone
+    ]
 
 
 def _labels(users: Iterable[User] | Mapping[User, str], place: Place) -> dict[str, str | None]:
@@ -135,21 +169,24 @@ def _label(found: _Found, labels: Mapping[str, str | None]) -> str:
     return labels.get(found.subject) or found.display_name or found.subject.partition(":")[2]
 
 
-def _recall(core: Core, session: Session, actor: Actor, lookup: bytes, place: Place, *, ranked: bool) -> _Found | None:
+def _recall(
+    core: Core, session: Session, actor: Actor, lookup: bytes, place: Place, *, with_vectors: bool
+) -> tuple[_Found | None, int]:
+    """Also gives the length of the record's text, if it has many facts."""
     try:
         record = session.open(lookup)
-        if record is None or record.state.paused:
-            return None
+        if record is None:
+            return None, 0
+        size = sum([len(fact.text) for fact in record.facts]) if len(record.facts) > _FEW_FACTS else 0
         # Whoever asks, this is what the bot would get.
-        facts = core.usable(session, record, Actor(), place)
-        if not facts:
-            return None
-        found = _release(session, record, facts, with_terms=ranked, with_vectors=ranked and core.embedder is not None)
+        if record.state.paused or not (facts := core.usable(session, record, Actor(), place)):
+            return None, size
+        found = _release(session, record, facts, with_terms=True, with_vectors=with_vectors)
         found.facts = _as_last_said(record, facts, session.now)
         core.log_read(session, record, actor, "recall", place)
     except DamagedRecord:
-        return None  # One damaged record must not silence the bot for everyone else.
-    return found
+        return None, 0  # One damaged record must not silence the bot for everyone else.
+    return found, size
 
 
 def _as_last_said(record: SealedRecord, facts: list[Fact], now: datetime) -> list[Fact]:
@@ -164,25 +201,41 @@ def _as_last_said(record: SealedRecord, facts: list[Fact], now: datetime) -> lis
     return [structs.replace(f, said_at=last_said(f)) if f.id in repeated or f.said_at > latest else f for f in facts]
 
 
+async def _reindex(core: Core, everyone: list[_Found]) -> None:
+    """Make an index that another version wrote again, and keep it, so that only the first read needs the rules."""
+    stale = [found for found in everyone if found.unindexed]
+    if not stale:
+        return
+    made = await asyncio.to_thread(entries, [fact for found in stale for fact in found.unindexed or ()])
+
+    def keep(session: Session, record: SealedRecord | None) -> None:
+        if record and refresh_terms(record, made):
+            session.put(record)
+
+    for found in stale:
+        terms = {(fact.id, fact.text): made[fact][1] for fact in found.unindexed or ()}
+        found.terms, found.unindexed = [terms.get((fact.id, fact.text), "") for fact in found.facts], None
+        await core.on_record(found.subject, keep, synced=False)
+
+
 async def _complete(found: _Found) -> None:
     if "" in found.terms:
-        found.terms = await asyncio.to_thread(complete, found.terms, found.facts)
+        missing = sum([len(fact.text) for fact, known in zip(found.facts, found.terms, strict=True) if not known])
+        make = partial(complete, found.terms, found.facts)
+        found.terms = make() if missing <= QUICK_TEXT_CHARS else await asyncio.to_thread(make)
 
 
 def _release(
     session: Session, record: SealedRecord, facts: list[Fact], *, with_terms: bool, with_vectors: bool
 ) -> _Found:
-    if with_terms and refresh_terms(record):
-        session.put(record)
     terms = terms_of(record, facts) if with_terms else []
+    unindexed = record.facts if with_terms and not has_terms(record) else None
     vectors = session.vectors(record) if with_vectors else None
-    return _Found(record.state.subject, facts, terms, vectors, record.state.display_name)
+    return _Found(record.state.subject, facts, terms, vectors, record.state.display_name, unindexed)
 
 
 async def _relevances(core: Core, query: str, everyone: list[_Found]) -> list[Callable[[], list[int]]]:
     analysed, embedder = Query(query), core.embedder
-    for found in everyone:
-        await _complete(found)
     wanted = await embedder.embed_query(query) if embedder else b""
 
     def relevance(found: _Found, vectors: list[bytes]) -> list[int]:

@@ -9,6 +9,8 @@ LANGUAGES: Final = ("en", "zh", "ja")
 """Those that have rules and word lists."""
 MARKED_LANGUAGES: Final = (*LANGUAGES, "ko", "es", "pt", "de", "fr", "ru")
 """Those that have markers."""
+SEARCHED_LANGUAGES: Final = (*MARKED_LANGUAGES, "it", "nl", "sv", "pl", "tr", "id", "el", "ar", "hi")
+"""Those that have a `search.toml`."""
 
 
 def load(name: str, respell: Callable[[str], str] = str) -> dict[str, Any]:

@@ -6,7 +6,8 @@ HAN: Final = r"\u3005\u3400-\u9fff\U00020000-\U0003134f"
 HIRAGANA: Final = r"\u3041-\u3096"
 KATAKANA: Final = r"\u30a1-\u30fa\u30fc"
 KANA: Final = HIRAGANA + KATAKANA
-UNSPACED: Final = rf"{HAN}{KANA}\u0e00-\u0eff\uac00-\ud7a3"
+HANGUL: Final = r"\uac00-\ud7a3"
+UNSPACED: Final = rf"{HAN}{KANA}\u0e00-\u0eff{HANGUL}"
 """Scripts in which spaces do not set words apart. Korean has spaces, but joins particles to its words."""
 
 PICTURES: Final = r"\u2190-\u21ff\u2300-\u23ff\u25a0-\u27bf\u2b00-\u2bff\U0001f000-\U0001faff"

@@ -10,6 +10,7 @@ import Stemmer
 from privmem.text.scripts import ACCENTS, HAN, UNSPACED
 
 _QUOTES = {"‘": "'", "’": "'", "‛": "'", "ʼ": "'", "“": '"', "”": '"', "„": '"', "‟": '"'}
+_STROKED = str.maketrans("ıłøđ", "ilod")
 _INDIC = r"\u0900-\u0963\u0966-\u0dff"  # Its vowel signs are not letters to `re`.
 _MARKS_TO_SPACES = bytes(code if code > 127 or chr(code).isalnum() or chr(code) in "+#$" else 32 for code in range(256))
 
@@ -18,6 +19,7 @@ class _Patterns:
     def __init__(self) -> None:
         self.curly_quote = re.compile(f"[{''.join(_QUOTES)}]")
         self.han_run = re.compile(f"[{HAN}]+")
+        self.accent = re.compile(rf"(?!(?<=и)\u0306)[{ACCENTS}]")  # "й" is a letter of its own, and ends many words.
         self.unspaced = re.compile(f"[{UNSPACED}]")
         letters = rf"(?:[^\W_{UNSPACED}]++|[{_INDIC}{ACCENTS}]|(?<=[a-z\d])[.:/'@_-](?=[a-z\d]))++"
         self.token = re.compile(rf"{letters}(?:(?<=\b[a-z])(?:\+\+|#))?|[{UNSPACED}]+|[^\s,]")
@@ -36,6 +38,13 @@ def fold(text: str) -> str:
 
 def simplified(text: str) -> str:
     return _patterns().han_run.sub(lambda run: _simplifier()(run[0]), text)
+
+
+def unaccented(folded: str) -> str:
+    if folded.isascii():
+        return folded
+    bare = _patterns().accent.sub("", unicodedata.normalize("NFD", folded))
+    return unicodedata.normalize("NFC", bare).translate(_STROKED)
 
 
 def tokens(folded: str) -> list[str]:

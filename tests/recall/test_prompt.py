@@ -10,6 +10,7 @@ from hypothesis import strategies as st
 from privmem import UNDATED
 from privmem.recall import prompt
 from privmem.recall.prompt import Section, all_fits
+from privmem.recall.terms import BASIC, ORDINARY, VITAL
 from privmem.records.facts import KINDS, Fact
 
 SAID = datetime(2026, 1, 1, tzinfo=UTC)
@@ -76,9 +77,16 @@ def test_background_goes_by_relevance_and_then_newest_first():
     assert bullets(block([section], len(block([section], 2000)) - 1)) == ["bbb", "aaa", "eee", "ddd"]
 
 
-def test_names_and_preferences_come_before_the_most_relevant_background():
-    section = Section("Sam", [fact("name", "name"), fact("pref", "preference"), fact("best")], lambda: [2])
-    assert bullets(block([section], len(block([section], 2000)) - 1)) == ["name", "pref"]
+def test_the_answer_comes_after_names_and_before_all_else():
+    kinds = {"name": "name", "pref": "preference"}
+    wanted = ["name", "match1", "vital", "match2", "match3", "pref", "match4", "basic", "new", "old"]
+    texts = ["x" * 20, "vital", "basic", "old", "match4", "match3", "match2", "match1", "name", "pref", "new"]
+    facts = [fact(text, kinds.get(text, "background")) for text in texts]
+    section = Section("Sam", facts, lambda: [7, 6, 5, 4], importance=[ORDINARY, VITAL, BASIC, *ORDINARY * 8])
+    budget = len(block([section], 2000)) - 1
+    assert bullets(block([section], budget)) == wanted
+    prompt.shortlist([section], 80)
+    assert bullets(block([section], len(block([section], 2000)) - 1)) == wanted[:-1]
 
 
 def test_relevance_is_not_asked_for_when_everything_fits():

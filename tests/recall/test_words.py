@@ -5,6 +5,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from privmem.merge.indexing import terms_for
+from privmem.merge.judges import rules
 from privmem.recall.ranking import best_first
 from privmem.recall.words import Query, terms
 
@@ -90,6 +92,119 @@ def test_a_typo_still_finds_its_word(typo, word):
 @pytest.mark.parametrize("query", ["", " ?! ", "cook", "car", "1988", "what is it that I do?", "我的是什么", "犬です"])
 def test_nothing_is_found_through_empty_words_or_chance_likeness(query):
     assert found(query) == []
+
+
+JOINED = [
+    "I play D&D",
+    "I love R&B",
+    "I take vitamin D",
+    "I code in R",
+    "K-pop fan",
+    "I'd say it's fine",
+    "I use C/C++",
+]
+
+
+@pytest.mark.parametrize(
+    ("query", "fact"),
+    [
+        *[(query, "I play D&D") for query in ("D&D", "d & d", "DnD")],
+        *[(query, "I love R&B") for query in ("R&B", "rnb")],
+        *[(query, "K-pop fan") for query in ("kpop", "K-Pop", "pop")],
+        ("c++", "I use C/C++"),
+    ],
+)
+def test_letters_joined_by_a_sign_are_a_word(query, fact):
+    assert found(query, JOINED) == found(query, JOINED, strict=True) == [fact]
+
+
+def test_a_letter_counts_unless_it_ends_a_contraction():
+    assert set(found("D", JOINED)) == {"I take vitamin D", "I play D&D"}
+    assert found("vitamin D", ["I take vitamin D", "I take vitamin C"])[0] == "I take vitamin D"
+
+
+@pytest.mark.parametrize(
+    ("query", "fact", "other"),
+    [
+        ("тёмная тема", "Я люблю тёмную тему", "Я живу в Москве"),
+        ("какой у меня кот", "У меня два кота", "У меня есть собака"),
+        ("темный", "Я люблю тёмную тему", "Я живу в Москве"),
+        ("قهوة", "أحب القهوة", "أحب الشاي"),
+        ("أين في القاهرة", "أسكن بالقاهرة", "أعمل في البنك"),
+        ("γάτα", "Έχω δύο γάτες", "Έχω έναν σκύλο"),
+        ("मेरी किताब", "मुझे किताबें पसंद हैं", "मेरी बहन डॉक्टर है"),
+        ("KIRMIZI", "Kırmızı severim", "Mavi severim"),
+        ("istanbul", "İstanbul'da yaşıyorum", "Mavi severim"),
+        ("ev", "Evleri çok seviyorum", "Mavi severim"),
+        ("개가", "저는 개를 키워요", "저는 개발자예요"),
+        ("저는 어디에 살아요", "부산에서 살고 있어요", "저는 커피를 좋아해요"),
+        ("고양이가", "고양이를 키워요", "저는 개를 키워요"),
+        ("¿dónde está el gato?", "Tengo dos gatas", "El café está en la mesa"),
+        ("comer", "No como carne, pero comemos pescado", "Vivo en la playa"),
+        ("die Katze", "Ich habe zwei Katzen", "Ich mag die Berge"),
+        ("Wo ist mein Kind?", "Ich habe zwei Kinder", "Mein Auto ist rot"),
+        ("Buch", "Ich lese gern Bücher", "Ich mag die Berge"),
+        ("où est le cheval", "J'aime les chevaux", "Le thé est bon"),
+        ("qual é o meu gato", "Eu tenho uma gata", "O meu carro é azul"),
+        ("lodz", "Mieszkam w Łodz", "Lubię koty"),
+        ("membaca", "Saya suka baca buku", "Saya tinggal di Bali"),
+    ],
+)
+@pytest.mark.parametrize("strict", [False, True])
+def test_other_languages_have_their_forms_and_function_words(query, fact, other, strict):
+    assert found(query, [fact, other], strict=strict) == [fact]
+
+
+@pytest.mark.parametrize(
+    ("query", "fact"),
+    [
+        ("son", "My son skis"),
+        ("red hat", "Wears a hat"),
+        ("war", "I play God of War"),
+        ("MIT", "Ich studiere am MIT"),
+        ("la", "I live in LA"),
+    ],
+)
+def test_another_languages_function_word_is_still_a_word(query, fact):
+    assert found(query, [fact, "I like tea"]) == [fact]
+
+
+def answers(query, facts, **options):
+    held = [terms_for(rules.read(fact)) for fact in facts]
+    return [facts[at] for at in best_first(Query(query, **options).scores(held))]
+
+
+PROFILES = [
+    {
+        "where do I live": "I moved to Berlin",
+        "where am I from?": "I'm from Leeds",
+        "what do I do for a living": "I'm a nurse",
+        "which company": "I work at Google",
+        "how old am I": "I'm 30",
+        "who am I": "Call me Sam",
+        "any dietary needs?": "I'm allergic to nuts",
+        "do I have pets": "I have two cats",
+    },
+    {"我住在哪里": "我搬到了北京", "我的職業是什麼": "我是护士", "我多大了": "我今年30岁", "我的名字": "我叫小明"},
+    {"どこに住んでいますか": "大阪に引っ越しました", "私の仕事は": "看護師です", "年齢は": "30歳です"},
+]
+
+
+@pytest.mark.parametrize(("query", "profile"), [(query, profile) for profile in PROFILES for query in profile])
+def test_a_question_finds_the_fact_on_its_topic(query, profile):
+    assert answers(query, [*profile.values(), "I like tea"])[0] == profile[query]
+
+
+def test_the_members_own_home_comes_before_other_homes_and_other_uses_of_the_word():
+    facts = ["I moved to Berlin", "My sister moved to Paris", "I love live music"]
+    assert answers("where do I live", facts)[0] == "I moved to Berlin"
+    assert answers("where does my sister live", facts)[0] == "My sister moved to Paris"
+    assert answers("live music", facts)[0] == "I love live music"
+
+
+def test_a_topic_is_no_word_of_the_fact():
+    assert answers("home", ["I moved to Berlin"], strict=True) == []
+    assert answers("hom", ["I moved to Berlin"], typing=True) == answers("my old car", ["I'm 30"]) == []
 
 
 def test_a_word_that_the_person_has_used_is_not_taken_for_a_typo():
