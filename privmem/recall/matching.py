@@ -183,5 +183,6 @@ def _holders(text: str, terms: Sequence[str], closeness: float) -> dict[int, flo
 
 
 def add_holders(found: dict[int, float], text: str, terms: Sequence[str], closeness: float) -> None:
-    for at in _holders(text, terms, closeness):
-        found[at] = max(closeness, found.get(at, 0.0))
+    for at, held in enumerate(terms):
+        if text in held and closeness > found.get(at, 0.0):
+            found[at] = closeness

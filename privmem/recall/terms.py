@@ -62,19 +62,28 @@ class Split:
             text = known.contraction.sub("", text)
         if known.joint.search(text):
             text = known.joined.sub(lambda found: _spelt_out(found[0], is_query=is_query), text)
-        self.words: list[str] = []
+        self.words = unpunctuated(text)
         self.runs: list[str] = []
         self.spellings: dict[str, str] = {}
         """Each word that had accents, as it was typed."""
-        for token in unpunctuated(text):
+        if not (text.isascii() and "".join(self.words).isalnum()):
+            self._sort_out(self.words)
+        self.languages = vocabulary().languages_of(self.words, self.folded)
+
+    def _sort_out(self, tokens: list[str]) -> None:
+        self.words = []
+        for token in tokens:
             if token.isascii():
                 self.words += [token] if token[0].isalnum() else []
-            elif is_unspaced(token) or known.picture.match(token):
+            elif is_unspaced(token) or patterns().picture.match(token):
                 self.runs.append(token)
             elif (word := unaccented(token))[:1].isalnum():
                 self.words.append(word)
                 self.spellings[word] = token
-        self.languages = vocabulary().languages_of(self.words, self.folded)
+
+    def foreign_faint(self) -> Collection[str]:
+        """The function words of its language, unless that is English."""
+        return frozenset[str]().union(*[language.faint for language in self.languages]) if self.languages else ()
 
 
 def terms(
@@ -86,7 +95,7 @@ def terms(
     """
     split, known = Split(text), patterns()
     words = [word for word in split.words if word not in known.empty]
-    faint = frozenset[str]().union(*[language.faint for language in split.languages])
+    faint = split.foreign_faint()
     found = vocabulary().stems([word for word in words if word not in faint] if faint else words)
     for run in split.runs:
         found.append(run.translate(known.to_hiragana))

@@ -45,13 +45,15 @@ class Query:
         if len(text) > 2 * _END_CHARS:
             text = f"{text[:_END_CHARS]} {text[-_END_CHARS:]}"
         split = self._split = Split(text, is_query=True)
-        self._topics = [] if strict else _topics(split)
         words, runs = split.words, split.runs
+        stems = vocabulary().stems(words)
         unfinished = words[-1] if typing and words and Split(text[-1]).words else ""
-        self._words = _word_needles(words[:-1] if unfinished else words, split, alone=not (runs or unfinished))
+        self._words = _word_needles(split, stems[:-1] if unfinished else stems, alone=not (runs or unfinished))
+        # The more else a query says, the less likely it is that one word of it names what it asks for.
+        self._topics = [] if strict else _topics(stems, runs, _TOPIC_WEIGHT / max(len(self._words) - 1, 1))
         self._needles = _ends(list(self._words), _END_WORDS) + _ends(_run_needles(runs, strict=strict), _END_PIECES)
         if unfinished:
-            self._needles.append(Beginning(vocabulary().stems([unfinished])[0], unfinished))
+            self._needles.append(Beginning(stems[-1], unfinished))
             self._words[self._needles[-1]] = unfinished
         self._weight = sum([needle.weight for needle in self._needles])
         synonyms = vocabulary().synonyms
@@ -68,11 +70,13 @@ class Query:
         As in BM25, a word counts for more the fewer of these facts hold it, and in a shorter fact.
         """
         count, everything = len(terms), "".join(terms)
-        topics = [topic for topic in self._topics if topic.head in everything]
-        weight = self._weight + _TOPIC_WEIGHT * len(topics)
+        needles, weight = self._needles, self._weight
+        for topic in self._topics:
+            if topic.head in everything:
+                needles, weight = [*needles, topic], weight + topic.weight
         stand_ins = self._stand_ins(everything) if ":" in everything else self._synonyms
-        scores = [0.0] * count
-        for needle in self._needles + topics:
+        sums: dict[int, float] = {}
+        for needle in needles:
             found = needle.find(terms, everything) if needle.head in everything or needle.tail in everything else {}
             for other, closeness in stand_ins.get(needle, ()):
                 if other in everything:
@@ -80,8 +84,10 @@ class Query:
             if found:
                 worth = needle.weight / weight * _rarity(needle.count(found), count)
                 for at, closeness in found.items():
-                    length = min(len(terms[at]) * count / len(everything), _LONGEST)
-                    scores[at] += worth * closeness / (1 + _LENGTH_PENALTY * (length - 1))
+                    sums[at] = sums.get(at, 0.0) + worth * closeness
+        scores = [0.0] * count
+        for at, score in sums.items():
+            scores[at] = score / (1 + _LENGTH_PENALTY * (min(len(terms[at]) * count / len(everything), _LONGEST) - 1))
         return scores
 
     def _stand_ins(self, everything: str) -> dict[Needle, list[tuple[str, float]]]:
@@ -121,14 +127,16 @@ class _Questions:
 _questions = cache(_Questions)
 
 
-def _topics(split: Split) -> list[Needle]:
-    questions, stems = _questions(), vocabulary().stems(split.words)
-    candidates = [each for root in questions.by_first_stem.keys() & stems for each in questions.by_first_stem[root]]
+def _topics(stems: list[str], runs: list[str], weight: float) -> list[Needle]:
+    questions = _questions()
+    if not runs and questions.by_first_stem.keys().isdisjoint(stems):
+        return []
     text = f" {' '.join(stems)} "
-    if split.runs:
-        text += " ".join(split.runs).translate(patterns().to_hiragana)
-        candidates += questions.unspaced
-    return [Topic(topic, _TOPIC_WEIGHT) for topic in sorted({topic for phrase, topic in candidates if phrase in text})]
+    asked = [topic for root in stems for phrase, topic in questions.by_first_stem.get(root, ()) if phrase in text]
+    if runs:
+        text = " ".join(runs).translate(patterns().to_hiragana)
+        asked += [topic for phrase, topic in questions.unspaced if phrase in text]
+    return [Topic(topic, weight) for topic in dict.fromkeys(asked)]
 
 
 def _ends(needles: list[Needle], each: int) -> list[Needle]:
@@ -140,15 +148,14 @@ def _rarity(holding: int, count: int) -> float:
     return max(math.log((count + 1) / (holding + 0.5)) / math.log((count + 1) / 1.5), _LEAST_RARITY)
 
 
-def _word_needles(words: list[str], split: Split, *, alone: bool) -> dict[Needle, str]:
-    """Each with the word that it was made from."""
-    known, empty = vocabulary(), patterns().empty
-    words = [word for word in words if word not in empty]
-    faint = frozenset[str]().union(*[language.faint for language in split.languages]) or patterns().faint
-    telling = [word for word in words if word not in faint]
-    if not telling and alone and len(words) == 1:
-        telling = words
-    spellings = dict(zip(known.stems(telling), telling, strict=True))
+def _word_needles(split: Split, stems: list[str], *, alone: bool) -> dict[Needle, str]:
+    """For the words that these are the stems of. Each comes with its word."""
+    known = patterns()
+    faint = split.foreign_faint() or known.faint
+    words = [(root, word) for root, word in zip(stems, split.words, strict=False) if word not in known.empty]
+    spellings = {root: word for root, word in words if word not in faint}
+    if not spellings and alone and len(words) == 1:
+        spellings = dict(words)
     if len(spellings) > _MAX_TYPED_WORDS:  # So many words find their facts as they are, and near misses are noise.
         return {Word(root): word for root, word in spellings.items()}
     return {TypedWord(root, word): word for root, word in spellings.items()}

@@ -22,6 +22,7 @@ from privmem.vault.sealed import SealedRecord
 from privmem.vault.session import Session
 
 Match = Literal["ranked", "typing", "topic"]
+_MATCHES = get_args(Match)
 
 MAX_PEOPLE = 1000
 
@@ -34,8 +35,6 @@ SMALL_INDEX_CHARS = 300_000
 
 QUICK_TEXT_CHARS = 500
 """Terms for this much text are made in less time than a thread takes to start on them."""
-
-_FEW_FACTS = 50  # However long they are, they are not worth measuring.
 
 
 class _Found(Opaque, Struct):
@@ -55,7 +54,7 @@ async def search(
 ) -> list[Fact]:
     if not isinstance(query, str) or type(limit) is not int or limit < 0 or kind not in (None, *KINDS):
         raise Refused("error-bad-search")
-    if match not in get_args(Match):
+    if match not in _MATCHES:
         raise Refused("error-bad-search")
     embedder = core.embedder if match != "typing" and query.strip() else None
     wanted = embedder.embed_query(query) if embedder else None  # The model works while the record is read.
@@ -63,7 +62,8 @@ async def search(
     def work(session: Session, record: SealedRecord | None) -> _Found | None:
         if record is None or (record.state.paused and actor.role == "bot"):
             return None
-        facts = [fact for fact in core.usable(session, record, actor, place) if kind in (None, fact.kind)]
+        facts = core.usable(session, record, actor, place)
+        facts = [fact for fact in facts if fact.kind == kind] if kind else facts
         found = _release(session, record, facts, with_terms=True, with_vectors=embedder is not None)
         if match == "topic":
             retired = [
@@ -109,7 +109,7 @@ async def context(
     with_vectors = bool(query) and core.embedder is not None
 
     def work(turn: list[bytes], session: Session) -> tuple[list[_Found], int, int]:
-        """What was found, in how many of the records, and roughly how much text they hold."""
+        """What was found, in how many of the records, and how much text they hold."""
         everyone, done, chars = [], 0, 0
         while done < len(turn) and chars < CHARS_A_TURN:
             found, size = _recall(core, session, actor, turn[done], place, with_vectors=with_vectors)
@@ -118,7 +118,7 @@ async def context(
         return everyone, done, chars
 
     sections: list[prompt.Section] = []
-    waiting, at_once, widest = lookups, RECORDS_A_TURN, 0
+    waiting, at_once, widest, all_chars = lookups, RECORDS_A_TURN, 0, 0
     while waiting:
         turn = waiting[:at_once]
         everyone, done, chars = await core.vault.run(partial(work, turn), turn, synced=False)
@@ -126,7 +126,7 @@ async def context(
         waiting, at_once = waiting[done:], done if chars >= CHARS_A_TURN else min(2 * at_once, RECORDS_A_TURN)
         read = await _sections(core, everyone, labels, shared)
         budget = prompt.default_budget(read) if max_chars is None else max_chars
-        widest = max(widest, budget)
+        widest, all_chars = max(widest, budget), all_chars + chars
         is_crowd = done < len(lookups)
         if query and (is_crowd or not prompt.all_fits(read, budget)):
             for section, relevance in zip(read, await _relevances(core, query, everyone), strict=True):
@@ -136,7 +136,8 @@ async def context(
         elif is_crowd:
             prompt.shortlist(read, budget)
         sections += read
-    return prompt.block(sections, widest, core.vault.now().date())
+    block = partial(prompt.block, sections, widest, core.vault.now().date())
+    return block() if all_chars <= SMALL_INDEX_CHARS else await asyncio.to_thread(block)
 
 
 async def _sections(
@@ -172,12 +173,12 @@ def _label(found: _Found, labels: Mapping[str, str | None]) -> str:
 def _recall(
     core: Core, session: Session, actor: Actor, lookup: bytes, place: Place, *, with_vectors: bool
 ) -> tuple[_Found | None, int]:
-    """Also gives the length of the record's text, if it has many facts."""
+    """Also gives the length of the record's text."""
     try:
         record = session.open(lookup)
         if record is None:
             return None, 0
-        size = sum([len(fact.text) for fact in record.facts]) if len(record.facts) > _FEW_FACTS else 0
+        size = sum([len(fact.text) for fact in record.facts])
         # Whoever asks, this is what the bot would get.
         if record.state.paused or not (facts := core.usable(session, record, Actor(), place)):
             return None, size

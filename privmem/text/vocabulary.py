@@ -75,7 +75,7 @@ class Vocabulary:
 
     def languages_of(self, words: list[str], folded: str) -> list[Language]:
         """Those that a text is most likely in, if they are likelier than English. A short one may fit several."""
-        if folded.isascii() and self._telltales.isdisjoint(words):
+        if not words or (folded.isascii() and self._telltales.isdisjoint(words)):
             return []
         held, letters = set(words), set(folded)
         votes = Counter[Language]()
