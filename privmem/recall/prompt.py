@@ -1,9 +1,9 @@
 """The block of facts that a bot puts into its prompt, within a budget."""
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from datetime import date
 from functools import lru_cache
-from itertools import chain
+from itertools import filterfalse
 from typing import Final, Literal
 
 from msgspec import Struct
@@ -49,9 +49,8 @@ def dated(fact: Fact) -> str:
     return "" if fact.said_at == UNDATED else _day(fact.said_at.date())
 
 
-def default_budget(sections: Sequence[Section]) -> int:
-    """The longest statement that can be saved would otherwise never fit."""
-    longest = max([len(fact.text) for section in sections for fact in section.facts], default=0)
+def default_budget(longest: int) -> int:
+    """Given the longest fact's length. The longest statement that can be saved would otherwise never fit."""
     return DEFAULT_CHARS + longest if 2 * longest > DEFAULT_CHARS else DEFAULT_CHARS
 
 
@@ -64,7 +63,7 @@ def shortlist(sections: Sequence[Section], max_chars: int) -> None:
 def _shorten(section: Section, max_chars: int) -> None:
     ranked = section.relevance() if section.relevance else ()
     kept, room = [], max_chars
-    for at in _by_priority(section, ranked, long=_LONG_FACT_CHARS):
+    for at in _by_priority(section.facts, section.importance, ranked, _LONG_FACT_CHARS):
         if (length := len(section.facts[at].text) + _BULLET_CHARS) <= room:
             kept.append(at)
             room -= length
@@ -116,9 +115,12 @@ class _Draft:
             return 0
         if share < least <= 2 * share:
             share = least  # Better a little over one's share than left out.
-        relevance = self.section.relevance
-        ranked = relevance() if relevance and self.need > share else ()
-        self.waiting = _by_priority(self.section, ranked, long=max(share // 2, _LONG_FACT_CHARS))
+        section, long = self.section, max(share // 2, _LONG_FACT_CHARS)
+        if self.need > share:
+            ranked = section.relevance() if section.relevance else ()
+            self.waiting = _by_priority(section.facts, section.importance, ranked, long)
+        else:
+            self.waiting = _by_priority(section.facts, (), (), long)
         return self.take(share)
 
     def take(self, allowance: int) -> int:
@@ -127,17 +129,17 @@ class _Draft:
         left = allowance - len(heading)
         if left < self.shortest:
             return 0
-        facts, lines, passed = self.section.facts, "", []
-        for turn, at in enumerate(self.waiting):
-            if left < self.shortest:
-                passed += self.waiting[turn:]
-                break
+        facts, lengths, lines, passed = self.section.facts, self.lengths, "", []
+        waiting = iter(self.waiting)
+        for at in waiting:
             # Quoting is left until a fact may fit, since most never do.
-            if self.lengths[at] + _BULLET_CHARS > left or len(line := _line(facts[at])) > left:
+            if lengths[at] + _BULLET_CHARS > left or len(line := _line(facts[at])) > left:
                 passed.append(at)
             else:
                 lines += line
                 left -= len(line)
+                if left < self.shortest:
+                    passed += waiting
         self.waiting = passed
         if not lines:
             return 0
@@ -164,30 +166,36 @@ def _drafts(sections: Sequence[Section]) -> Iterator[_Draft]:
         yield _Draft(section, heading)
 
 
-def _by_priority(section: Section, ranked: Sequence[int], long: int) -> list[int]:
+def _by_priority(facts: Sequence[Fact], importance: Sequence[str], ranked: Sequence[int], long: int) -> list[int]:
     """The facts' indexes. Within each queue they go by relevance, and then newest first.
 
     A long fact waits until the rest have had their turn, unless it is the best match.
     """
-    facts, importance = section.facts, section.importance or ORDINARY * len(section.facts)
-    order: Iterable[int] = range(len(facts) - 1, -1, -1)
-    if ranked:
-        order = dict.fromkeys([*ranked, *order])
-    queues: list[list[int]] = [[], [], [], [], [], [], [], [], []]
+    importance = importance or ORDINARY * len(facts)
+    queues: tuple[list[int], ...] = [], [], [], [], [], [], [], [], []
     names, best, vital, answers, preferences, matches, basic, rest, late = queues
-    matched = len(ranked)
-    for rank, at in enumerate(order):
-        fact, mark = facts[at], importance[at][0]
-        if len(fact.text) > long and not (matched and rank == 0):
+    by_kind = {"name": names, "preference": preferences}
+    for rank, at in enumerate(ranked):
+        fact = facts[at]
+        if rank and len(fact.text) > long:
             late.append(at)
         elif fact.kind == "name":
             names.append(at)
-        elif rank < matched:
-            is_preference = fact.kind == "preference"
-            later = answers if rank < _ANSWERS else preferences if is_preference else matches
-            (best if rank == 0 else vital if mark == VITAL else later).append(at)
-        elif mark == VITAL:
+        elif rank and importance[at][0] == VITAL:
             vital.append(at)
         else:
-            (preferences if fact.kind == "preference" else basic if mark == BASIC else rest).append(at)
-    return list(chain.from_iterable(queues))
+            (by_kind.get(fact.kind, matches) if rank >= _ANSWERS else answers if rank else best).append(at)
+    newest_first = range(len(facts) - 1, -1, -1)
+    for at in filterfalse(set(ranked).__contains__, newest_first) if ranked else newest_first:
+        fact, mark = facts[at], importance[at][0]
+        if len(fact.text) > long:
+            late.append(at)
+        elif mark == VITAL:
+            vital.append(at)
+        elif fact.kind != "background":
+            by_kind[fact.kind].append(at)
+        elif mark == BASIC:
+            basic.append(at)
+        else:
+            rest.append(at)
+    return [*names, *best, *vital, *answers, *preferences, *matches, *basic, *rest, *late]

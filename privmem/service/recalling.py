@@ -47,6 +47,7 @@ class _Found(Opaque, Struct):
     display_name: str | None = None
     unindexed: list[Fact] | None = None
     """All the record's facts, if another version of privmem wrote its index."""
+    longest: int = 0
 
 
 async def search(
@@ -73,14 +74,15 @@ async def search(
         core.log_read(session, record, actor, "search", place)
         return found
 
-    found = await core.on_record(subject, work, synced=False)
+    reading = core.on_record(subject, work, synced=False)
+    analysed = Query(query, typing=match == "typing", strict=match == "topic")  # While the store works.
+    found = await reading
     if found is None or not found.facts:
         return []
     if not query.strip():
         return found.facts[::-1][:limit] if match == "typing" else []
-    await _reindex(core, [found])
-    await _complete(found)
-    score = partial(Query(query, typing=match == "typing", strict=match == "topic").scores, found.terms)
+    await _prepare(core, [found])
+    score = partial(analysed.scores, found.terms)
     scores = score() if sum(map(len, found.terms)) <= SMALL_INDEX_CHARS else await asyncio.to_thread(score)
     similarities = embedder.similarities(await wanted, await _vectors(core, found)) if embedder and wanted else None
     order = (on_topic if match == "topic" else best_first)(scores, similarities)
@@ -124,8 +126,10 @@ async def context(
         everyone, done, chars = await core.vault.run(partial(work, turn), turn, synced=False)
         # A turn loads all its records before it opens any, so after large ones it asks for fewer.
         waiting, at_once = waiting[done:], done if chars >= CHARS_A_TURN else min(2 * at_once, RECORDS_A_TURN)
-        read = await _sections(core, everyone, labels, shared)
-        budget = prompt.default_budget(read) if max_chars is None else max_chars
+        await _prepare(core, everyone)
+        read = [prompt.Section(_label(f, labels), f.facts, None, shared.get(f.subject), f.terms) for f in everyone]
+        longest = max([found.longest for found in everyone], default=0)
+        budget = prompt.default_budget(longest) if max_chars is None else max_chars
         widest, all_chars = max(widest, budget), all_chars + chars
         is_crowd = done < len(lookups)
         if query and (is_crowd or not prompt.all_fits(read, budget)):
@@ -138,20 +142,6 @@ async def context(
         sections += read
     block = partial(prompt.block, sections, widest, core.vault.now().date())
     return block() if all_chars <= SMALL_INDEX_CHARS else await asyncio.to_thread(block)
-
-
-async def _sections(
-    core: Core,
-    everyone: list[_Found],
-    labels: Mapping[str, str | None],
-    shared: Mapping[str, Literal["server", "channel"]],
-) -> list[prompt.Section]:
-    await _reindex(core, everyone)
-    for found in everyone:
-        await _complete(found)
-    return [
-        prompt.Section(_label(one, labels), one.facts, None, shared.get(one.subject), one.terms) for one in everyone
-    ]
 
 
 def _labels(users: Iterable[User] | Mapping[User, str], place: Place) -> dict[str, str | None]:
@@ -178,16 +168,18 @@ def _recall(
         record = session.open(lookup)
         if record is None:
             return None, 0
-        size = sum([len(fact.text) for fact in record.facts])
+        lengths = [len(fact.text) for fact in record.facts]
         # Whoever asks, this is what the bot would get.
         if record.state.paused or not (facts := core.usable(session, record, Actor(), place)):
-            return None, size
+            return None, sum(lengths)
         found = _release(session, record, facts, with_terms=True, with_vectors=with_vectors)
         found.facts = _as_last_said(record, facts, session.now)
+        is_whole = len(facts) == len(lengths) and not record.held.shadows
+        found.longest = max(lengths if is_whole else [len(fact.text) for fact in facts])
         core.log_read(session, record, actor, "recall", place)
     except DamagedRecord:
         return None, 0  # One damaged record must not silence the bot for everyone else.
-    return found, size
+    return found, sum(lengths)
 
 
 def _as_last_said(record: SealedRecord, facts: list[Fact], now: datetime) -> list[Fact]:
@@ -202,11 +194,17 @@ def _as_last_said(record: SealedRecord, facts: list[Fact], now: datetime) -> lis
     return [structs.replace(f, said_at=last_said(f)) if f.id in repeated or f.said_at > latest else f for f in facts]
 
 
-async def _reindex(core: Core, everyone: list[_Found]) -> None:
+async def _prepare(core: Core, everyone: list[_Found]) -> None:
+    """Give every fact its terms."""
+    if lacking := [found for found in everyone if "" in found.terms]:
+        if stale := [found for found in lacking if found.unindexed]:
+            await _reindex(core, stale)
+        for found in lacking:
+            await _complete(found)
+
+
+async def _reindex(core: Core, stale: list[_Found]) -> None:
     """Make an index that another version wrote again, and keep it, so that only the first read needs the rules."""
-    stale = [found for found in everyone if found.unindexed]
-    if not stale:
-        return
     made = await asyncio.to_thread(entries, [fact for found in stale for fact in found.unindexed or ()])
 
     def keep(session: Session, record: SealedRecord | None) -> None:
