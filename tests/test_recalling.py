@@ -130,6 +130,14 @@ async def test_forgetting_by_topic_goes_by_words_and_cuts_only_their_part(memory
     assert set(await held(memory)) == {"I moved to Berlin", "I like R&B"}
 
 
+async def test_a_part_too_short_to_tell_its_language_is_forgotten_too(memory):
+    fact = await save_one(memory, "Ich habe ein Buch")
+    await memory.edit(SAM, fact.id, text="Ich habe ein Buch. Buches Ende fehlt.")
+    (fact,) = await memory.search_own(SAM, "Bücher", match="topic")
+    await memory.forget(SAM, fact.id, topic="Bücher")
+    assert await held(memory) == []
+
+
 async def test_large_records_are_read_in_smaller_turns_to_the_same_effect(memory, monkeypatch):
     people = range(SAM, SAM + 6)
     for person in people:

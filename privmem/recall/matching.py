@@ -51,7 +51,7 @@ class Word(Needle):
 
     def find(self, terms: Sequence[str], everything: str) -> dict[int, float]:
         found = _holders(self.text, terms, 1.0) if self.text in everything else {}
-        if self.head != self.text:
+        if self.head != self.text and everything.count(self.head) > len(found):
             for term in _beginning_with(self.head, everything):
                 if term != self._root and self._is_related_to(term):
                     add_holders(found, f" {term} ", terms, _RELATIVE)

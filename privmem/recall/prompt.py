@@ -82,7 +82,7 @@ def block(sections: Sequence[Section], max_chars: int, today: date) -> str:
     for served, draft in enumerate(sorted(drafts, key=lambda draft: draft.need)):
         room -= draft.take_share(room // (len(drafts) - served), room)
     for draft in sorted(drafts, key=lambda draft: len(draft.text)):
-        room -= draft.take(room)
+        room -= draft.take(room) if room >= draft.shortest else 0
     body = "".join([draft.text for draft in drafts])
     return _OPENING.format(today) + body + _CLOSING if body else ""
 
@@ -127,8 +127,6 @@ class _Draft:
         """Take each waiting fact that fits whole; return the characters used."""
         heading = "" if self.text else self.heading
         left = allowance - len(heading)
-        if left < self.shortest:
-            return 0
         facts, lengths, lines, passed = self.section.facts, self.lengths, "", []
         waiting = iter(self.waiting)
         for at in waiting:

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Iterator, Sequence
-from functools import cache
+from functools import cache, lru_cache
 from itertools import chain
 from typing import Final
 
@@ -77,7 +77,12 @@ class Query:
         stand_ins = self._stand_ins(everything) if ":" in everything else self._synonyms
         sums: dict[int, float] = {}
         for needle in needles:
-            found = needle.find(terms, everything) if needle.head in everything or needle.tail in everything else {}
+            if needle.head in everything or needle.tail in everything:
+                found = needle.find(terms, everything)
+            elif needle in stand_ins:
+                found = {}
+            else:
+                continue
             for other, closeness in stand_ins.get(needle, ()):
                 if other in everything:
                     add_holders(found, other, terms, closeness)
@@ -143,6 +148,7 @@ def _ends(needles: list[Needle], each: int) -> list[Needle]:
     return needles[:each] + needles[each:][-each:]
 
 
+@lru_cache(1024)
 def _rarity(holding: int, count: int) -> float:
     """BM25's inverse document frequency, scaled so that a word in a single fact has 1."""
     return max(math.log((count + 1) / (holding + 0.5)) / math.log((count + 1) / 1.5), _LEAST_RARITY)
@@ -158,7 +164,8 @@ def _word_needles(split: Split, stems: list[str], *, alone: bool) -> dict[Needle
         spellings = dict(words)
     if len(spellings) > _MAX_TYPED_WORDS:  # So many words find their facts as they are, and near misses are noise.
         return {Word(root): word for root, word in spellings.items()}
-    return {TypedWord(root, word): word for root, word in spellings.items()}
+    spelt_right = _questions().by_first_stem
+    return {Word(root) if root in spelt_right else TypedWord(root, word): word for root, word in spellings.items()}
 
 
 def _run_needles(runs: list[str], *, strict: bool) -> list[Needle]:

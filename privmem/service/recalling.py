@@ -2,6 +2,7 @@
 
 import asyncio
 from collections.abc import Callable, Iterable, Mapping
+from contextlib import suppress
 from datetime import datetime
 from functools import partial
 from typing import Literal, get_args
@@ -23,6 +24,7 @@ from privmem.vault.session import Session
 
 Match = Literal["ranked", "typing", "topic"]
 _MATCHES = get_args(Match)
+_BOT = Actor()
 
 MAX_PEOPLE = 1000
 
@@ -170,7 +172,7 @@ def _recall(
             return None, 0
         lengths = [len(fact.text) for fact in record.facts]
         # Whoever asks, this is what the bot would get.
-        if record.state.paused or not (facts := core.usable(session, record, Actor(), place)):
+        if record.state.paused or not (facts := core.usable(session, record, _BOT, place)):
             return None, sum(lengths)
         found = _release(session, record, facts, with_terms=True, with_vectors=with_vectors)
         found.facts = _as_last_said(record, facts, session.now)
@@ -214,7 +216,8 @@ async def _reindex(core: Core, stale: list[_Found]) -> None:
     for found in stale:
         terms = {(fact.id, fact.text): made[fact][1] for fact in found.unindexed or ()}
         found.terms, found.unindexed = [terms.get((fact.id, fact.text), "") for fact in found.facts], None
-        await core.on_record(found.subject, keep, synced=False)
+        with suppress(DamagedRecord):  # Its facts were read, so the damage is in a part that a read can do without.
+            await core.on_record(found.subject, keep, synced=False)
 
 
 async def _complete(found: _Found) -> None:
