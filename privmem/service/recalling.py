@@ -2,6 +2,7 @@
 
 import asyncio
 from collections.abc import Callable, Iterable, Mapping
+from contextlib import suppress
 from datetime import datetime
 from functools import partial
 from typing import Literal, get_args
@@ -9,7 +10,7 @@ from typing import Literal, get_args
 from msgspec import Struct, structs
 
 from privmem.errors import DamagedRecord, Refused
-from privmem.merge.indexing import complete, refresh_terms, terms_of
+from privmem.merge.indexing import complete, entries, has_terms, refresh_terms, terms_of
 from privmem.recall import prompt
 from privmem.recall.ranking import best_first, on_topic
 from privmem.recall.words import Query
@@ -22,14 +23,20 @@ from privmem.vault.sealed import SealedRecord
 from privmem.vault.session import Session
 
 Match = Literal["ranked", "typing", "topic"]
+_MATCHES = get_args(Match)
+_BOT = Actor()
 
 MAX_PEOPLE = 1000
 
 RECORDS_A_TURN = 18
-"""A crowd is read in turns of this many, so that other calls get through, and only what can be given is held on to."""
+CHARS_A_TURN = 3_000_000
+"""A crowd is read in turns of this much, so that other calls get through, and only what can be given is held on to."""
 
 SMALL_INDEX_CHARS = 300_000
 """Up to this much is scored on the event loop. A thousand facts of ordinary length are well below it."""
+
+QUICK_TEXT_CHARS = 500
+"""Terms for this much text are made in less time than a thread takes to start on them."""
 
 
 class _Found(Opaque, Struct):
@@ -40,6 +47,9 @@ class _Found(Opaque, Struct):
     terms: list[str]
     vectors: Vectors | None = None
     display_name: str | None = None
+    unindexed: list[Fact] | None = None
+    """All the record's facts, if another version of privmem wrote its index."""
+    longest: int = 0
 
 
 async def search(
@@ -47,7 +57,7 @@ async def search(
 ) -> list[Fact]:
     if not isinstance(query, str) or type(limit) is not int or limit < 0 or kind not in (None, *KINDS):
         raise Refused("error-bad-search")
-    if match not in get_args(Match):
+    if match not in _MATCHES:
         raise Refused("error-bad-search")
     embedder = core.embedder if match != "typing" and query.strip() else None
     wanted = embedder.embed_query(query) if embedder else None  # The model works while the record is read.
@@ -55,7 +65,8 @@ async def search(
     def work(session: Session, record: SealedRecord | None) -> _Found | None:
         if record is None or (record.state.paused and actor.role == "bot"):
             return None
-        facts = [fact for fact in core.usable(session, record, actor, place) if kind in (None, fact.kind)]
+        facts = core.usable(session, record, actor, place)
+        facts = [fact for fact in facts if fact.kind == kind] if kind else facts
         found = _release(session, record, facts, with_terms=True, with_vectors=embedder is not None)
         if match == "topic":
             retired = [
@@ -65,13 +76,15 @@ async def search(
         core.log_read(session, record, actor, "search", place)
         return found
 
-    found = await core.on_record(subject, work, synced=False)
+    reading = core.on_record(subject, work, synced=False)
+    analysed = Query(query, typing=match == "typing", strict=match == "topic")  # While the store works.
+    found = await reading
     if found is None or not found.facts:
         return []
     if not query.strip():
         return found.facts[::-1][:limit] if match == "typing" else []
-    await _complete(found)
-    score = partial(Query(query, typing=match == "typing").scores, found.terms)
+    await _prepare(core, [found])
+    score = partial(analysed.scores, found.terms)
     scores = score() if sum(map(len, found.terms)) <= SMALL_INDEX_CHARS else await asyncio.to_thread(score)
     similarities = embedder.similarities(await wanted, await _vectors(core, found)) if embedder and wanted else None
     order = (on_topic if match == "topic" else best_first)(scores, similarities)
@@ -96,27 +109,41 @@ async def context(
         if channel is not None:
             shared[subject_of(Channel(channel))] = "channel"
     lookups = [core.vault.keyring.lookup(subject) for subject in (*labels, *shared)]
-    ranked = bool(query and query.strip())
+    query = query.strip() if query else ""
+    with_vectors = bool(query) and core.embedder is not None
 
-    def work(turn: list[bytes], session: Session) -> list[_Found]:
-        return [found for lookup in turn if (found := _recall(core, session, actor, lookup, place, ranked=ranked))]
+    def work(turn: list[bytes], session: Session) -> tuple[list[_Found], int, int]:
+        """What was found, in how many of the records, and how much text they hold."""
+        everyone, done, chars = [], 0, 0
+        while done < len(turn) and chars < CHARS_A_TURN:
+            found, size = _recall(core, session, actor, turn[done], place, with_vectors=with_vectors)
+            everyone += [found] if found else []
+            done, chars = done + 1, chars + size
+        return everyone, done, chars
 
     sections: list[prompt.Section] = []
-    is_crowd = len(lookups) > RECORDS_A_TURN
-    for start in range(0, len(lookups), RECORDS_A_TURN):
-        turn = lookups[start : start + RECORDS_A_TURN]
-        everyone = await core.vault.run(partial(work, turn), turn, synced=False)
-        read = [prompt.Section(_label(one, labels), one.facts, shared=shared.get(one.subject)) for one in everyone]
-        budget = prompt.default_budget(read) if max_chars is None else max_chars
-        if query and ranked and (is_crowd or not prompt.all_fits(read, budget)):
+    waiting, at_once, widest, all_chars = lookups, RECORDS_A_TURN, 0, 0
+    while waiting:
+        turn = waiting[:at_once]
+        everyone, done, chars = await core.vault.run(partial(work, turn), turn, synced=False)
+        # A turn loads all its records before it opens any, so after large ones it asks for fewer.
+        waiting, at_once = waiting[done:], done if chars >= CHARS_A_TURN else min(2 * at_once, RECORDS_A_TURN)
+        await _prepare(core, everyone)
+        read = [prompt.Section(_label(f, labels), f.facts, None, shared.get(f.subject), f.terms) for f in everyone]
+        longest = max([found.longest for found in everyone], default=0)
+        budget = prompt.default_budget(longest) if max_chars is None else max_chars
+        widest, all_chars = max(widest, budget), all_chars + chars
+        is_crowd = done < len(lookups)
+        if query and (is_crowd or not prompt.all_fits(read, budget)):
             for section, relevance in zip(read, await _relevances(core, query, everyone), strict=True):
                 section.relevance = relevance
-        for section in read if is_crowd else ():
-            prompt.shortlist(section, budget)
+        if chars > SMALL_INDEX_CHARS:
+            await asyncio.to_thread(prompt.shortlist, read, budget)
+        elif is_crowd:
+            prompt.shortlist(read, budget)
         sections += read
-    if is_crowd or not lookups:
-        budget = prompt.default_budget(sections) if max_chars is None else max_chars
-    return prompt.block(sections, budget, core.vault.now().date())
+    block = partial(prompt.block, sections, widest, core.vault.now().date())
+    return block() if all_chars <= SMALL_INDEX_CHARS else await asyncio.to_thread(block)
 
 
 def _labels(users: Iterable[User] | Mapping[User, str], place: Place) -> dict[str, str | None]:
@@ -135,21 +162,26 @@ def _label(found: _Found, labels: Mapping[str, str | None]) -> str:
     return labels.get(found.subject) or found.display_name or found.subject.partition(":")[2]
 
 
-def _recall(core: Core, session: Session, actor: Actor, lookup: bytes, place: Place, *, ranked: bool) -> _Found | None:
+def _recall(
+    core: Core, session: Session, actor: Actor, lookup: bytes, place: Place, *, with_vectors: bool
+) -> tuple[_Found | None, int]:
+    """Also gives the length of the record's text."""
     try:
         record = session.open(lookup)
-        if record is None or record.state.paused:
-            return None
+        if record is None:
+            return None, 0
+        lengths = [len(fact.text) for fact in record.facts]
         # Whoever asks, this is what the bot would get.
-        facts = core.usable(session, record, Actor(), place)
-        if not facts:
-            return None
-        found = _release(session, record, facts, with_terms=ranked, with_vectors=ranked and core.embedder is not None)
+        if record.state.paused or not (facts := core.usable(session, record, _BOT, place)):
+            return None, sum(lengths)
+        found = _release(session, record, facts, with_terms=True, with_vectors=with_vectors)
         found.facts = _as_last_said(record, facts, session.now)
+        is_whole = len(facts) == len(lengths) and not record.held.shadows
+        found.longest = max(lengths if is_whole else [len(fact.text) for fact in facts])
         core.log_read(session, record, actor, "recall", place)
     except DamagedRecord:
-        return None  # One damaged record must not silence the bot for everyone else.
-    return found
+        return None, 0  # One damaged record must not silence the bot for everyone else.
+    return found, sum(lengths)
 
 
 def _as_last_said(record: SealedRecord, facts: list[Fact], now: datetime) -> list[Fact]:
@@ -164,25 +196,48 @@ def _as_last_said(record: SealedRecord, facts: list[Fact], now: datetime) -> lis
     return [structs.replace(f, said_at=last_said(f)) if f.id in repeated or f.said_at > latest else f for f in facts]
 
 
+async def _prepare(core: Core, everyone: list[_Found]) -> None:
+    """Give every fact its terms."""
+    if lacking := [found for found in everyone if "" in found.terms]:
+        if stale := [found for found in lacking if found.unindexed]:
+            await _reindex(core, stale)
+        for found in lacking:
+            await _complete(found)
+
+
+async def _reindex(core: Core, stale: list[_Found]) -> None:
+    """Make an index that another version wrote again, and keep it, so that only the first read needs the rules."""
+    made = await asyncio.to_thread(entries, [fact for found in stale for fact in found.unindexed or ()])
+
+    def keep(session: Session, record: SealedRecord | None) -> None:
+        if record and refresh_terms(record, made):
+            session.put(record)
+
+    for found in stale:
+        terms = {(fact.id, fact.text): made[fact][1] for fact in found.unindexed or ()}
+        found.terms, found.unindexed = [terms.get((fact.id, fact.text), "") for fact in found.facts], None
+        with suppress(DamagedRecord):  # Its facts were read, so the damage is in a part that a read can do without.
+            await core.on_record(found.subject, keep, synced=False)
+
+
 async def _complete(found: _Found) -> None:
     if "" in found.terms:
-        found.terms = await asyncio.to_thread(complete, found.terms, found.facts)
+        missing = sum([len(fact.text) for fact, known in zip(found.facts, found.terms, strict=True) if not known])
+        make = partial(complete, found.terms, found.facts)
+        found.terms = make() if missing <= QUICK_TEXT_CHARS else await asyncio.to_thread(make)
 
 
 def _release(
     session: Session, record: SealedRecord, facts: list[Fact], *, with_terms: bool, with_vectors: bool
 ) -> _Found:
-    if with_terms and refresh_terms(record):
-        session.put(record)
     terms = terms_of(record, facts) if with_terms else []
+    unindexed = record.facts if with_terms and not has_terms(record) else None
     vectors = session.vectors(record) if with_vectors else None
-    return _Found(record.state.subject, facts, terms, vectors, record.state.display_name)
+    return _Found(record.state.subject, facts, terms, vectors, record.state.display_name, unindexed)
 
 
 async def _relevances(core: Core, query: str, everyone: list[_Found]) -> list[Callable[[], list[int]]]:
     analysed, embedder = Query(query), core.embedder
-    for found in everyone:
-        await _complete(found)
     wanted = await embedder.embed_query(query) if embedder else b""
 
     def relevance(found: _Found, vectors: list[bytes]) -> list[int]:
