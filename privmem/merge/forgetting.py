@@ -1,10 +1,12 @@
 """Destroying facts with every older wording that holds their words, and nothing more."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 
 from privmem.merge import spans
 from privmem.merge.judges import rules
 from privmem.merge.merging import Merge
+from privmem.recall.terms import Split, terms
+from privmem.recall.words import Query
 from privmem.records.facts import Fact
 from privmem.text.vocabulary import words_said
 
@@ -26,17 +28,23 @@ def forget(merge: Merge, facts: Sequence[Fact]) -> None:
     merge.destroy(list(doomed.values()))
 
 
-def forget_topic(merge: Merge, facts: Sequence[Fact], is_on_topic: Callable[[str], bool]) -> None:
+def forget_topic(merge: Merge, facts: Sequence[Fact], topic: str) -> None:
     """What a live fact says besides the topic is kept, unless it cannot be cut free."""
     live = {fact.id for fact in merge.record.facts}
-    rests = [(fact, besides(merge, fact, is_on_topic)) for fact in facts if fact.id in live]
+    rests = [(fact, besides(merge, fact, topic)) for fact in facts if fact.id in live]
     forget(merge, facts)
     for fact, texts in rests:
         for text in texts:
             merge.keep(fact, text)
 
 
-def besides(merge: Merge, fact: Fact, is_on_topic: Callable[[str], bool]) -> list[str]:
+def besides(merge: Merge, fact: Fact, topic: str) -> list[str]:
+    """The parts of a fact that are on other topics."""
+    query, languages = Query(topic, strict=True), Split(fact.text).languages
+
+    def is_on_topic(text: str) -> bool:
+        return query.scores([terms(text, languages=languages)])[0] > 0
+
     if not is_on_topic(fact.text):  # It matched by its meaning, and no word shows which part did.
         return []
     merge.readings.spend(fact.text)

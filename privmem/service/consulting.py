@@ -23,7 +23,7 @@ from privmem.records.hiding import readable
 from privmem.records.opaque import Opaque
 from privmem.records.state import State
 from privmem.service.core import Core
-from privmem.service.recalling import _complete, _Found, _release, _vectors
+from privmem.service.releasing import Found, complete_terms, release, vectors_of
 from privmem.service.revising import ALLOWANCE_CHARS, Revising
 from privmem.vault.sealed import SealedRecord
 from privmem.vault.session import Session
@@ -39,7 +39,7 @@ MOST_SPANS_COMPARED = 24
 class Candidates(Opaque, Struct):
     """What is read whole where a statement applies, so that no judge carries words from one place to another."""
 
-    held: _Found
+    held: Found
     task: Task | None
     for_model: list[Fact] | None
     """The most related first, or `None` if the model is not to be asked."""
@@ -82,7 +82,7 @@ def candidates(
         return None
     whole = {fact.id: fact.text for fact in record.facts}
     facts = [f for f in readable(record, DM if place == EVERYWHERE else place, session.now) if f.text == whole[f.id]]
-    held = _release(session, record, facts, with_terms=True, with_vectors=core.reader is not None)
+    held = release(session, record, facts, with_vectors=core.reader is not None)
     readings = [span.reading for span, _ in spans]
     return Candidates(held, task, most_related_first(record, facts, readings) if asks_model else None)
 
@@ -101,8 +101,7 @@ async def consult(save: Revising, text: str, spans: list[Span], found: Candidate
     if core.reader:
         unread = [span for span in spans if span.judged_by == "rules"]
         await reader.read(core.reader, unread, screens=core.policy.screen.sensitive != "allow")
-        if core.policy.screen.sensitive == "refuse" and any(span.sensitive for span in spans):
-            raise Refused("error-sensitive-refused")
+        _refuse_if_forbidden(core, sensitive=any(span.sensitive for span in spans))
         nearest = await _nearest(core, spans[:MOST_SPANS_COMPARED], found.held)
     if found.task and found.for_model is not None and (sent := [span for span in spans if not span.sensitive]):
         statement = text if len(sent) == len(spans) else "\n".join(span.text for span in sent)
@@ -117,14 +116,14 @@ async def consult(save: Revising, text: str, spans: list[Span], found: Candidate
         await reader.judge(core.reader, span, retired + [fact for fact in facts_near if fact.id not in span.by_llm])
 
 
-async def _nearest(core: Core, spans: list[Span], held: _Found) -> list[list[Fact]]:
+async def _nearest(core: Core, spans: list[Span], held: Found) -> list[list[Fact]]:
     """For each span, the facts that are closest to it in meaning and in words."""
     if len(held.facts) <= NEAREST:
         return [held.facts[::-1]] * len(spans)
     assert core.embedder
     queries = [core.embedder.embed_query(span.text) for span in spans]
-    await _complete(held)
-    vectors, nearest = await _vectors(core, held), []
+    await complete_terms(core, [held])
+    vectors, nearest = await vectors_of(core, held), []
     for span, query in zip(spans, queries, strict=True):
         similarities = core.embedder.similarities(await query, vectors)
         by_meaning = sorted(range(len(vectors)), key=similarities.__getitem__, reverse=True)
@@ -155,3 +154,17 @@ async def _ask_model(
 
     with suppress(Refused):  # They withdrew, paused, forgot or erased meanwhile. The commit finds out which.
         await core.merger.judge(statement, spans, shown, announce, task)
+
+
+async def is_sensitive(core: Core, text: str) -> bool:
+    """What the reader adds to the word lists, for text that is stored without being merged by it."""
+    if core.reader is None or core.policy.screen.sensitive == "allow":
+        return False
+    (reading,) = await core.reader.read([text])
+    _refuse_if_forbidden(core, sensitive=reading.sensitive)
+    return reading.sensitive
+
+
+def _refuse_if_forbidden(core: Core, *, sensitive: bool) -> None:
+    if sensitive and core.policy.screen.sensitive == "refuse":
+        raise Refused("error-sensitive-refused")

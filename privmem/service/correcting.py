@@ -1,4 +1,4 @@
-"""Changing what is held: edit, forget, settle, undo, restore and retire."""
+"""Changing what is held: edit, forget, settle, undo and restore."""
 
 from collections.abc import Callable, Sequence
 from datetime import datetime
@@ -10,14 +10,12 @@ from privmem.merge import forgetting, spans
 from privmem.merge.effects import Occasion
 from privmem.merge.merging import Merge
 from privmem.merge.spans import Span
-from privmem.recall.terms import Split, terms
-from privmem.recall.words import Query
-from privmem.records.facts import DM, Fact, Place, covers
-from privmem.records.hiding import readable
+from privmem.records.facts import DM, Fact, Place
 from privmem.records.record import new_id
 from privmem.records.reports import Action
 from privmem.records.results import Change
 from privmem.records.subjects import Actor
+from privmem.service import consulting
 from privmem.service.admission import admit, place_for, reach, safe_place
 from privmem.service.core import Core
 from privmem.service.revising import Revising, refuse_if_paused
@@ -26,7 +24,7 @@ from privmem.vault.sealed import SealedRecord
 from privmem.vault.session import Session
 
 
-class _Correction(Revising):
+class Correction(Revising):
     """`work` changes the record, and gives the place that the change applies to."""
 
     def __init__(
@@ -67,6 +65,7 @@ async def edit(
     if text is None and place is None:
         raise Refused("error-nothing-to-edit")
     text, now_sensitive = (None, False) if text is None else admit(text, core.policy)
+    now_sensitive = now_sensitive or (text is not None and await consulting.is_sensitive(core, text))
 
     def work(merge: Merge) -> Place:
         record = merge.record
@@ -89,7 +88,7 @@ async def edit(
         _offer_only_restorable(core, merge)
         return target
 
-    return await _Correction(core, actor, subject, "edit", work, adds=text is not None).run()
+    return await Correction(core, actor, subject, "edit", work, adds=text is not None).run()
 
 
 def _replace(merge: Merge, subject: str, old: Fact, new: Fact, span: Span, said_at: datetime) -> None:
@@ -118,12 +117,10 @@ async def forget(
         if topic is None:
             forgetting.forget(merge, facts)
         else:
-            query = Query(topic, strict=True)
-            spoken = {language for fact in facts for language in Split(fact.text).languages}
-            forgetting.forget_topic(merge, facts, lambda text: query.scores([terms(text, languages=spoken)])[0] > 0)
+            forgetting.forget_topic(merge, facts, topic)
         _offer_only_restorable(core, merge)
 
-    return await _Correction(core, actor, subject, "search" if dry_run else "forget", work).run()
+    return await Correction(core, actor, subject, "search" if dry_run else "forget", work).run()
 
 
 def _offer_only_restorable(core: Core, merge: Merge) -> None:
@@ -141,7 +138,7 @@ async def forget_place(core: Core, actor: Actor, subject: str, place: Place) -> 
             _offer_only_restorable(core, merge)
 
     try:
-        return await _Correction(core, actor, subject, "forget", work).run()
+        return await Correction(core, actor, subject, "forget", work).run()
     except Refused:
         return Change(id=new_id())  # They have no record, and so nothing in that place.
 
@@ -162,24 +159,7 @@ async def settle(core: Core, actor: Actor, subject: str, fact_id: str, *, still_
             merge.retire(fact, successors=doubts[fact.id][-1:])
         return fact.place
 
-    return await _Correction(core, actor, subject, "settle", work).run()
-
-
-async def retire(core: Core, actor: Actor, subject: str, fact_id: str, place: Place) -> Change:
-    """A chat model's way to forget: only what it can see in `place`, and the person can restore it."""
-
-    def work(merge: Merge) -> Place:
-        record = merge.record
-        (seen,) = _pick(readable(record, place, merge.now), [fact_id])
-        if seen not in record.facts:
-            raise Refused("error-partly-elsewhere")
-        # Otherwise a copy that it was hiding would be given in its stead.
-        for fact in record.unexpired(merge.now):
-            if fact.text.casefold() == seen.text.casefold() and (place == DM or covers(fact.place, place)):
-                merge.retire(fact, successors=[])
-        return place
-
-    return await _Correction(core, actor, subject, "retire", work, adds=True).run()
+    return await Correction(core, actor, subject, "settle", work).run()
 
 
 async def restore(core: Core, actor: Actor, subject: str, fact_id: str) -> Change:
@@ -195,14 +175,14 @@ async def restore(core: Core, actor: Actor, subject: str, fact_id: str) -> Chang
             record.destroy([fact.id])
         return fact.place
 
-    return await _Correction(core, actor, subject, "restore", work, adds=True).run()
+    return await Correction(core, actor, subject, "restore", work, adds=True).run()
 
 
 async def undo(core: Core, actor: Actor, subject: str, change_id: str | None) -> Change:
     def work(merge: Merge) -> None:
         merge.undo(change_id, core.schedule.restorable(merge.record, merge.now))
 
-    return await _Correction(core, actor, subject, "undo", work, missing="error-nothing-to-undo").run()
+    return await Correction(core, actor, subject, "undo", work, missing="error-nothing-to-undo").run()
 
 
 def _say_again(merge: Merge, subject: str, fact: Fact, span: Span, said_at: datetime) -> Fact:

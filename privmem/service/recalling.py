@@ -2,54 +2,37 @@
 
 import asyncio
 from collections.abc import Callable, Iterable, Mapping
-from contextlib import suppress
 from datetime import datetime
 from functools import partial
-from typing import Literal, get_args
+from typing import Literal, TypeVar, get_args
 
-from msgspec import Struct, structs
+from msgspec import structs
 
 from privmem.errors import DamagedRecord, Refused
-from privmem.merge.indexing import complete, entries, has_terms, refresh_terms, terms_of
 from privmem.recall import prompt
 from privmem.recall.ranking import best_first, on_topic
 from privmem.recall.words import Query
 from privmem.records.facts import CLOCK_SKEW, DM, KINDS, UNDATED, Fact, Kind, Place
-from privmem.records.opaque import Opaque
-from privmem.records.record import Vectors
 from privmem.records.subjects import Actor, Channel, Server, User, subject_of
 from privmem.service.core import Core
+from privmem.service.releasing import Found, complete_terms, release, vectors_of
 from privmem.vault.sealed import SealedRecord
 from privmem.vault.session import Session
 
+T = TypeVar("T")
 Match = Literal["ranked", "typing", "topic"]
 _MATCHES = get_args(Match)
 _BOT = Actor()
 
 MAX_PEOPLE = 1000
 
+FIRST_TURN_RECORDS = 5
 RECORDS_A_TURN = 18
 CHARS_A_TURN = 3_000_000
 """A crowd is read in turns of this much, so that other calls get through, and only what can be given is held on to."""
 
 SMALL_INDEX_CHARS = 300_000
 """Up to this much is scored on the event loop. A thousand facts of ordinary length are well below it."""
-
-QUICK_TEXT_CHARS = 500
-"""Terms for this much text are made in less time than a thread takes to start on them."""
-
-
-class _Found(Opaque, Struct):
-    """One record's facts, released for ranking outside the transaction."""
-
-    subject: str
-    facts: list[Fact]
-    terms: list[str]
-    vectors: Vectors | None = None
-    display_name: str | None = None
-    unindexed: list[Fact] | None = None
-    """All the record's facts, if another version of privmem wrote its index."""
-    longest: int = 0
 
 
 async def search(
@@ -59,15 +42,15 @@ async def search(
         raise Refused("error-bad-search")
     if match not in _MATCHES:
         raise Refused("error-bad-search")
-    embedder = core.embedder if match != "typing" and query.strip() else None
+    embedder = core.search_embedder if match != "typing" and query.strip() else None
     wanted = embedder.embed_query(query) if embedder else None  # The model works while the record is read.
 
-    def work(session: Session, record: SealedRecord | None) -> _Found | None:
+    def work(session: Session, record: SealedRecord | None) -> Found | None:
         if record is None or (record.state.paused and actor.role == "bot"):
             return None
         facts = core.usable(session, record, actor, place)
         facts = [fact for fact in facts if fact.kind == kind] if kind else facts
-        found = _release(session, record, facts, with_terms=True, with_vectors=embedder is not None)
+        found = release(session, record, facts, with_vectors=embedder is not None)
         if match == "topic":
             retired = [
                 old.fact for old in core.schedule.restorable(record, session.now) if kind in (None, old.fact.kind)
@@ -83,10 +66,10 @@ async def search(
         return []
     if not query.strip():
         return found.facts[::-1][:limit] if match == "typing" else []
-    await _prepare(core, [found])
+    await complete_terms(core, [found])
     score = partial(analysed.scores, found.terms)
-    scores = score() if sum(map(len, found.terms)) <= SMALL_INDEX_CHARS else await asyncio.to_thread(score)
-    similarities = embedder.similarities(await wanted, await _vectors(core, found)) if embedder and wanted else None
+    scores = await _worked_out(score, is_large=sum(map(len, found.terms)) > SMALL_INDEX_CHARS)
+    similarities = embedder.similarities(await wanted, await vectors_of(core, found)) if embedder and wanted else None
     order = (on_topic if match == "topic" else best_first)(scores, similarities)
     return [found.facts[at] for at in order[:limit]]
 
@@ -110,9 +93,9 @@ async def context(
             shared[subject_of(Channel(channel))] = "channel"
     lookups = [core.vault.keyring.lookup(subject) for subject in (*labels, *shared)]
     query = query.strip() if query else ""
-    with_vectors = bool(query) and core.embedder is not None
+    with_vectors = bool(query) and core.search_embedder is not None
 
-    def work(turn: list[bytes], session: Session) -> tuple[list[_Found], int, int]:
+    def work(turn: list[bytes], session: Session) -> tuple[list[Found], int, int]:
         """What was found, in how many of the records, and how much text they hold."""
         everyone, done, chars = [], 0, 0
         while done < len(turn) and chars < CHARS_A_TURN:
@@ -122,28 +105,34 @@ async def context(
         return everyone, done, chars
 
     sections: list[prompt.Section] = []
-    waiting, at_once, widest, all_chars = lookups, RECORDS_A_TURN, 0, 0
+    everyone: list[Found] = []
+    waiting, at_once, widest, all_chars = lookups, FIRST_TURN_RECORDS, 0, 0
     while waiting:
         turn = waiting[:at_once]
-        everyone, done, chars = await core.vault.run(partial(work, turn), turn, synced=False)
-        # A turn loads all its records before it opens any, so after large ones it asks for fewer.
-        waiting, at_once = waiting[done:], done if chars >= CHARS_A_TURN else min(2 * at_once, RECORDS_A_TURN)
-        await _prepare(core, everyone)
+        found_now, done, chars = await core.vault.run(partial(work, turn), turn, synced=False)
+        # A turn loads all its records before it opens any, so it asks for many only after small ones.
+        waiting, at_once = waiting[done:], done if chars >= CHARS_A_TURN else min(3 * at_once, RECORDS_A_TURN)
+        everyone, all_chars = everyone + found_now, all_chars + chars
+        is_large = all_chars > SMALL_INDEX_CHARS
+        is_crowd = is_large or len(lookups) > RECORDS_A_TURN
+        if waiting and not is_crowd:
+            continue
+        await complete_terms(core, everyone)
         read = [prompt.Section(_label(f, labels), f.facts, None, shared.get(f.subject), f.terms) for f in everyone]
         longest = max([found.longest for found in everyone], default=0)
         budget = prompt.default_budget(longest) if max_chars is None else max_chars
-        widest, all_chars = max(widest, budget), all_chars + chars
-        is_crowd = done < len(lookups)
         if query and (is_crowd or not prompt.all_fits(read, budget)):
             for section, relevance in zip(read, await _relevances(core, query, everyone), strict=True):
                 section.relevance = relevance
-        if chars > SMALL_INDEX_CHARS:
-            await asyncio.to_thread(prompt.shortlist, read, budget)
-        elif is_crowd:
-            prompt.shortlist(read, budget)
-        sections += read
+        if is_crowd:
+            await _worked_out(partial(prompt.shortlist, read, budget), is_large=is_large)
+        sections, everyone, widest = sections + read, [], max(widest, budget)
     block = partial(prompt.block, sections, widest, core.vault.now().date())
-    return block() if all_chars <= SMALL_INDEX_CHARS else await asyncio.to_thread(block)
+    return await _worked_out(block, is_large=all_chars > SMALL_INDEX_CHARS)
+
+
+async def _worked_out(work: Callable[[], T], *, is_large: bool) -> T:
+    return await asyncio.to_thread(work) if is_large else work()
 
 
 def _labels(users: Iterable[User] | Mapping[User, str], place: Place) -> dict[str, str | None]:
@@ -158,13 +147,13 @@ def _labels(users: Iterable[User] | Mapping[User, str], place: Place) -> dict[st
     return labels
 
 
-def _label(found: _Found, labels: Mapping[str, str | None]) -> str:
+def _label(found: Found, labels: Mapping[str, str | None]) -> str:
     return labels.get(found.subject) or found.display_name or found.subject.partition(":")[2]
 
 
 def _recall(
     core: Core, session: Session, actor: Actor, lookup: bytes, place: Place, *, with_vectors: bool
-) -> tuple[_Found | None, int]:
+) -> tuple[Found | None, int]:
     """Also gives the length of the record's text."""
     try:
         record = session.open(lookup)
@@ -174,7 +163,7 @@ def _recall(
         # Whoever asks, this is what the bot would get.
         if record.state.paused or not (facts := core.usable(session, record, _BOT, place)):
             return None, sum(lengths)
-        found = _release(session, record, facts, with_terms=True, with_vectors=with_vectors)
+        found = release(session, record, facts, with_vectors=with_vectors)
         found.facts = _as_last_said(record, facts, session.now)
         is_whole = len(facts) == len(lengths) and not record.held.shadows
         found.longest = max(lengths if is_whole else [len(fact.text) for fact in facts])
@@ -196,73 +185,11 @@ def _as_last_said(record: SealedRecord, facts: list[Fact], now: datetime) -> lis
     return [structs.replace(f, said_at=last_said(f)) if f.id in repeated or f.said_at > latest else f for f in facts]
 
 
-async def _prepare(core: Core, everyone: list[_Found]) -> None:
-    """Give every fact its terms."""
-    if lacking := [found for found in everyone if "" in found.terms]:
-        if stale := [found for found in lacking if found.unindexed]:
-            await _reindex(core, stale)
-        for found in lacking:
-            await _complete(found)
-
-
-async def _reindex(core: Core, stale: list[_Found]) -> None:
-    """Make an index that another version wrote again, and keep it, so that only the first read needs the rules."""
-    made = await asyncio.to_thread(entries, [fact for found in stale for fact in found.unindexed or ()])
-
-    def keep(session: Session, record: SealedRecord | None) -> None:
-        if record and refresh_terms(record, made):
-            session.put(record)
-
-    for found in stale:
-        terms = {(fact.id, fact.text): made[fact][1] for fact in found.unindexed or ()}
-        found.terms, found.unindexed = [terms.get((fact.id, fact.text), "") for fact in found.facts], None
-        with suppress(DamagedRecord):  # Its facts were read, so the damage is in a part that a read can do without.
-            await core.on_record(found.subject, keep, synced=False)
-
-
-async def _complete(found: _Found) -> None:
-    if "" in found.terms:
-        missing = sum([len(fact.text) for fact, known in zip(found.facts, found.terms, strict=True) if not known])
-        make = partial(complete, found.terms, found.facts)
-        found.terms = make() if missing <= QUICK_TEXT_CHARS else await asyncio.to_thread(make)
-
-
-def _release(
-    session: Session, record: SealedRecord, facts: list[Fact], *, with_terms: bool, with_vectors: bool
-) -> _Found:
-    terms = terms_of(record, facts) if with_terms else []
-    unindexed = record.facts if with_terms and not has_terms(record) else None
-    vectors = session.vectors(record) if with_vectors else None
-    return _Found(record.state.subject, facts, terms, vectors, record.state.display_name, unindexed)
-
-
-async def _relevances(core: Core, query: str, everyone: list[_Found]) -> list[Callable[[], list[int]]]:
-    analysed, embedder = Query(query), core.embedder
+async def _relevances(core: Core, query: str, everyone: list[Found]) -> list[Callable[[], list[int]]]:
+    analysed, embedder = Query(query), core.search_embedder
     wanted = await embedder.embed_query(query) if embedder else b""
 
-    def relevance(found: _Found, vectors: list[bytes]) -> list[int]:
+    def relevance(found: Found, vectors: list[bytes]) -> list[int]:
         return best_first(analysed.scores(found.terms), embedder.similarities(wanted, vectors) if embedder else None)
 
-    return [partial(relevance, found, await _vectors(core, found) if embedder else []) for found in everyone]
-
-
-async def _vectors(core: Core, found: _Found) -> list[bytes]:
-    """A vector for each fact. Missing ones, and another model's, are made now and sealed for next time."""
-    assert core.embedder
-    name = core.embedder.name
-    held = found.vectors.by_fact if found.vectors and found.vectors.model == name else {}
-    missing = [fact for fact in found.facts if fact.id not in held]
-    if missing:
-        embedded = await core.embedder.embed_facts([fact.text for fact in missing])
-        made = {(fact.id, fact.text): vector for fact, vector in zip(missing, embedded, strict=True)}
-
-        def keep(session: Session, record: SealedRecord | None) -> None:
-            if record:
-                stored = session.vectors(record)
-                vectors = stored if stored and stored.model == name else Vectors(name)
-                vectors.by_fact |= {f.id: made[f.id, f.text] for f in record.facts if (f.id, f.text) in made}
-                session.put_vectors(record, vectors)
-
-        await core.on_record(found.subject, keep, synced=False)
-        held = held | {fact_id: vector for (fact_id, _), vector in made.items()}
-    return [held[fact.id] for fact in found.facts]
+    return [partial(relevance, found, await vectors_of(core, found) if embedder else []) for found in everyone]

@@ -1,19 +1,17 @@
 """A chat model's way to forget: only what it can see where it speaks, and the person can restore it."""
 
-from collections.abc import Callable
-
 from privmem.errors import Refused
 from privmem.merge import forgetting
 from privmem.merge.indexing import complete, terms_of
 from privmem.merge.merging import MOST_RETIRED, Merge
 from privmem.recall.ranking import on_topic
-from privmem.recall.words import Query, terms
+from privmem.recall.words import Query
 from privmem.records.facts import DM, Fact, Place, covers
 from privmem.records.hiding import readable
 from privmem.records.results import Change
 from privmem.records.subjects import Actor
 from privmem.service.core import Core
-from privmem.service.correcting import _Correction
+from privmem.service.correcting import Correction
 
 
 async def retire(core: Core, actor: Actor, subject: str, what: str, place: Place) -> Change:
@@ -31,7 +29,7 @@ async def retire(core: Core, actor: Actor, subject: str, what: str, place: Place
         if any(fact not in record.facts for fact in meant):
             raise Refused("error-partly-elsewhere")
         for fact in meant:
-            rests = [] if whole or not what.strip() else forgetting.besides(merge, fact, _is_about(what))
+            rests = [] if whole or not what.strip() else forgetting.besides(merge, fact, what)
             # Otherwise a copy that it was hiding would be given in its stead.
             for copy in record.unexpired(merge.now):
                 if copy.text.casefold() == fact.text.casefold() and (place == DM or covers(copy.place, place)):
@@ -39,7 +37,7 @@ async def retire(core: Core, actor: Actor, subject: str, what: str, place: Place
                     successors += [merge.keep(copy, rest).id for rest in rests]
         return place
 
-    return await _Correction(core, actor, subject, "retire", work, adds=True).run()
+    return await Correction(core, actor, subject, "retire", work, adds=True).run()
 
 
 def _latest(merge: Merge, seen: list[Fact]) -> list[Fact]:
@@ -51,7 +49,7 @@ def _latest(merge: Merge, seen: list[Fact]) -> list[Fact]:
 
 
 def _matching(merge: Merge, seen: list[Fact], what: str) -> list[Fact]:
-    scores = Query(what).scores(complete(terms_of(merge.record, seen), seen))
+    scores = Query(what, strict=True).scores(complete(terms_of(merge.record, seen), seen))
     return _few([seen[at] for at in on_topic(scores)])
 
 
@@ -59,8 +57,3 @@ def _few(facts: list[Fact]) -> list[Fact]:
     if len(facts) > MOST_RETIRED:
         raise Refused("tool-too-many", count=len(facts))
     return facts
-
-
-def _is_about(what: str) -> Callable[[str], bool]:
-    query = Query(what)
-    return lambda text: query.scores([terms(text)])[0] > 0
