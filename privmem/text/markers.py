@@ -18,12 +18,18 @@ DAY: Final = timedelta(days=1)
 WEEK: Final = timedelta(days=7)
 
 
+def without_captures(source: str) -> str:
+    """Make plain brackets capture nothing. Inside a possessive repeat, a capture can make `re` raise SystemError."""
+    return re.sub(r"(?<!\\)\((?!\?)", "(?:", source)
+
+
 class Markers:
     def __init__(self) -> None:
         files = [load(f"{language}/markers") for language in MARKED_LANGUAGES]
 
         def any_of(*keys: str) -> str:
-            return f"{_EDGE}(?:{'|'.join(file[key] for key in keys for file in files if key in file)}){_EDGE}"
+            choices = "|".join(file[key] for key in keys for file in files if key in file)
+            return f"{_EDGE}(?:{without_captures(choices)}){_EDGE}"
 
         def compiled(source: str) -> re.Pattern[str]:
             return re.compile(source, re.IGNORECASE | re.VERBOSE)
