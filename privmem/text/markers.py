@@ -41,7 +41,9 @@ class Markers:
         self.conjunction = compiled(conjunction)
         self.plain_joint = compiled(rf"[\s,，、;；|｜/／•·~]*+(?:(?:{conjunction}|&)\s*+)?")
         self.list_gap = rf"(?:[\s,，、&]|{any_of('conjunction', 'contrast')})"
-        self.joins = compiled(rf"[,，、;；&]|[.!?。！？]\W*\w|{any_of('conjunction', 'contrast')}")
+        self.joins = compiled(rf",|{any_of('conjunction', 'contrast')}")
+        self.profile = compiled(any_of("profile"))
+        self.question = compiled(rf"(?:[?？]|{any_of('question')}[.!。！]?)$")
         self.abbreviation = compiled(rf"{any_of('abbreviation')}$")
         self.period = compiled(rf"(?P<day>{any_of('day')})|{any_of('week')}")
         self.passing, self.lasting = compiled(any_of("passing")), compiled(any_of("lasting"))

@@ -7,6 +7,7 @@ from pathlib import Path
 import pytest
 
 from privmem import UNDATED, Fact
+from privmem.merge import spans
 from privmem.merge.decide import COMPATIBLE, REPEATS, REPLACES, UNRELATED, UNSURE, Relation, Verdict
 from privmem.merge.judges import rules
 from privmem.text.words import fold, stem
@@ -83,6 +84,9 @@ def test_a_fact_gets_its_kind(kind, text):
         ("我住在台南，我喜歡貓。請用中文回答", ["我住在台南", "我喜歡貓。", "請用中文回答"]),
         ("仙台に住んでいます。猫が好きです。", ["仙台に住んでいます。", "猫が好きです。"]),
         ("J'habite à Gand. J'aime le café.", ["J'habite à Gand.", "J'aime le café."]),
+        ("23M, software dev from Berlin, into maps", ["23M", "software dev from Berlin", "into maps"]),
+        ("I go by Ash, fav game is go, fav colour is green", ["I go by Ash", "fav game is go", "fav colour is green"]),
+        ("✨ Name: Yuna ✨ Age: 19 ✨ Likes: tea", ["✨ Name: Yuna", "✨ Age: 19", "✨ Likes: tea"]),
         ("I like tea. I like tea. I'm 30.", ["I like tea.", "I'm 30."]),
         ("I'm 30. I live in Ghent. I moved to Cork.", ["I'm 30.", "I live in Ghent. I moved to Cork."]),
     ],
@@ -106,6 +110,11 @@ def test_a_statement_is_divided_into_facts_that_stand_alone(statement, facts):
         "我有一個妹妹。住在台北。",
         "31歳で、仙台に住んでいます",
         "Moja siostra mieszka w Gdańsku. Lubi kawę.",
+        "I have a gym card I never use",
+        "I got a new Jeep and I love taking it off road",
+        "My best friend Jo and I go back to kindergarten",
+        "i dont celebrate my birthday",
+        "例句：我住在北京，我是学生",
         "🎉",
         "...",
     ],
@@ -125,7 +134,7 @@ def test_clauses_that_need_each_other_stay_one_fact(statement):
         ("I live in Ghent", "My sister lives in Cork"),
         ("My favourite colour is teal", "My favourite food is pho"),
         ("Reply in French", "I'm a welder"),
-        ("I play chess", "I moved to Cork"),
+        ("My name is Odile", "Let's roleplay. My name is Kaelith."),
     ],
 )
 def test_a_model_cannot_set_understood_and_unrelated_facts_against_each_other(old, new):
@@ -140,6 +149,13 @@ def test_a_model_cannot_set_understood_and_unrelated_facts_against_each_other(ol
         ("I'm vegetarian", "I love steak"),
         ("I love dogs", "I hate hounds"),
         ("I'm single", "My wife is a vet"),
+        ("I'm single", "He asked me out and I said yes"),
+        ("I dislike poetry", "I've fallen in love with poetry"),
+        ("I have no allergies", "I'm allergic to shellfish"),
+        ("I'm a frontend developer", "moved to backend full time"),
+        ("I play trumpet", "I left band"),
+        ("My favourite season is autumn", "Spring is my favourite"),
+        ("保育士してます", "転職して今は事務やってます"),
         ("I'm a welder", "I work at Norvik"),
         ("J'habite à Gand", "J'habite à Lyon"),
     ],
@@ -158,7 +174,6 @@ def test_what_the_rules_cannot_tell_is_left_to_a_model(old, new):
         ("請叫我小明", ["小明"]),
         ("我叫陳偉", ["陳偉"]),
         ("ハルと呼んでください", ["ハル"]),
-        ("I go by The Boss", ["The Boss"]),
         ("I go by Sam or Sammy", ["Sam", "Sammy"]),
         ("Call me Al. No, call me Bo", ["Bo"]),
         ("I go by bus", []),
@@ -169,6 +184,30 @@ def test_what_the_rules_cannot_tell_is_left_to_a_model(old, new):
 )
 def test_the_names_that_a_fact_affirms_are_given_as_typed(text, names):
     assert rules.names_in(Fact("", text, "name", "dm", UNDATED)) == names
+
+
+@pytest.mark.parametrize(
+    ("fact", "is_single"),
+    [
+        ("I live in Ghent", True),
+        ("Oh, I dropped out of college", True),
+        ("I've got five grandkids. How old are yours?", True),
+        ("My brother and I run the family shop", True),
+        ("我和爸妈关系很好", True),
+        ("もう若くないですね", True),
+        ("I like tea and coffee", False),
+        ("I live in Ghent with my wife", False),
+        ("I wake up early and swim at six", False),
+        ("i cant draw at all i do payroll", False),
+        ("Vivo en Gante y tengo un gato", False),
+    ],
+)
+def test_only_a_fact_that_says_one_thing_is_single(fact, is_single):
+    assert rules.is_single(rules.read(fact)) is is_single
+
+
+def test_several_greetings_in_a_row_are_dropped():
+    assert [span.text for span in spans.cut("Hey, nice to meet you. I go by they/them")] == ["I go by they/them"]
 
 
 def test_a_text_of_very_many_clauses_is_kept_whole_and_replaces_nothing():

@@ -4,16 +4,21 @@ from collections.abc import Callable
 from typing import Final
 
 from privmem.merge.decide import COMPATIBLE, REPEATS, REPLACES, UNRELATED, UNSURE, Relation, Verdict
-from privmem.merge.judges.rules.claims import MEMBER, NAMES, OPAQUE, SAID, Claim, Reading
-from privmem.merge.judges.rules.comparison import in_doubt, is_covered, is_exact_repeat, outdated, restated
+from privmem.merge.judges.rules.claims import LOOSELY_READ, MANY_VALUED, MEMBER, NAMES, SAID, Claim, Reading
+from privmem.merge.judges.rules.comparison import (
+    in_doubt,
+    is_covered,
+    is_exact_repeat,
+    outdated,
+    restated,
+    surely_unrelated,
+)
 from privmem.merge.judges.rules.language import language
-from privmem.merge.judges.rules.relatedness import surely_unrelated
 from privmem.merge.judges.rules.remainders import locate, remainder
-from privmem.merge.judges.rules.sentences import masked
+from privmem.merge.judges.rules.sentences import may_say_more
 from privmem.merge.judges.rules.splitting import read, split
 from privmem.records.facts import Fact, Kind
 from privmem.text import LANGUAGES
-from privmem.text.markers import markers
 
 __all__ = [
     "VERSION",
@@ -30,10 +35,8 @@ __all__ = [
     "without_topic",
 ]
 
-VERSION: Final = 3
+VERSION: Final = 4
 """Raised whenever cues change, so that stored ones are made again."""
-
-_UNCLEAR: Final = OPAQUE | {"is", "have", "do"}
 
 
 def compare(old: Reading, new: Reading) -> Verdict:
@@ -58,18 +61,21 @@ def judge(old: Reading, new: Reading) -> Verdict:
 
 def is_single(fact: Reading) -> bool:
     """Whether a fact says one thing, so that no part of it can stay true when it is replaced."""
-    clauses = [clause for clause in fact.clauses if clause.claims and not clause.is_comment]
+    clauses = [clause for clause in fact.clauses if clause.claims and not (clause.is_comment or clause.is_question)]
     if len(clauses) != 1:
         return not clauses
     (clause,) = clauses
-    if clause.is_understood:
-        return sum(not claim.implied for claim in clause.claims) == 1
-    return not markers().joins.search(masked(fact.text[clause.start : clause.end]))
+    said = [claim for claim in clause.claims if not claim.implied]
+    if len(said) > 1:
+        return False
+    return said[0].attribute not in LOOSELY_READ or not may_say_more(
+        fact.text[clause.start : clause.end], clause.language
+    )
 
 
 def kind_of(fact: Reading, suggested: Kind | None) -> Kind:
     """Another judge's word on the kind counts only where the rules do not understand the fact."""
-    is_clear = fact.kind != "background" or any(claim.attribute not in _UNCLEAR for claim in fact.claims)
+    is_clear = any(claim.attribute not in LOOSELY_READ for claim in fact.claims)
     return fact.kind if is_clear or suggested is None else suggested
 
 
@@ -109,8 +115,11 @@ def warm_up() -> None:
 
 
 def _rest(old: Reading, gone: list[Claim]) -> str | None:
-    """What is left must not have come to be about someone else."""
+    """What is left must not have come to be about someone else, or to give a name, a home or the like of its own."""
     rest = remainder(old, gone)
     subjects = {claim.subject for claim in old.claims}
-    is_sound = not rest or all(claim.subject in subjects or claim.attribute == SAID for claim in read(rest).claims)
-    return rest if is_sound else None
+    for claim in read(rest).claims if rest else ():
+        is_invented = claim.attribute not in MANY_VALUED | {"count"} and claim.topic not in old.topics
+        if is_invented or (claim.subject not in subjects and claim.attribute != SAID):
+            return None
+    return rest

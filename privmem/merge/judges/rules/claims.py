@@ -22,20 +22,10 @@ ASKED: Final = "asked"
 OPAQUE: Final = frozenset({SAID, ASKED})
 """A statement or a request that no rule reads, such as the past or a wish. It can be repeated, never contradicted."""
 
-MANY_VALUED: Final = OPAQUE | {
-    "like",
-    "prefer",
-    "do",
-    "have",
-    "is",
-    "can",
-    "wish",
-    "allergy",
-    "allowed",
-    "manner",
-    "tie",
-    "underway",
-}
+LOOSELY_READ: Final = OPAQUE | {"is", "have", "do", "can"}
+"""The value is whatever words followed the verb, so it may bear on any topic, or hold more than one thing."""
+
+MANY_VALUED: Final = LOOSELY_READ | {"like", "allergy", "allowed", "manner"}
 """A new value for one of these joins the old ones. For any other attribute it takes their place."""
 
 NAMES: Final = frozenset({"name", "called"})
@@ -90,10 +80,12 @@ class Claim(Opaque, Struct, gc=False):
     """The value is a verb: "to fish", not "fish"."""
     is_verb: bool | None = None
     """Whether a liked thing is an activity or a noun, where the words tell: "training", "trains"."""
+    is_listed: bool = False
+    """What is had is a relative, a pet or a vehicle that the vocabulary lists, and nothing more."""
     is_guess: bool = False
     """The words may well mean something else, so it retires nothing unasked: "I moved to Bluesky"."""
     is_particular: bool = False
-    """It picks out some among several, so another that does may mean others: "two dogs", "my dog died"."""
+    """It picks out some among several, so another that does may mean others: "two cars", "I sold my car"."""
     firmness: Firmness = Firmness.FIRM
     changed: bool = False
     """The clause speaks of a change: "now", "moved", "no longer"."""
@@ -128,7 +120,9 @@ class Clause(Opaque, Struct, gc=False):
     lasts: timedelta | None = None
     """How long it holds, if it says so: "call me Santa today"."""
     is_fiction: bool = False
-    """It is quoted, supposed or made up."""
+    """It is quoted or made up."""
+    is_question: bool = False
+    """It only asks, and tells nothing: "How about you?"."""
     stands_alone: bool = False
     """Whether a new fact can begin here."""
     is_comment: bool = False

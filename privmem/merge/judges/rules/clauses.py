@@ -6,7 +6,7 @@ from typing import Final
 
 from msgspec import Struct
 
-from privmem.merge.judges.rules import grammar, sentences, spelling
+from privmem.merge.judges.rules import predicates, sentences, spelling
 from privmem.merge.judges.rules.claims import (
     MEMBER,
     NAMES,
@@ -17,14 +17,15 @@ from privmem.merge.judges.rules.claims import (
     Clause,
     Opening,
 )
-from privmem.merge.judges.rules.grammar import Predicate
 from privmem.merge.judges.rules.language import Language, language, languages_of
+from privmem.merge.judges.rules.predicates import Predicate
 from privmem.merge.judges.rules.sentences import Piece
 from privmem.text.markers import DAY, WEEK, markers
 
 _NEVER_OF_PETS: Final = frozenset({"home", "job", "employer", "status"})
 _ADDRESSED: Final = PREFERENCES | NAMES
 _TO_THE_BOT: Final = REQUESTS - {"pronouns"}
+_INTRODUCING: Final = NAMES | {"age", "pronouns"}
 _SAYS_WHO: Final = frozenset({"is", "job", "gender"})
 _PEOPLE: Final = frozenset({"kin", "person"})
 _MENTION: Final = r"<@[!&]?(\d+)>(?:['’]s)?[\s,，:：]*"
@@ -51,6 +52,11 @@ class _Context(Struct, gc=False):
     is_governed: bool = False
     """A verb with no subject would belong to a wish or to the past: "I used to live there and work at Norvik"."""
     is_quoting: bool = False
+    """What follows may be someone else's words, or made up."""
+    is_fiction: bool = False
+    """It surely is."""
+    has_introduced: bool = False
+    """A name, an age or pronouns have been given."""
     is_changed: bool = False
     is_in_item: bool = False
     has_lead_in: bool = False
@@ -87,8 +93,8 @@ def read_clauses(text: str, tidied: tuple[str, str]) -> list[Clause]:
 
 def _read_alone(text: str, tidied: str) -> Clause:
     """Most statements are a few English words with no marks, which need no context and no second wording."""
-    predicate = grammar.parse(language("en"), text, tidied)
-    claims = predicate.text and (grammar.understand(predicate) or [grammar.opaque(predicate, MEMBER)])
+    predicate = predicates.parse(language("en"), text, tidied)
+    claims = predicate.text and (predicates.understand(predicate) or [predicates.opaque(predicate, MEMBER)])
     return Clause(0, len(text), claims or [], "en", predicate.subject_wording)
 
 
@@ -117,7 +123,9 @@ def _read_into(clause: Clause, as_typed: str, tidied: tuple[str, str], context: 
         for claim in claims:
             claim.subject = f"{predicate.subject} {claim.subject}".strip()
     clause.claims, clause.language, clause.subject_wording = claims, predicate.language.name, predicate.subject_wording
-    clause.is_fiction = context.is_quoting or sentences.is_quotation(as_typed)
+    clause.is_fiction = context.is_fiction or sentences.is_quotation(as_typed)
+    if claims and claims[0].subject == UNKNOWN and markers().question.search(as_typed):
+        clause.is_question = not markers().opener.search(as_typed)  # "I teach too, you?" also tells.
     return predicate
 
 
@@ -141,11 +149,10 @@ def _read(as_typed: str, tidied: tuple[str, str], context: _Context) -> tuple[Pr
     likeliest = _parse(language(names[0]), as_typed, tidied[0], context)
     if not likeliest.text:
         return likeliest, []
-    is_question = as_typed.endswith(("?", "？"))
     if context.is_quoting or sentences.is_quotation(as_typed) or (context.is_framed and not likeliest.changed):
-        return likeliest, [grammar.opaque(likeliest, UNKNOWN)]
-    if is_question and not likeliest.language.favour.search(likeliest.respelled):
-        return likeliest, [grammar.opaque(likeliest, UNKNOWN)]
+        return likeliest, [predicates.opaque(likeliest, UNKNOWN)]
+    if markers().question.search(as_typed) and not likeliest.language.favour.search(likeliest.respelled):
+        return likeliest, [predicates.opaque(likeliest, UNKNOWN)]
     if claims := _understand(likeliest, context):
         return likeliest, claims
     for name in names:
@@ -154,7 +161,7 @@ def _read(as_typed: str, tidied: tuple[str, str], context: _Context) -> tuple[Pr
             if claims := _understand(predicate, context):
                 return predicate, claims
     unnamed = UNKNOWN if context.is_governed else context.subject
-    return likeliest, [grammar.opaque(likeliest, MEMBER if _has_subject(likeliest) else unnamed)]
+    return likeliest, [predicates.opaque(likeliest, MEMBER if _has_subject(likeliest) else unnamed)]
 
 
 def _other_wordings(spoken: Language, as_typed: str, tidied: tuple[str, str], *, is_likeliest: bool) -> list[str]:
@@ -169,7 +176,9 @@ def _other_wordings(spoken: Language, as_typed: str, tidied: tuple[str, str], *,
 
 
 def _parse(spoken: Language, as_typed: str, tidied: str, context: _Context) -> Predicate:
-    predicate = grammar.parse(spoken, as_typed, tidied, is_about_member=context.is_reported and not context.has_met_pet)
+    predicate = predicates.parse(
+        spoken, as_typed, tidied, is_about_member=context.is_reported and not context.has_met_pet
+    )
     predicate.changed |= context.is_changed
     return predicate
 
@@ -184,7 +193,7 @@ def _names_the_member(predicate: Predicate) -> bool:
 
 def _understand(predicate: Predicate, context: _Context) -> list[Claim]:
     """The clause's claims, unless it leaves out a subject that cannot be told from what came before."""
-    claims = grammar.understand(predicate)
+    claims = predicates.understand(predicate)
     if _names_the_member(predicate) or all(claim.attribute in _TO_THE_BOT for claim in claims):
         return claims
     if context.subject == UNKNOWN or (context.is_governed and not predicate.changed):
@@ -230,7 +239,11 @@ def _means_the_same_alone(clause: Clause, predicate: Predicate, context: _Contex
     if not is_own:
         return False
     if context.is_introduction or clause.opening is Opening.FIELD:
-        return clause.is_understood or is_familiar or not (clause.opening is Opening.SENTENCE and "\n" not in joint)
+        if clause.is_understood:
+            return True
+        if not clause.opening:  # In talk, such a fragment more often completes the clause before.
+            return context.has_introduced
+        return is_familiar or clause.opening is not Opening.SENTENCE or "\n" in joint
     return (clause.is_understood or is_familiar) if clause.opening else False
 
 
@@ -238,7 +251,10 @@ def _look_ahead(clause: Clause, predicate: Predicate, context: _Context) -> None
     """Note what a clause means for those after it."""
     spoken, words = predicate.language, predicate.respelled
     context.is_changed = predicate.changed and not clause.claims
-    context.is_quoting |= not clause.is_understood and bool(markers().fiction.search(predicate.as_typed))
+    is_of_member = clause.is_understood and predicate.subject == MEMBER  # "I love roleplay" begins none.
+    context.is_fiction |= not is_of_member and bool(markers().fiction.search(predicate.as_typed))
+    context.is_quoting |= context.is_fiction
+    context.has_introduced |= any(claim.attribute in _INTRODUCING for claim in clause.claims)
     if not clause.claims:
         return
     is_opened = predicate.subject_wording or (spoken.spaced and spoken.opener.match(words))

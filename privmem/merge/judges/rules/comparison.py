@@ -1,13 +1,40 @@
-"""Deciding whether a new fact repeats an old one, contradicts it, or can stand beside it."""
+"""Deciding whether a new fact repeats an old one, contradicts it, stands beside it, or has nothing to do with it."""
 
 from collections.abc import Callable
 from typing import Final
 
-from privmem.merge.judges.rules.claims import MANY_VALUED, SAID, UNKNOWN, Claim, Clause, Firmness, Reading, Terms
-from privmem.text.meanings import meanings
+from privmem.merge.judges.rules.claims import (
+    LOOSELY_READ,
+    MANY_VALUED,
+    MEMBER,
+    SAID,
+    STYLES,
+    UNKNOWN,
+    Claim,
+    Clause,
+    Firmness,
+    Reading,
+    Terms,
+)
+from privmem.merge.judges.rules.language import language
+from privmem.merge.judges.rules.lexicon import meanings
 
 _MOST_RIVALS: Final = 16
 """More claims than this on one topic are a list, not a correction, and weighing each pair would take too long."""
+_FAMILIES: Final = (
+    frozenset({"name", "called"}),
+    frozenset({"home", "timezone"}),
+    frozenset({"origin", "birthplace"}),
+    frozenset({"age", "birthday", "birth_year", "sign"}),
+    frozenset({"job", "employer", "major", "workplace"}),
+    frozenset({"gender", "pronouns"}),
+    frozenset({"status", "count", "have"}),
+    frozenset({"like", "favourite", "diet", "allergy"}),
+    STYLES - {"language"},
+)
+"""Attributes that bear on each other, though the rules cannot say how."""
+_OPEN_ENDED: Final = LOOSELY_READ | {"allowed", "setting"}
+_OTHERS: Final = frozenset({"kin", "pet", "person"})
 
 
 def is_exact_repeat(old: Reading, new: Reading) -> bool:
@@ -20,10 +47,8 @@ def is_covered(old: Reading, new: Reading) -> bool:
         return False
     for topic, claims in new.topics.items():
         held = old.topics.get(topic, [])[:_MOST_RIVALS]
-        for claim in claims:
-            is_reworded = claim.implied and claim.attribute == "choice"  # A frame only restates its clause.
-            if not (is_reworded or any(_covers(rival, claim) for rival in held)):
-                return False
+        if not all(any(_covers(rival, claim) for rival in held) for claim in claims):
+            return False
     return True
 
 
@@ -40,6 +65,44 @@ def in_doubt(old: Reading, new: Reading) -> list[Claim]:
 def restated(old: Reading, new: Reading) -> list[Claim]:
     """The claims of the old fact that the new one makes again."""
     return [held for held in old.claims if any(_covers(held, claim) for claim in new.topics.get(held.topic, ()))]
+
+
+def surely_unrelated(old: Reading, new: Reading) -> bool:
+    """Whether the rules understand enough of both facts to know that they cannot conflict."""
+    held, told = _plain_claims(old), _plain_claims(new)
+    return bool(held and told) and all(_are_unrelated(first, second) for first in held for second in told)
+
+
+def _plain_claims(fact: Reading) -> list[Claim]:
+    """The claims of a fact, or none if any of them may bear on more than its own topic."""
+    is_plain = all(_is_plain(claim, clause) for clause in fact.clauses for claim in clause.claims)
+    return fact.claims if is_plain and len(fact.claims) <= _MOST_RIVALS else []
+
+
+def _is_plain(claim: Claim, clause: Clause) -> bool:
+    if claim.is_guess or (claim.attribute in _OPEN_ENDED and not claim.is_listed):
+        return False
+    if claim.attribute == "like" and claim.note:  # "Spring is my favourite" does not say favourite what.
+        return False
+    if claim.denied and not (claim.implied or claim.attribute == "like"):  # "I left the band" names no employer.
+        return False
+    if claim.subject == MEMBER:
+        return True
+    return any(word.classes & _OTHERS for word in language(clause.language).words(clause.subject_wording)[-1:])
+
+
+def _are_unrelated(old: Claim, new: Claim) -> bool:
+    attributes = {old.attribute, new.attribute}
+    if old.subject != new.subject:
+        is_of_a_tie = bool(attributes & {"status", "have", "count"})
+        return MEMBER in (old.subject, new.subject) and not is_of_a_tie
+    if not set(old.of + old.value).isdisjoint(new.of + new.value):
+        return old.implied and new.implied  # A cat and a dog both imply a pet, which sets neither against the other.
+    if len(attributes) == 2 and not any(attributes <= family for family in _FAMILIES):
+        return True
+    if attributes == {"favourite"}:
+        return len(old.of) == len(new.of) == 1 and old.of[0].isascii() == new.of[0].isascii()
+    return old.denied == new.denied and (attributes <= {"like", "favourite"} or attributes <= {"have", "count"})
 
 
 def _opposed(old: Reading, new: Reading, opposes: Callable[[Claim, Claim], bool]) -> list[Claim]:
@@ -102,6 +165,8 @@ def _covers(old: Claim, new: Claim) -> bool:
         return is_liked_habit and not new.denied and set(new.limit) <= set(old.limit)
     if new.attribute == SAID and new.changed and not old.changed:  # "I went to Peru again" is news.
         return False
+    if new.is_particular and not old.is_particular:  # "I have twins" says more than "I have a twin".
+        return False
     if new.attribute in MANY_VALUED:
         is_as_wide = old.limit == new.limit or (not new.denied and set(new.limit) <= set(old.limit))
         return is_as_wide and old.firmness >= new.firmness
@@ -125,7 +190,7 @@ def _may_contradict(old: Claim, new: Claim) -> bool:
 def _conflicts(old: Claim, new: Claim, can_replace: Callable[[Claim, Claim], bool]) -> bool:
     if (old.attribute, new.attribute) == ("do", "like"):  # "I like to ski" says all of "I ski", and takes its place.
         return not old.changed and not old.note and _covers(new, old)
-    # "My dog died" does not say which, so it retires neither "two dogs" nor "a dog named Ash".
+    # "I sold my horse" does not say which, so it retires neither "two horses" nor "a horse named Ash".
     is_singled_out = old.is_particular or (old.attribute == "have" and bool(old.note))
     if is_singled_out and new.is_particular and old.denied != new.denied:
         return False

@@ -1,25 +1,70 @@
-"""Loading a language from its file, and choosing the languages that a text may be in."""
+"""Compiling a language from its files, whose notation docs/rules.md describes, and choosing one for a text."""
 
 import re
-from collections.abc import Callable
-from functools import cache, lru_cache, partial
+from collections.abc import Callable, Mapping
+from functools import cache, cached_property, lru_cache, partial
 from typing import Any, Final
 
 import msgspec
 
 from privmem.merge.judges.rules.lexicon import Lexicon, Word, place_classes
-from privmem.merge.judges.rules.patterns import Pattern, expand
 from privmem.merge.judges.rules.spelling import unspaced
 from privmem.text import LANGUAGES, load
+from privmem.text.markers import without_captures
 from privmem.text.scripts import HAN, KANA
 from privmem.text.words import simplified
 
+_NOTATION: Final = r"(?<!\(\?)<([!\w+]+)(?:([=:])((?:\(\?<|[^<>])*))?>|«|@([a-z_]+)"
 _REMEMBERED_SELECTIONS: Final = 512
 _AS_TYPED: Final = ("joint", "run_on", "list_verb", "verbless", "personal", "typed_number")
 _OPTIONAL: Final = (
-    "beginning", "anecdote", "run_on", "relative", "own", "elided", "third_person", "plural_subject", "personal",
+    "anecdote", "prohibition", "run_on", "relative", "own", "elided", "third_person", "plural_subject", "personal",
     "bare_name", "someone", "list_verb", "verbless", "typed_number", "verb_form", "career", "ordinal", "plural",
 )  # fmt: skip
+
+
+class Slot(msgspec.Struct, frozen=True):
+    names: tuple[str, ...]
+    """The attribute that it fills, then any that it implies; or the name of a detail or a flag."""
+    constant: str | None = None
+
+
+def _expand(source: str, macros: Mapping[str, str]) -> str:
+    """Write out each `@macro`, and make plain brackets capture nothing."""
+    source = re.sub(r"@([a-z_]+)", lambda macro: f"(?:{_expand(macros[macro[1]], macros)})", source)
+    return without_captures(re.sub(r"\n *", "", source))
+
+
+class Pattern:
+    """One way to say something. It is compiled when a clause first needs it."""
+
+    def __init__(self, source: str, macros: Mapping[str, str], *, has_subject: bool | None) -> None:
+        self.has_subject = has_subject
+        """Whether the clause must name its subject, must not, or (`None`) may do either."""
+        self._source = source
+        self._macros = macros
+
+    @cached_property
+    def compiled(self) -> tuple[re.Pattern[str], list[Slot]]:
+        """The expression, and the slot of each of its groups in order."""
+        slots: list[Slot] = []
+
+        def group(notation: re.Match[str]) -> str:
+            names, sign, body, macro = notation.groups()
+            if macro:
+                return f"(?:{write_out(self._macros[macro])})"
+            slots.append(Slot(tuple((names or "cut").split("+")), body if sign == ":" else None))
+            opening = f"(?P<slot{len(slots)}>"
+            if names is None:
+                return opening
+            if sign == ":" or names.isupper():
+                return f"{opening})"
+            return f"{opening}{body or '@phrase'})"
+
+        def write_out(source: str) -> str:
+            return re.sub(_NOTATION, group, source).replace("»", ")")
+
+        return re.compile(_expand(write_out(self._source), self._macros)), slots
 
 
 class _Group(msgspec.Struct, forbid_unknown_fields=True):
@@ -41,8 +86,6 @@ class _File(msgspec.Struct, forbid_unknown_fields=True, kw_only=True):
     macros: dict[str, str]
     grammar: dict[str, str]
     rules: dict[str, _Group]
-    words: dict[str, str] = {}
-    """A language with many keeps them in a file of their own, such as en/words.toml."""
 
 
 class Language:
@@ -59,7 +102,7 @@ class Language:
         self._read_grammar(file)
         self._read_rules(file)
         places = _load("places", folded=name != "en")
-        words = file.words or _load(f"{name}/words", folded=name != "en")
+        words = _load(f"{name}/words", folded=name != "en")
         self.lexicon = Lexicon([*words.items(), *place_classes(places)], spaced=file.spaced)
         self._respellings = file.respell
         self._rewrites = [] if file.spaced else [(re.compile(old), new) for old, new in file.respell.items()]
@@ -69,7 +112,7 @@ class Language:
         grammar = dict.fromkeys(_OPTIONAL, "(?!)") | file.grammar
 
         def compiled(key: str, flags: int = 0) -> re.Pattern[str]:
-            return re.compile(expand(grammar[key], file.macros), flags)
+            return re.compile(_expand(grammar[key], file.macros), flags)
 
         self.joint = compiled("joint", re.IGNORECASE)
         self.short_copula = compiled("short_copula", re.IGNORECASE)
@@ -80,7 +123,7 @@ class Language:
         self.comment, self.pronoun = compiled("comment"), compiled("pronoun")
         self.governing, self.request = compiled("governing"), compiled("request")
         self.afterthought, self.favour = compiled("afterthought"), compiled("favour")
-        self.beginning, self.anecdote = compiled("beginning"), compiled("anecdote")
+        self.anecdote, self.prohibition = compiled("anecdote"), compiled("prohibition")
         self.run_on, self.relative = compiled("run_on", re.IGNORECASE), compiled("relative")
         self.own, self.elided, self.someone = compiled("own"), compiled("elided"), compiled("someone")
         self.third_person, self.plural_subject = compiled("third_person"), compiled("plural_subject")

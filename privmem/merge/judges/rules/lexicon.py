@@ -1,39 +1,21 @@
-"""A language's vocabulary, and reading a phrase into words by it."""
+"""A language's vocabulary, reading a phrase into words by it, and what is known of things in every language."""
 
-import re
 from collections.abc import Iterable, Mapping
+from functools import cache
+from importlib.resources import files
 from operator import attrgetter
 
 from msgspec import Struct
 
 from privmem.merge.judges.rules.claims import Terms
 from privmem.records.opaque import Opaque
+from privmem.text import load
 from privmem.text.en.inflection import forms_in_s, lemma
 from privmem.text.words import tokens, units
 
-ONE_OF = "one:"
-"""How the name of a class begins if a person has one of its words at a time: a phone, a shift, a rank."""
-
 _TERM = attrgetter("term")
 _NO_CLASSES: frozenset[str] = frozenset()
-_UNCOUNTABLE = frozenset(
-    {
-        "skip",
-        "place",
-        "region",
-        "link",
-        "when",
-        "not",
-        "ask",
-        "former",
-        "month",
-        "light",
-        "filler",
-        "verb",
-        "since",
-        "self",
-    }
-)
+_UNCOUNTABLE = frozenset({"skip", "place", "link", "when", "not", "ask", "former", "month", "filler", "verb", "self"})
 
 
 class Word(Opaque, Struct, frozen=True, gc=False):
@@ -57,17 +39,6 @@ class Lexicon:
         self._broader: dict[str, str] = {}
         for name, entries in classes:
             self._add_class(name, entries)
-        self._choice_openers = frozenset(
-            self._split(spelling)[0]
-            for spelling, word in self._words.items()
-            if any(name.startswith(ONE_OF) for name in word.classes)
-        )
-        self._digit = re.compile("[0-9]")
-
-    def may_hold_choice(self, phrase: str) -> bool:
-        """A quick test for a number, or a word of which a person has one at a time."""
-        openers = self._choice_openers
-        return bool(openers and (not openers.isdisjoint(phrase.split()) or self._digit.search(phrase)))
 
     def words(self, phrase: str, *, stemmed: bool = True) -> list[Word]:
         """The longest known phrases from left to right, and the unknown words between. Articles are left out."""
@@ -130,3 +101,25 @@ def place_classes(places: Mapping[str, Mapping[str, str]]) -> Iterable[tuple[str
     for name, holders in places.items():
         for holder, entries in holders.items():
             yield name, ",".join(f"{entry}<{holder}" for entry in entries.split(","))
+
+
+class Meanings:
+    def __init__(self) -> None:
+        file = load("meanings")
+        self.partnered = tuple(map(lemma, file["partnered"]))
+        self.unpartnered = lemma(file["unpartnered"])
+        self.both_at_once = frozenset(frozenset(map(lemma, pair)) for pair in file["both_at_once"])
+
+
+meanings = cache(Meanings)
+
+
+def is_town(folded: str) -> bool:
+    """Whether a town of 15,000 people or more has this name. Spaces do not count."""
+    return f"\n{folded.replace(' ', '')}\n".encode(errors="replace") in _towns()
+
+
+@cache
+def _towns() -> bytes:
+    # Searched as it is, since few saves ask and a set would take ten times the memory.
+    return (files("privmem.text") / "towns.txt").read_bytes().replace(b"\r", b"")

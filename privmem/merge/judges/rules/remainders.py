@@ -2,14 +2,13 @@
 
 import re
 
-from privmem.merge.judges.rules.claims import REQUESTS, Claim, Clause, Reading
+from privmem.merge.judges.rules.claims import LOOSELY_READ, REQUESTS, Claim, Clause, Reading
 from privmem.merge.judges.rules.language import Language, language
 from privmem.text.markers import markers
 from privmem.text.words import fold
 
 Span = tuple[int, int]
 
-_WORDS_IN_A_SENTENCE = 7
 _PAIRED_MARKS = ("||", "**", "~~", "`", '"')
 
 
@@ -22,9 +21,12 @@ def remainder(old: Reading, untrue: list[Claim]) -> str | None:
         text = old.text[clause.start : clause.end]
         is_needed = any(later.refers_back for later in old.clauses[number + 1 : number + 2])
         is_needed &= any(claim.attribute == "count" for claim in clause.claims)
-        kept = "" if is_after_cut and clause.is_comment else _kept(text, clause, gone, is_needed=is_needed)
+        is_idle = (is_after_cut and clause.is_comment) or (clause.is_question and bool(gone))
+        kept = "" if is_idle else _kept(text, clause, gone, is_needed=is_needed)
         joint = old.text[old.clauses[number - 1].end : clause.start] if number else ""
         if kept is None or (kept and is_after_cut and _needs_what_was_cut(text, clause, joint)):
+            return None
+        if not kept and pieces and not is_after_cut and not is_idle and _gives_a_reason(joint):
             return None
         if clause.subject_wording and not clause.refers_back:
             subject = "" if kept else _subject_as_typed(text, clause)
@@ -37,14 +39,23 @@ def remainder(old: Reading, untrue: list[Claim]) -> str | None:
 
 
 def _needs_what_was_cut(text: str, clause: Clause, joint: str) -> bool:
-    """A few words with no subject and no verb that the rules know only add to the one before: "With ham!"."""
-    is_whole = clause.is_understood or clause.subject_wording or clause.stands_alone or clause.refers_back
+    """Words with no subject and no verb that the rules know only add to the clause before: "With ham!"."""
     spoken = language(clause.language)
-    if is_whole or not clause.claims:
+    if not clause.claims:
         return False
-    is_loose = bool(clause.opening) or (spoken.spaced and not joint.strip(", "))
-    is_fragment = is_loose and len(clause.claims[0].value) < _WORDS_IN_A_SENTENCE
-    return is_fragment or bool(spoken.dependent.match(fold(text)))
+    if _gives_a_reason(joint) or spoken.dependent.match(_repaired(fold(text), spoken)):
+        return True
+    if clause.stands_alone or clause.subject_wording or clause.refers_back:
+        return False
+    if spoken.spaced:
+        return not (clause.is_understood or markers().conjunction.search(joint))
+    # Where any subject may be left out, even a verb that the rules know may belong to what was cut.
+    return all(claim.attribute in LOOSELY_READ and not claim.is_listed for claim in clause.claims)
+
+
+def _gives_a_reason(joint: str) -> bool:
+    """Past "so" or "because", one clause may have been true only while the other was."""
+    return any(letter.isalpha() for letter in joint) and not markers().joins.search(joint.strip(", "))
 
 
 def _with_subject(text: str, subject: str, clause: Clause) -> str:
@@ -98,6 +109,8 @@ def _cut_item(text: str, start: int, end: int, spoken: Language) -> str | None:
     if not follows.strip() or precedes.strip():
         return before.removesuffix(precedes) + after
     rest = after.removeprefix(follows)
+    if follows.strip() in (",", "，") and not spoken.separator.search(fold(rest)):
+        return None  # What seemed the second of two items may describe the first: "one child, a toddler".
     # A verb before the first item may govern the others or not: "to cook, read and swim", 吃拉麵、貓和狗.
     verb = spoken.list_verb.search(text, 0, end)
     if not verb or verb.end() < start:

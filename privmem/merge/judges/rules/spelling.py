@@ -20,7 +20,7 @@ class _Patterns:
         self.mark = re.compile(
             r"(https?://[!-~]*\w|(?<![\w.+-])[\w.+-]++@[\w.-]*\w|(?<=[a-z\d]{2})[._](?=[a-z\d])|(?<=[a-z\d])[._](?=[a-z\d]{2})"
             rf"|(?<=\d)[.,:/'-](?=\d)|(?<![^ ])[-.](?=\d)|(?<=utc|gmt)-|(?<=\b[abo])-(?!\w)|(?<![^ ])\.(?=net\b)"
-            r"|(?<= )/(?=[sj]$))"
+            r"|(?<= )/(?=[sj]\W*$))"
             rf"|([,、،])|[{_PUNCTUATION}]"
         )
         self.picture = re.compile(f"[{PICTURES}]+")

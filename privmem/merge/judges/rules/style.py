@@ -21,6 +21,9 @@ def read_request(claim: Claim, words: list[Word], language: Language) -> list[Cl
     asks = any("ask" in word.classes for word in (words[:1] if language.spaced else words))
     if limit and not (asks and _is_about_talk(words)):
         return []
+    # With no word of asking or talking, it may answer some other question: "Pretty relaxed".
+    is_bare = not (claim.denied or _is_about_talk(words) or any(word.classes & {"ask", "not"} for word in words))
+    claim.is_guess |= language.spaced and is_bare
     denied = _denied_positions(words, chosen, verb_comes_last=language.verb_comes_last)
     if claim.denied:
         denied ^= {chosen[-1] if language.verb_comes_last else chosen[0]}

@@ -8,23 +8,22 @@ from msgspec.structs import replace
 from privmem.merge.judges.rules import style
 from privmem.merge.judges.rules.claims import MEMBER, SAID, Claim, Firmness, Terms
 from privmem.merge.judges.rules.language import Language
-from privmem.merge.judges.rules.lexicon import Word, terms
-from privmem.text.meanings import is_town, meanings
+from privmem.merge.judges.rules.lexicon import Word, is_town, meanings, terms
 
-Reader = Callable[[Claim, list[Word], Language], list[Claim]]
+_Completer = Callable[[Claim, list[Word], Language], list[Claim]]
 
 _IDENTITIES: Final = ("diet", "status", "sign", "gender", "personality")
 _TRAITS: Final = ("weekday", "month", "colour", "place")
 _PLACE_DETAIL: Final = frozenset({"place", "link", "area", "month"})
-_NEVER_PLACES: Final = frozenset({"employer", "one:engine", "one:editor", "one:browser", "one:run system"})
 _USUALLY_CAPITALISED: Final = frozenset({"home", "origin", "birthplace", "setting"})
+_COUNTED: Final = frozenset({"pet", "kin", "vehicle"})
 _LONGEST_UNKNOWN_PLACE: Final = 12
 
 
 def read(claim: Claim, text: str, language: Language, as_typed: str) -> list[Claim]:
     """Complete `claim` from the text of its slot, adding any claims that follow from it."""
     attribute = claim.attribute
-    if attribute in ("name", "called", "proper_name", "odd_name", "tie", "partner"):
+    if attribute in ("name", "called", "proper_name"):
         return _name(claim, text, language, as_typed)
     if attribute == "have":
         return _possession(claim, text, language)
@@ -32,10 +31,12 @@ def read(claim: Claim, text: str, language: Language, as_typed: str) -> list[Cla
     if not words:
         return []
     claim.value = terms(words)
-    reader = _READERS.get(attribute)
+    complete = _COMPLETERS.get(attribute)
     if attribute == "like" and language.spaced:
         claim.is_verb = True if language.verb_form.search(text) else None if claim.is_action else False
-    claims = reader(claim, words, language) if reader else [claim]
+    claims = complete(claim, words, language) if complete else [claim]
+    if attribute == "employer" and claims and _is_common_word(text, words, as_typed):
+        claims[0].firmness = min(claim.firmness, Firmness.VAGUE)  # "I work at the airport" may be for Lufthansa.
     if attribute in _USUALLY_CAPITALISED and claims and not claims[0].within and _is_common_word(text, words, as_typed):
         claims[0].firmness, claims[0].changed = Firmness.LOOSE, claims[0].changed and attribute == "setting"
     return claims
@@ -71,27 +72,13 @@ def _name(claim: Claim, text: str, language: Language, as_typed: str) -> list[Cl
         if text.title() not in as_typed or any(word.classes for word in language.words(text)):
             return []
         claim.attribute = "name"
-    if claim.attribute == "odd_name":  # "I go by The Boss", but not "I go by the book".
-        if text in as_typed or as_typed.isupper():
-            return []
-        claim.attribute = "called"
     claim.value = tuple(text.split() if text.isascii() else text.replace(" ", ""))
-    if claim.attribute == "partner":  # "I broke up with coffee" ends no relationship.
-        tie, status = _partnered(claim, meanings().partnered[:1])
-        return [tie] if _is_common_word(text, [], as_typed) else [tie, status]
-    claim.is_guess |= claim.attribute == "called" and _is_common_word(text, [], as_typed)
+    claim.is_guess |= (claim.attribute == "called" or " " in text) and _is_common_word(text, [], as_typed)
     return [claim]
 
 
-def _partnered(name: Claim, status: Terms) -> list[Claim]:
-    """A partner with a name. A break-up with someone else is no news of this one."""
-    tie = replace(name, attribute="tie", of=("partner",))
-    firmness = Firmness.BESIDE
-    return [tie, replace(name, attribute="status", value=status, implied=True, is_particular=True, firmness=firmness)]
-
-
 def _place(claim: Claim, words: list[Word], language: Language) -> list[Claim]:
-    """A known place, a name that may be one, or else a sort of dwelling."""
+    """A known place, or a name that may be one."""
     classes = {name for word in words for name in word.classes}
     names = [word for word in words if word.classes.isdisjoint(_PLACE_DETAIL)]
     is_named = 0 < len(names) <= _LONGEST_UNKNOWN_PLACE and not any("dwelling" in word.classes for word in names)
@@ -99,16 +86,13 @@ def _place(claim: Claim, words: list[Word], language: Language) -> list[Claim]:
         return []
     if "place" in classes:
         return [_in_known_place(claim, words, terms(names), language, is_named=is_named)]
-    if all(word.classes & _NEVER_PLACES for word in words):
+    if not is_named:
         return []
-    if is_named:
-        claim.value = terms(names)
-        claim.is_guess |= (
-            claim.changed and not claim.denied and not (_is_town(words) or _is_town(names))
-        )  # People move to apps and sofas too.
-        return [claim]
-    is_dwelling = claim.attribute == "home" and "dwelling" in classes
-    return [replace(claim, attribute="dwelling", firmness=Firmness.LOOSE)] if is_dwelling else []
+    claim.value = terms(names)
+    # Any other name may be an app, a sofa, or a part of the town that they already live in.
+    is_a_town = "district" not in classes and (_is_town(words) or _is_town(names))
+    claim.is_guess |= not (claim.denied or is_a_town)
+    return [claim]
 
 
 def _in_known_place(claim: Claim, words: list[Word], names: Terms, language: Language, *, is_named: bool) -> Claim:
@@ -136,46 +120,21 @@ def _job(claim: Claim, words: list[Word], language: Language) -> list[Claim]:
         claim.note += terms(words[:-1])
         if claim.denied:  # "I'm not a maths teacher" denies no other teaching.
             claim.limit += terms(words[:-1])
+    claim.is_guess |= "rank" in words[-1].classes and not claim.denied  # A nurse who is made a manager is still one.
     if any(word.classes & {"sideline", "when"} for word in words):
         claim.firmness = Firmness.BESIDE
     return [claim]
-
-
-def _promotion(claim: Claim, words: list[Word], language: Language) -> list[Claim]:
-    """People are promoted in games and sports too."""
-    claim.attribute, claim.is_guess = "job", claim.is_guess or not words[-1].classes & {"job", "pursuit"}
-    return _job(claim, words, language)
 
 
 def _employer(claim: Claim, words: list[Word], _: Language) -> list[Claim]:
     is_time = all(word.classes & {"when", "link"} or word.term.isdigit() for word in words)
     if is_time or "no_employer" in words[-1].classes:
         return []
-    claim.is_guess |= claim.implied and "platform" in words[-1].classes  # "I quit Facebook".
-    if "site" in words[-1].classes and len(words) > 1 and not any("employer" in word.classes for word in words):
+    if "site" in words[-1].classes and len(words) > 1:
         claim.firmness = Firmness.BESIDE  # "The Zurich office" says where, not for whom.
     elif "workplace" in words[-1].classes and all(word.classes & {"workplace", "place", "area"} for word in words):
         claim.firmness = min(claim.firmness, Firmness.VAGUE)
     return [claim]
-
-
-def _field(claim: Claim, words: list[Word], _: Language) -> list[Claim]:
-    return [] if any(word.classes & {"place", "tool", "when"} for word in words) else [claim]
-
-
-def _new_employer(claim: Claim, words: list[Word], language: Language) -> list[Claim]:
-    """One who "started at" a name that is nothing else that the rules know has a new employer."""
-    if any("school" in word.classes for word in words):
-        return _known(replace(claim, attribute="known_school"), words, language)
-    claim.attribute = "employer"
-    is_name = all("employer" in word.classes or not (word.classes or word.spelling[0].isdigit()) for word in words)
-    return [claim] if is_name else []
-
-
-def _known(claim: Claim, words: list[Word], _: Language) -> list[Claim]:
-    """Wording that could be about anything counts only with a listed name: "I joined Oracle", "I go to UCLA"."""
-    claim.attribute = claim.attribute.removeprefix("known_")
-    return [claim] if all(claim.attribute in word.classes for word in words) else []
 
 
 def _identity(claim: Claim, words: list[Word], language: Language) -> list[Claim]:
@@ -185,8 +144,7 @@ def _identity(claim: Claim, words: list[Word], language: Language) -> list[Claim
         return [claim]
     is_professional = any(word.classes & {"professional", "workplace"} for word in modifiers)
     is_job = "job" in head.classes or language.career.search(head.spelling)
-    is_new_career = claim.changed and not claim.denied and "pastime" not in head.classes
-    if is_job or ("pursuit" in head.classes and (is_professional or is_new_career)):
+    if is_job or ("pursuit" in head.classes and is_professional):
         return _job(replace(claim, attribute="job"), words, language) or [claim]
     if "student" in head.classes:
         return _job(replace(claim, attribute="job", firmness=Firmness.LOOSE), words, language) or [claim]
@@ -205,18 +163,8 @@ def _implied_by_identity(claim: Claim) -> list[Claim]:
     """One who is single has no partner, named or not."""
     if claim.attribute != "status" or claim.value != (meanings().unpartnered,) or claim.denied or claim.limit:
         return []
-    return [replace(claim, value=(tie,), denied=True, implied=True, note=()) for tie in meanings().partnered]
-
-
-def implied_by_name(name: Claim, bearer: Word, language: Language) -> list[Claim]:
-    """That "my cat is Ash" means they have a cat, and that news of Ash is news of it."""
-    implied = Claim(MEMBER, "tie", name.value, implied=True, item=name.item)
-    if "partner" in bearer.classes:
-        return _partnered(implied, language.lexicon.broader(bearer.term)[-1:])
-    if "pet" in bearer.classes:
-        owned = replace(implied, attribute="have", value=(bearer.term,), note=name.value)
-        return [replace(implied, of=("pet",)), owned]
-    return [replace(implied, of=(bearer.term,))] if "kin" in bearer.classes else []
+    denial = replace(claim, denied=True, implied=True, note=(), wording="")
+    return [replace(denial, value=(state,)) for state in meanings().partnered]
 
 
 def _known_identity(claim: Claim, words: list[Word], language: Language) -> list[Claim]:
@@ -233,9 +181,9 @@ def _possession(claim: Claim, text: str, language: Language) -> list[Claim]:
         return []
     claim.value = terms(words)
     is_plural = bool(language.plural.search(words[-1].spelling) and not language.plural.search(words[-1].term))
-    claim.is_particular |= not claim.denied and (
-        counted["number"] != "1" if counted else is_plural and "pet" in words[-1].classes
-    )
+    is_several = counted["number"] != "1" if counted else is_plural and bool(words[-1].classes & {"pet", "kin"})
+    claim.is_particular |= is_several and not claim.denied
+    claim.is_listed = len(words) == 1 and bool(words[0].classes & _COUNTED)
     claims = [claim]
     if counted and counted["number"].strip("0") == "":
         claim.denied = True
@@ -252,12 +200,13 @@ def _possession(claim: Claim, text: str, language: Language) -> list[Claim]:
 def _implied_by_having(claim: Claim, words: list[Word], language: Language) -> list[Claim]:
     """To have a black cat is to have a cat, and a pet. To have a wife is to be married."""
     head = words[-1]
-    if any(word.classes & {"link", "former"} for word in words) or not head.classes & {"pet", "kin", "vehicle"}:
+    if any(word.classes & {"link", "former"} for word in words) or not head.classes & _COUNTED:
         return []
     broader = language.lexicon.broader(head.term)
     implied = replace(claim, implied=True, note=(), wording="")
     if "partner" in head.classes:
-        return [] if claim.denied else [replace(implied, attribute="status", value=broader[-1:])]
+        is_partnered = len(words) == 1 and not claim.denied  # An "online wife" is no marriage.
+        return [replace(implied, attribute="status", value=broader[-1:])] if is_partnered else []
     if claim.denied:
         return []
     wider = broader if len(words) == 1 else (head.term, *broader)
@@ -270,18 +219,13 @@ def _favourite(claim: Claim, _: list[Word], __: Language) -> list[Claim]:
     return [claim, replace(claim, attribute="like", of=(), implied=True)]
 
 
-def _preference(claim: Claim, _: list[Word], __: Language) -> list[Claim]:
-    """The slot holds the thing preferred, and `of` the thing that it is preferred to."""
-    reverse = replace(claim, of=claim.value, value=claim.of, denied=True, implied=True)
-    return [claim] if claim.denied else [claim, reverse]
-
-
 def _date(claim: Claim, words: list[Word], language: Language) -> list[Claim]:
     parts = [word.term if "month" in word.classes else language.ordinal.sub("", word.term) for word in words]
     known = [part for word, part in zip(words, parts, strict=True) if "month" in word.classes or part[:1].isdigit()]
     claim.value = tuple(sorted(known))
     is_date = len(known) > 1 or any("month" in word.classes or not word.term.isalnum() for word in words)
-    return [claim] if known and is_date else []
+    is_of_another = any(word.classes & {"kin", "person", "pet"} for word in words)
+    return [claim] if known and is_date and not is_of_another else []
 
 
 def _trait(claim: Claim, words: list[Word], language: Language) -> list[Claim]:
@@ -302,30 +246,13 @@ def _setting(claim: Claim, words: list[Word], _: Language) -> list[Claim]:
     return [claim]
 
 
-def _gear(claim: Claim, words: list[Word], language: Language) -> list[Claim]:
-    """A setting that is also a possession: "My car is a Kia"."""
-    owned = replace(claim, attribute="have", of=(), implied=True)
-    claim.attribute = "setting"
-    return [claim] if claim.denied else [claim, owned, *_implied_by_having(owned, words, language)]
-
-
-def _named_pet(claim: Claim, words: list[Word], language: Language) -> list[Claim]:
-    """The pet of "I have a cat named Ash", whose name is in `of`. They may have others."""
-    if "pet" not in words[-1].classes or claim.denied or words[0].spelling[0].isdigit():
-        return []
-    name = replace(claim, subject=words[-1].term, attribute="name", value=claim.of, of=(), firmness=Firmness.BESIDE)
-    owned = replace(claim, attribute="have", of=(), note=claim.of)
-    name.implied, tie = True, implied_by_name(name, words[-1], language)[0]
-    return [owned, *_implied_by_having(owned, words, language), name, tie]
-
-
 def _more(claim: Claim, _: list[Word], __: Language) -> list[Claim]:
     """Words that stay true when the rest of their clause does not: "with my wife"."""
     claim.attribute = SAID
     return [claim]
 
 
-_READERS: Final[dict[str, Reader]] = {
+_COMPLETERS: Final[dict[str, _Completer]] = {
     "home": _place,
     "origin": _place,
     "birthplace": _place,
@@ -333,18 +260,10 @@ _READERS: Final[dict[str, Reader]] = {
     "known_origin": _known_place,
     "known_workplace": _known_place,
     "job": _job,
-    "promotion": _promotion,
     "employer": _employer,
-    "field": _field,
-    "new_employer": _new_employer,
-    "known_employer": _known,
-    "known_school": _known,
-    "gear": _gear,
-    "named_pet": _named_pet,
     "is": _identity,
     "known_identity": _known_identity,
     "favourite": _favourite,
-    "prefer": _preference,
     "birthday": _date,
     "trait": _trait,
     "setting": _setting,

@@ -5,17 +5,16 @@ from typing import Final
 
 from msgspec import Struct, structs
 
-from privmem.merge.judges.rules import frames, style, values
+from privmem.merge.judges.rules import style, values
 from privmem.merge.judges.rules.claims import ASKED, MANY_VALUED, MEMBER, SAID, Claim, Firmness
-from privmem.merge.judges.rules.language import Language
+from privmem.merge.judges.rules.language import Language, Slot
 from privmem.merge.judges.rules.lexicon import Word, terms
-from privmem.merge.judges.rules.patterns import Slot
 from privmem.records.opaque import Opaque
 
 LONGEST_CLAUSE: Final = 240
 """No pattern is tried on more characters than this, which keeps the time for a whole text linear."""
 
-_DETAILS: Final = frozenset({"of", "whose", "named", "note", "limit"})
+_DETAILS: Final = frozenset({"of", "note", "limit"})
 _OWN_TO_THINGS: Final = frozenset({"name", "trait", "hour", "setting"})
 
 
@@ -64,8 +63,8 @@ def opaque(predicate: Predicate, subject: str) -> Claim:
     language = predicate.language
     text = predicate.respelled if predicate.denials > 1 else predicate.text
     denied = predicate.denials == 1
-    is_bare_denial = denied and not predicate.subject_wording and language.spaced
-    if is_bare_denial or language.request.search(predicate.respelled):
+    is_prohibition = denied and not predicate.subject_wording and language.prohibition.match(predicate.respelled)
+    if is_prohibition or language.request.search(predicate.respelled):
         return style.read_wish(Claim(subject, ASKED, (), denied), language.words(text), language)[0]
     spellings = tuple([word.spelling for word in language.words(text, stemmed=False)])
     return Claim(subject, SAID, spellings, denied, changed=predicate.changed)
@@ -99,19 +98,8 @@ def _match(predicate: Predicate) -> list[Claim]:
     for pattern in predicate.language.patterns_for(text, bool(predicate.subject_wording)):
         expression, slots = pattern.compiled
         if (found := expression.fullmatch(text)) and (claims := _claims(predicate, found, slots)):
-            main = claims[0]
-            is_framed = main.attribute in frames.FRAMED and not (main.denied or main.item or predicate.added)
-            if is_framed and predicate.language.lexicon.may_hold_choice(text):
-                claims += _choices(predicate, main)
             return claims
     return []
-
-
-def _choices(predicate: Predicate, claim: Claim) -> list[Claim]:
-    choices = frames.choices(claim, predicate.text, predicate.language) if predicate.is_subject_unique else []
-    for choice in choices:
-        choice.changed = choice.changed and not predicate.language.beginning.search(predicate.respelled)
-    return choices
 
 
 def _match_other_subject(predicate: Predicate) -> list[Claim]:
@@ -132,17 +120,14 @@ def _match_other_subject(predicate: Predicate) -> list[Claim]:
     if claims := _match(other):
         predicate.subject, predicate.subject_wording = other.subject, other.subject_wording
         predicate.is_subject_unique = other.is_subject_unique
-        if claims[0].attribute == "name" and len(words) == 1 and found["several"] is None and not claims[0].denied:
-            claims += values.implied_by_name(claims[0], words[0], language)
     return claims
 
 
 def _claims(predicate: Predicate, found: re.Match[str], slots: list[Slot]) -> list[Claim]:
     """The claims that a matched pattern makes, or none if a slot holds the wrong sort of words."""
     base = Claim(predicate.subject, SAID, (), bool(predicate.denials), changed=predicate.changed)
-    if predicate.language.plural_subject.search(
-        predicate.subject_wording
-    ):  # "My wife and I ski" says more than "I ski".
+    # "My wife and I ski" says more than "I ski".
+    if predicate.language.plural_subject.search(predicate.subject_wording):
         base.note = (predicate.subject_wording,)
     filled: list[tuple[int, Slot, str]] = []
     cuts: list[int] = []
@@ -157,8 +142,6 @@ def _claims(predicate: Predicate, found: re.Match[str], slots: list[Slot]) -> li
             cuts.append(number)
         elif name in _DETAILS:
             _add_detail(base, name, predicate.language.words(slot.constant or text))
-        elif name == "ENDED" and not (predicate.denials and predicate.changed):
-            return []
         elif name.isupper():
             _raise_flag(base, name)
         else:
@@ -175,11 +158,7 @@ def _claims(predicate: Predicate, found: re.Match[str], slots: list[Slot]) -> li
 
 
 def _add_detail(claim: Claim, name: str, words: list[Word]) -> None:
-    if name == "whose":
-        claim.subject = " ".join(terms(words))
-    elif name == "named":
-        claim.of += tuple([word.spelling for word in words])
-    elif name == "of":
+    if name == "of":
         claim.of += terms(words)
     elif name == "limit" or values.tells_when(words):
         claim.limit += terms(words)
@@ -201,7 +180,7 @@ def _raise_flag(claim: Claim, flag: str) -> None:
         # "I don't hate it" takes back a dislike, but says less than "I like it".
         claim.firmness = Firmness.LOOSE if claim.denied else claim.firmness
         claim.denied = not claim.denied
-    elif flag != "ENDED":
+    else:
         claim.firmness = Firmness[flag]
 
 
@@ -255,7 +234,9 @@ def _each_item(predicate: Predicate, start: int, end: int) -> list[Claim]:
     claims: list[Claim] = []
     for item in items:
         single = structs.replace(predicate, text=text[:start] + item + text[end:], is_item=True)
-        made = _match(single) or [opaque(single, single.subject)]
+        made = _match(single)
+        if not made or (claims and made[0].attribute == "name"):  # "I'm torn between Oslo and Bergen".
+            made = [opaque(single, single.subject)]
         for claim in made:
             claim.item = item
         claims += made
