@@ -134,6 +134,7 @@ def test_clauses_that_need_each_other_stay_one_fact(statement):
         ("I live in Ghent", "My sister lives in Cork"),
         ("My favourite colour is teal", "My favourite food is pho"),
         ("Reply in French", "I'm a welder"),
+        ("I play chess", "I moved to Cork"),
         ("My name is Odile", "Let's roleplay. My name is Kaelith."),
     ],
 )

@@ -29,7 +29,7 @@ _FAMILIES: Final = (
     frozenset({"job", "employer", "major", "workplace"}),
     frozenset({"gender", "pronouns"}),
     frozenset({"status", "count", "have"}),
-    frozenset({"like", "favourite", "diet", "allergy"}),
+    frozenset({"like", "favourite", "diet", "allergy", "do"}),
     STYLES - {"language"},
 )
 """Attributes that bear on each other, though the rules cannot say how."""
@@ -80,7 +80,8 @@ def _plain_claims(fact: Reading) -> list[Claim]:
 
 
 def _is_plain(claim: Claim, clause: Clause) -> bool:
-    if claim.is_guess or (claim.attribute in _OPEN_ENDED and not claim.is_listed):
+    is_habit = claim.attribute == "do" and not meanings().habits.isdisjoint(claim.limit)
+    if claim.is_guess or (claim.attribute in _OPEN_ENDED and not (claim.is_listed or is_habit)):
         return False
     if claim.attribute == "like" and claim.note:  # "Spring is my favourite" does not say favourite what.
         return False

@@ -109,6 +109,7 @@ class Meanings:
         self.partnered = tuple(map(lemma, file["partnered"]))
         self.unpartnered = lemma(file["unpartnered"])
         self.both_at_once = frozenset(frozenset(map(lemma, pair)) for pair in file["both_at_once"])
+        self.habits = frozenset(map(lemma, file["habits"]))
 
 
 meanings = cache(Meanings)
