@@ -18,12 +18,18 @@ DAY: Final = timedelta(days=1)
 WEEK: Final = timedelta(days=7)
 
 
+def without_captures(source: str) -> str:
+    """Make plain brackets capture nothing. Inside a possessive repeat, a capture can make `re` raise SystemError."""
+    return re.sub(r"(?<!\\)\((?!\?)", "(?:", source)
+
+
 class Markers:
     def __init__(self) -> None:
         files = [load(f"{language}/markers") for language in MARKED_LANGUAGES]
 
         def any_of(*keys: str) -> str:
-            return f"{_EDGE}(?:{'|'.join(file[key] for key in keys for file in files if key in file)}){_EDGE}"
+            choices = "|".join(file[key] for key in keys for file in files if key in file)
+            return f"{_EDGE}(?:{without_captures(choices)}){_EDGE}"
 
         def compiled(source: str) -> re.Pattern[str]:
             return re.compile(source, re.IGNORECASE | re.VERBOSE)
@@ -35,7 +41,9 @@ class Markers:
         self.conjunction = compiled(conjunction)
         self.plain_joint = compiled(rf"[\s,，、;；|｜/／•·~]*+(?:(?:{conjunction}|&)\s*+)?")
         self.list_gap = rf"(?:[\s,，、&]|{any_of('conjunction', 'contrast')})"
-        self.joins = compiled(rf"[,，、;；&]|[.!?。！？]\W*\w|{any_of('conjunction', 'contrast')}")
+        self.joins = compiled(rf",|{any_of('conjunction', 'contrast')}")
+        self.profile = compiled(any_of("profile"))
+        self.question = compiled(rf"(?:[?？]|{any_of('question')}[.!。！]?)$")
         self.abbreviation = compiled(rf"{any_of('abbreviation')}$")
         self.period = compiled(rf"(?P<day>{any_of('day')})|{any_of('week')}")
         self.passing, self.lasting = compiled(any_of("passing")), compiled(any_of("lasting"))
