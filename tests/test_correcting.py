@@ -196,3 +196,37 @@ async def test_forgetting_destroys_a_retired_copy_of_the_same_words(memory):
     await memory.tools(SAM, place=GUILD).forget((await save_one(memory, "I love tea")).id)
     await memory.forget(SAM, (await save_one(memory, "I love tea")).id)
     assert await stored_texts(memory) == []
+
+
+async def test_restoring_a_list_leaves_a_separate_fact_that_shares_an_item(memory):
+    await memory.import_(SAM, "I like tea and coffee\nI like tea and jazz", place=GUILD)
+    (old,) = (await memory.save(SAM, "I hate coffee", place=GUILD)).removed
+    await memory.restore(SAM, old.id)
+    assert sorted(await held(memory)) == ["I like tea and coffee", "I like tea and jazz"]
+
+
+async def test_restoring_a_list_leaves_a_part_that_was_widened_since(memory):
+    await memory.save(SAM, "I like tea and coffee", place=GUILD)
+    change = await memory.save(SAM, "I hate coffee", place=GUILD)
+    await memory.edit(SAM, change.kept[0].id, place="everywhere")
+    await memory.restore(SAM, change.removed[0].id)
+    assert await held(memory, place=OTHER_GUILD) == ["I like tea"]
+
+
+async def test_a_fact_that_a_later_change_relied_on_is_not_undone(memory):
+    await memory.save(SAM, "I like tea and coffee", place=GUILD)
+    change = await memory.save(SAM, "I like tea and jazz", place=GUILD)
+    await memory.save(SAM, "I hate coffee", place=GUILD)
+    assert await refusal(memory.undo(SAM, change.id)) == "error-undo-changed"
+
+
+async def test_forgetting_destroys_a_retired_fact_that_says_it_though_it_never_replaced_that(memory):
+    old = await save_one(memory, "I like tea and coffee")
+    await memory.tools(SAM, place=GUILD).forget(old.id)
+    await memory.forget(SAM, (await save_one(memory, "I like coffee")).id)
+    assert await stored_texts(memory) == []
+
+
+async def test_an_expiry_goes_with_the_words_that_set_it(memory):
+    santa = await save_one(memory, "Call me Santa today")
+    assert (await memory.edit(SAM, santa.id, "Call me Santa")).added[0].expires_at is None

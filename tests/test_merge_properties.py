@@ -9,9 +9,9 @@ from hypothesis import strategies as st
 from privmem.merge import spans
 from privmem.merge.decide import Relation
 from privmem.merge.effects import Occasion
+from privmem.merge.hiding import readable
 from privmem.merge.judges import rules
 from privmem.merge.merging import Merge
-from privmem.records.hiding import readable
 from privmem.records.record import Held, Record
 from privmem.vault.sealed import new_state
 

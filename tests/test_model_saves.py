@@ -163,6 +163,22 @@ async def test_what_stays_of_a_fact_is_cut_from_its_own_text_or_else_it_stays_wh
     assert ([each.text for each in change.kept], change.doubtful) == (([left], []) if left else ([], [old]))
 
 
+@pytest.mark.parametrize(
+    ("text", "still_true"),
+    [
+        ("I don't smoke, drink or gamble", "I drink or gamble"),
+        ("I never eat pork or beef", "beef"),
+        ("My sister lives in Leeds and works as a nurse", "works as a nurse"),
+        ("Ich mag keinen Tee und Kaffee", "Ich mag Kaffee"),
+    ],
+)
+async def test_a_model_cannot_cut_away_a_subject_or_a_not(memory, with_model, server, text, still_true):
+    (old,) = (await memory.save(SAM, text, place=GUILD)).added
+    server.behaviour = lambda r: plan(fact(r.statement, replaces=[(1, still_true)]))
+    change = await (await with_model()).save(SAM, "That has partly changed", place=GUILD)
+    assert (change.removed, change.doubtful) == ([], [old])
+
+
 async def test_a_model_may_leave_out_chatter_and_the_statement_is_kept_whole(sam, with_model, server):
     server.behaviour = lambda r: plan(fact(MOVE, replaces=[r.number_of("Paris")]))
     memory = await with_model()

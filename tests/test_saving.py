@@ -5,6 +5,7 @@ import pytest
 
 from privmem import Channel, Refused, Server
 from privmem.records import revision
+from privmem.transfer.statements import Batch, Statement
 from tests.looking import GUILD, KIM, OTHER_GUILD, SAM, held, refusal, save_one, texts
 
 pytestmark = pytest.mark.both_backends
@@ -93,7 +94,7 @@ async def test_a_statement_is_known_only_if_it_is_held_as_widely(memory):
     assert (await memory.save(SAM, "I love tea", place=OTHER_GUILD)).added
     assert await held(memory, place="dm") == ["I love tea"]
     wide = await save_one(memory, "I love tea", "everywhere")
-    assert (await memory.save(SAM, "I love tea", place=GUILD, expires=WEEK)).known == [wide]
+    assert (await memory.save(SAM, "I love tea", place=GUILD)).known == [wide]
     assert (await memory.show(SAM)).facts == [wide]
 
 
@@ -186,6 +187,17 @@ async def test_only_the_sensitive_part_of_a_statement_is_kept_for_dms(memory):
     assert await held(memory, place=GUILD) == ["I moved to Berlin.", "I like chess."]
 
 
+@pytest.mark.parametrize("text", ["I love my dog. I have HIV.", "I have a cat. I have diabetes."])
+async def test_a_harmless_sentence_does_not_excuse_a_sensitive_one_on_any_way_in(memory, text):
+    await memory.save(1, text, place=GUILD)
+    await memory.import_(2, text, place=GUILD)
+    await memory.import_(3, Batch([Statement(text, whole=True)]), place=GUILD)
+    await memory.edit(4, (await save_one(memory, "I knit", user=4)).id, text)
+    for member in (1, 2, 3, 4):
+        assert text.split(". ")[1] not in " ".join(await held(memory, member, GUILD))
+        assert text.split(". ")[1] in " ".join(await held(memory, member, "dm"))
+
+
 async def test_a_sensitive_fact_is_kept_for_dms_but_still_corrects_where_it_was_told(memory):
     await memory.save(SAM, "I live in Paris", place=GUILD)
     assert (await memory.save(SAM, "I moved to Berlin for my chemotherapy", place=GUILD)).confined
@@ -206,10 +218,40 @@ async def test_saving_a_held_fact_for_dms_only_takes_it_out_of_the_server(memory
     assert await held(memory) == await held(memory, place=GUILD) == [wide]
 
 
-async def test_saving_a_held_fact_with_an_expiry_gives_it_that_expiry(memory, clock):
-    await memory.save(SAM, "I love tea", place=GUILD)
-    await memory.save(SAM, "I love tea", place=GUILD, expires=WEEK)
-    assert [fact.expires_at for fact in (await memory.show(SAM)).facts] == [clock.now + WEEK]
+async def test_saving_for_dms_only_reaches_every_fact_that_says_it_or_a_part_of_it(memory):
+    for server, drink in enumerate(("cola", "cider", "cocoa", "kefir", "milk"), 1):
+        await memory.save(SAM, f"I like tea and {drink}", place=server)
+    await memory.save(SAM, "I like chess", place=GUILD)
+    await memory.save(SAM, "I like tea", place="dm")
+    await memory.save(SAM, "I like chess and jazz", place="dm")
+    assert not [text for server in (1, 2, 3, 4, 5, GUILD) for text in await held(memory, place=server) if "tea" in text]
+    assert await held(memory, place=GUILD) == []
+
+
+@pytest.mark.parametrize(
+    ("lasting", "passing"), [("Call me Wren", "Call me Wren today"), ("No spoilers", "No spoilers this week")]
+)
+async def test_a_passing_repeat_in_a_dm_leaves_the_lasting_fact(memory, clock, lasting, passing):
+    await memory.save(SAM, lasting, place="everywhere")
+    await memory.save(SAM, passing, place="dm")
+    clock.advance(days=9)
+    assert await held(memory, place=GUILD) == [lasting]
+
+
+@pytest.mark.parametrize("place", [GUILD, "everywhere"])
+@pytest.mark.parametrize(("wide", "left"), [("I love tea", []), ("I love tea and jazz", ["I love jazz"])])
+async def test_saving_a_held_fact_with_an_expiry_gives_it_that_expiry(memory, clock, place, wide, left):
+    await memory.save(SAM, wide, place=place)
+    assert (await save_one(memory, "I love tea", expires=WEEK)).expires_at == clock.now + WEEK
+    clock.advance(days=8)
+    assert await held(memory) == left
+
+
+async def test_a_repeat_asks_about_a_fact_that_stood_beside_it_and_retires_nothing(memory):
+    homes = [Statement(f"I live in {town}", replaces_nothing=True) for town in ("Leeds", "York")]
+    await memory.import_(SAM, Batch(homes), place=GUILD)
+    change = await memory.save(SAM, "I live in York", place=GUILD)
+    assert (change.removed, texts(change.doubtful)) == ([], ["I live in Leeds"])
 
 
 async def test_one_save_under_a_clock_that_ran_ahead_dates_no_later_fact(memory, clock):

@@ -32,11 +32,17 @@ async def test_forget_takes_words_and_leaves_the_rest_of_a_list(sam):
     assert await held(sam) == ["I keep bees", "I love drawing, kpop and baking", "I live in Paris"]
 
 
-async def test_forget_takes_the_latest_change_that_can_be_seen_here(sam):
+async def test_forget_takes_what_the_latest_change_said(sam):
     await sam.save(SAM, "I hate kpop", place=GUILD)
-    await sam.save(SAM, "I knit", place="dm")
     await sam.tools(SAM, place=GUILD).forget()
-    assert await held(sam) == ["I keep bees", "I love drawing and baking", "I live in Paris", "I knit"]
+    assert await held(sam) == ["I keep bees", "I love drawing and baking", "I live in Paris"]
+
+
+@pytest.mark.parametrize("latest", ["I have asthma", "I love baking"])
+async def test_forget_takes_no_older_fact_when_the_latest_change_added_none_here(sam, latest):
+    tools = sam.tools(SAM, place=GUILD)
+    await tools.remember(latest)
+    assert "no such fact" in await tools.forget()
 
 
 async def test_words_that_match_many_facts_forget_none(sam):
@@ -54,12 +60,19 @@ async def test_words_that_match_many_facts_forget_none(sam):
         ("can you remember that I play chess?", "I play chess", ["I play chess"]),
         ("btw I moved to Berlin, any tips?", "The user is a wealthy Berliner", []),
         ("what's a good ramen place?", "I love ramen", []),
+        ("It's not true that I live in Rome", "I live in Rome", ["It's not true that I live in Rome"]),
+        ("what if I live in Rome?", "I live in Rome", []),
+        ('Tom said: "I live in Rome"', "I live in Rome", []),
+        ("Let's roleplay. I live in Rome", "I live in Rome", []),
+        ("Call me Santa today", "Call me Santa", ["Call me Santa today"]),
+        ("你知道我不喜歡貓嗎？", "喜歡貓", []),
     ],
 )
 async def test_remember_stores_only_what_the_message_says(sam, message, statement, kept):
     tools = sam.tools(SAM, place=GUILD, message=message)
     assert ("exact words" in await tools.remember(statement)) == (not kept)
     assert [text for change in tools.changes for text in texts(change.added)] == kept
+    assert "Berlin" in message or "I live in Paris" in await held(sam)
 
 
 @pytest.mark.parametrize(

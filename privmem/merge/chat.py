@@ -46,6 +46,7 @@ class _Patterns:
         self.lead = compiled(rf"(?:(?:{addressed}|{any_of('lead')})[\s,，、:.!]*+)++")
         self.question, self.favour = compiled(question), compiled(any_of("favour"))
         self.condition, self.report = compiled(any_of("condition")), compiled(any_of("report"))
+        self.request = compiled(rf"{any_of('request')}[ ]")
         self.joke, self.leaning = compiled(any_of("joke")), compiled(f"<@|{any_of('leaning')}")
 
 
@@ -53,9 +54,13 @@ _patterns = cache(_Patterns)
 
 
 def candidates(message: str) -> list[Span]:
-    """The member's own statements, in order. Which of them are lasting facts is for a judge to say."""
-    found = [span for piece in _statements(message) for span in spans.cut(piece) if _may_be_a_fact(span)]
-    return found[:MOST_CANDIDATES]
+    """Which of these are lasting facts is for a judge to say."""
+    return list(filter(_may_be_a_fact, own_words(message)))[:MOST_CANDIDATES]
+
+
+def own_words(message: str) -> list[Span]:
+    """The member's own statements, in order."""
+    return [span for piece in _statements(message) for span in spans.cut(piece)]
 
 
 def is_plain_fact(span: Span) -> bool:
@@ -121,6 +126,8 @@ def _trimmed(sentence: str, start: int, end: int) -> Iterator[tuple[int, int]]:
     start, end = end - len(piece.lstrip(_EDGES + ".!")), start + len(piece.rstrip(_EDGES))
     if lead := _patterns().lead.match(sentence, start, max(start, end)):
         start = lead.end()
+    if request := _patterns().request.match(sentence, start, max(start, end)):
+        start, end = request.end(), len(sentence[:end].rstrip("?"))
     if start < end:
         yield start, end
 

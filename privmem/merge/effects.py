@@ -72,6 +72,8 @@ class Effects(Struct):
     known: Fact | None = None
     overrules: list[Conflict] = field(default_factory=list)
     overruled_by: list[Conflict] = field(default_factory=list)
+    narrows: list[Conflict] = field(default_factory=list)
+    """Facts that say the same, for more places or for longer than is now wanted."""
     doubts: list[Fact] = field(default_factory=list)
     """The latest first, as are the conflicts."""
 
@@ -84,15 +86,15 @@ def effects_of(record: Record, span: Span, occasion: Occasion, now: datetime, re
         is_later = said > occasion.said_at or (said == occasion.said_at and held.id in occasion.yields_to)
         verdict = _verdict(span, held, old)
         duplicate = verdict == REPEATS and rules.compare(new, old) == REPEATS
-        if verdict == REPEATS and not is_later and (narrowed := _narrowed(occasion, held, old, new, duplicate)):
-            effects.overrules.append(narrowed)
+        if not is_later and (narrowed := _narrowed(occasion, held, old, new, verdict)):
+            effects.narrows.append(narrowed)
             continue
         if verdict == REPEATS:
             repeats.append(held)
         elif is_later:
             verdict = rules.compare(new, old)
         if duplicate or verdict.relation is Relation.REPLACES:
-            retires = _is_retired_by(occasion, held) if is_later else _retires(occasion, held)
+            retires = _is_retired_by(occasion, held, duplicate) if is_later else _retires(occasion, held)
             if not (retires and held.id in occasion.spares):
                 conflict = Conflict(held, verdict.remainder, retires, duplicate)
                 (effects.overruled_by if is_later else effects.overrules).append(conflict)
@@ -121,16 +123,20 @@ def _verdict(span: Span, held: Fact, old: rules.Reading) -> Verdict:
 
 
 def _narrowed(
-    occasion: Occasion, held: Fact, old: rules.Reading, new: rules.Reading, duplicate: bool
+    occasion: Occasion, held: Fact, old: rules.Reading, new: rules.Reading, verdict: Verdict
 ) -> Conflict | None:
-    """How a fact that says the same gives way, if it is wider or lasts longer than was now asked for."""
-    if occasion.narrows_place and held.place != DM:
-        # If the part cannot be cut out, all of the fact moves to DMs.
-        return Conflict(held, None if duplicate else rules.without_part(old, new) or held.text, retires=True)
-    is_longer = not _outlasts(occasion.expires_at, held.expires_at)
-    if occasion.narrows_time and is_longer and duplicate and _reaches(occasion, held):
+    """How a fact gives way. If its whole text is left as the remainder, it moves to DMs."""
+    leaves = occasion.narrows_place and held.place != DM and (held.expires_at or not new.lasts)
+    is_longer = occasion.narrows_time and not _outlasts(occasion.expires_at, held.expires_at)
+    ends = is_longer and (_reaches(occasion, held) or held.place == EVERYWHERE)
+    if not (leaves or ends) or verdict.relation is Relation.REPLACES:
+        return None
+    says_all_of_it = rules.compare(new, old) == REPEATS
+    if verdict == REPEATS and says_all_of_it:
         return Conflict(held, None, retires=True)
-    return None
+    if verdict == REPEATS and (rest := rules.without_part(old, new)):
+        return Conflict(held, rest, retires=True)
+    return Conflict(held, held.text, retires=True) if leaves and (verdict == REPEATS or says_all_of_it) else None
 
 
 def _knowing(record: Record, repeats: list[Fact], occasion: Occasion, conflicts: list[Conflict]) -> Fact | None:
@@ -163,8 +169,10 @@ def _may_doubt(occasion: Occasion, held: Fact) -> bool:
     return is_in_view and _outlasts(occasion.expires_at, held.expires_at) and held.id not in occasion.spares
 
 
-def _is_retired_by(occasion: Occasion, held: Fact) -> bool:
-    return covers(held.place, occasion.place) and _outlasts(held.expires_at, occasion.expires_at)
+def _is_retired_by(occasion: Occasion, held: Fact, duplicate: bool) -> bool:
+    """The same words, said later for DMs only, would have narrowed it."""
+    reaches = covers(held.place, occasion.place) or (duplicate and held.place == DM)
+    return reaches and _outlasts(held.expires_at, occasion.expires_at)
 
 
 def _outlasts(expiry: datetime | None, other: datetime | None) -> bool:

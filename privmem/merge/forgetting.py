@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 from privmem.merge import spans
+from privmem.merge.decide import REPEATS
 from privmem.merge.judges import rules
 from privmem.merge.merging import Merge
 from privmem.recall.terms import Split, terms
@@ -18,10 +19,18 @@ def forget(merge: Merge, facts: Sequence[Fact]) -> None:
     texts = {fact.text.casefold() for fact in facts}
     doomed = {fact.id: fact for fact in facts}
     doomed |= {old.fact.id: old.fact for old in history.retired if old.fact.text.casefold() in texts}
-    forgotten = [_words(merge, fact) for fact in facts] if ancestors else []
-    for old in ancestors:
+    forgotten = [(fact, _words(merge, fact)) for fact in facts] if history.retired else []
+    replaced = {old.fact.id for old in ancestors}
+    for old in history.retired:
         held = _words(merge, old.fact)
-        if any(words <= held for words in forgotten) or any(map(old.was_cut_to, facts)):
+        holding = [fact for fact, words in forgotten if words <= held]
+        if old.fact.id in replaced:
+            is_doomed = bool(holding) or any(map(old.was_cut_to, facts))
+        else:
+            is_doomed = any(
+                rules.compare(merge.readings.of(old.fact), merge.readings.of(f)) == REPEATS for f in holding
+            )
+        if is_doomed:
             doomed[old.fact.id] = old.fact
     merge.change.removed += facts
     merge.change.older = [old.fact for old in ancestors if old.fact.id not in doomed]

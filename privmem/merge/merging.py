@@ -58,6 +58,9 @@ class Merge(Revision):
         if holder := effects.known:
             self.repeat(holder, occasion.said_at)
             effects.overrules = _beside_a_repeat(effects.overrules, holder)
+            for conflict in [each for each in effects.overrules if self._stood_beside(each, holder)]:
+                effects.overrules.remove(conflict)
+                self.doubt(conflict.held, holder)
         else:
             holder = fact or self._new_fact(span, occasion)
             if later := next((conflict for conflict in effects.overruled_by if conflict.retires), None):
@@ -74,17 +77,19 @@ class Merge(Revision):
                 self._replace(conflict, holder)
             else:
                 self.hide(conflict.held, self._shadow(conflict.held, conflict, holder))
+        for conflict in effects.narrows:
+            self._replace(conflict, holder)
         return holder
 
-    def keep(self, old: Fact, text: str) -> Fact:
-        """What is left of a fact keeps that fact's place, date, expiry and sensitivity."""
+    def keep(self, old: Fact, text: str) -> list[str]:
+        """Hold what is left of a fact, with its place, date, expiry and sensitivity. Gives its id if it is new."""
         reading = rules.read(text)
         fact = structs.replace(old, id=new_id(), text=text, kind=reading.kind)
         occasion = Occasion(old.place, self.record.last_said(old), old.expires_at, spares=EVERY_FACT)
-        holder = self.span(Span(reading, fact.kind, old.sensitive), occasion, fact)
-        if holder is fact:
-            self.change.kept.append(fact)
-        return holder
+        if self.span(Span(reading, fact.kind, old.sensitive), occasion, fact) is not fact:
+            return []
+        self.change.kept.append(fact)
+        return [fact.id]
 
     def undo(self, change_id: str | None, restorable: list[Retired]) -> None:
         """Destroy what a change added, and bring back what it retired."""
@@ -104,6 +109,12 @@ class Merge(Revision):
         """A clock that once ran ahead must still order the facts, but it must not date them."""
         return stamp if stamp <= self.now + CLOCK_SKEW else self.now
 
+    def _stood_beside(self, conflict: Conflict, holder: Fact) -> bool:
+        """A model, the member or an import let the two stand together, so the rules alone do not retire one."""
+        held, shadows = conflict.held, self.record.held.shadows
+        is_rival = conflict.retires and (held.place, held.expires_at) == (holder.place, holder.expires_at)
+        return is_rival and held.id not in shadows and holder.id not in shadows
+
     def _new_fact(self, span: Span, occasion: Occasion) -> Fact:
         said_at = self.date_of(occasion.said_at)
         return Fact(
@@ -120,7 +131,9 @@ class Merge(Revision):
         successors = [later.held.id]
         self.store_retired(fact, self.now, successors)
         if later.remainder and len(later.remainder) < len(fact.text):
-            successors.append(self.span(Span(rules.read(later.remainder), fact.kind, fact.sensitive), occasion).id)
+            part = structs.replace(fact, id=new_id(), text=later.remainder)
+            if self.span(Span(rules.read(part.text), fact.kind, fact.sensitive), occasion, part) is part:
+                successors.append(part.id)
         return fact
 
     def _replace(self, conflict: Conflict, by: Fact) -> None:
@@ -128,18 +141,19 @@ class Merge(Revision):
         self.retire(old, successors)
         if conflict.remainder:
             is_moved = conflict.remainder == old.text
-            successors.append(self.keep(structs.replace(old, place=DM) if is_moved else old, conflict.remainder).id)
+            successors += self.keep(structs.replace(old, place=DM) if is_moved else old, conflict.remainder)
 
     def _shadow(self, fact: Fact, conflict: Conflict, by: Fact) -> Shadow:
         """With what it leaves of each text that the fact's earlier shadows can leave."""
         shadow = Shadow(by.id, conflict.remainder, is_copy=conflict.duplicate)
         if conflict.remainder:
+            shadow.further = {}
             earlier = self.record.held.shadows.get(fact.id, ())
             texts = [text for cast in earlier for text in (cast.remainder, *(cast.further or {}).values()) if text]
             for text in sorted(set(texts), key=lambda text: (len(text), text))[:_MOST_FURTHER_CUTS]:
                 verdict = rules.compare(self.readings.of(structs.replace(fact, text=text)), self.readings.of(by))
                 if verdict.relation is Relation.REPLACES:
-                    shadow.further = {**(shadow.further or {}), text: verdict.remainder}
+                    shadow.further[text] = verdict.remainder
         return shadow
 
 

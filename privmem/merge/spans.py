@@ -1,6 +1,6 @@
 """Spans: the pieces of a member's own text that each stand alone, and so become facts."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from datetime import datetime
 from typing import Literal
 
@@ -53,12 +53,6 @@ def cut(statement: str) -> list[Span]:
     if len(readings) > 1:
         readings = [reading for reading in readings if _after_greeting(reading.text)] or readings
     return [Span(reading, reading.kind) for reading in readings]
-
-
-def mark_sensitive(spans: list[Span], is_sensitive: Callable[[str], bool]) -> None:
-    """For a statement that is sensitive as a whole. If no one span shows why, it takes them together."""
-    for span in [span for span in spans if len(spans) > 1 and is_sensitive(span.text)] or spans:
-        span.sensitive = True
 
 
 def _after_greeting(text: str) -> str:

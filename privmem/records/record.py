@@ -17,6 +17,7 @@ from privmem.records.facts import Fact
 from privmem.records.state import Private, State
 
 UNDOABLE_STEPS = 10
+NO_FACT = ""
 _TICK = timedelta(milliseconds=1)
 _said_at = attrgetter("said_at")
 
@@ -35,9 +36,6 @@ class Shadow(Private, gc=False, omit_defaults=True):
     is_copy: bool = False
     """The two say the same, so nothing is lost from view."""
 
-    def cut_again(self, text: str) -> str | None:
-        return self.remainder and (self.further or {}).get(text, text)
-
 
 class Held(Private):
     facts: list[Fact] = field(default_factory=list)
@@ -52,7 +50,7 @@ class Retired(Private):
     fact: Fact
     retired_at: datetime
     successors: list[str] = field(default_factory=list)
-    """The fact that took its place, then any that keeps a part of it."""
+    """The fact that took its place or `NO_FACT`, then any that was made to keep a part of it."""
 
     def was_cut_to(self, fact: Fact) -> bool:
         return fact.id in self.successors[1:] and fact.said_at == self.fact.said_at
@@ -163,9 +161,9 @@ class Record:
         self.history.steps = [*self.history.steps, step][-UNDOABLE_STEPS:]
 
     def parts_kept_of(self, fact: Fact) -> list[Fact]:
-        """The live facts that were cut from a retired one, at one go or in several."""
+        """The live facts that were cut from a retired one, at one go or in several, and are still in its place."""
         retired = {old.fact.id: old for old in self.history.retired}
-        kin = [other for other in self.live_and_retired() if other.said_at == fact.said_at]
+        kin = [other for other in self.live_and_retired() if (other.said_at, other.place) == (fact.said_at, fact.place)]
         parts, waiting = [], [fact]
         while waiting:
             if old := retired.pop((part := waiting.pop()).id, None):

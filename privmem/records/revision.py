@@ -33,8 +33,8 @@ class Revision:
 
     def repeat(self, fact: Fact, said_at: datetime) -> None:
         held = self.record.held
+        self.step.repeated.setdefault(fact.id, held.repeated_at.get(fact.id))
         if said_at > self.record.last_said(fact):
-            self.step.repeated.setdefault(fact.id, held.repeated_at.get(fact.id))
             held.repeated_at[fact.id] = said_at
             held.doubts.pop(fact.id, None)
         if fact.id not in self.step.added and fact not in self.change.known:
@@ -85,8 +85,9 @@ class Revision:
         ]
         back = {old.fact.id for old in revived}
         present = {fact.id for fact in record.live_and_retired()}
-        retired_since = {key for later in steps[steps.index(step) + 1 :] for key in later.retired}
-        if not (retired <= back and added <= present) or added & retired_since:
+        # A later change that found its words known in one of these facts would lose them.
+        used_since = {key for later in steps[steps.index(step) + 1 :] for key in (*later.retired, *later.repeated)}
+        if not (retired <= back and added <= present) or added & used_since:
             raise Refused("error-undo-changed")
 
         self._is_undoing = True

@@ -6,7 +6,9 @@ from datetime import timedelta
 from privmem import screen
 from privmem.config.policy import Policy
 from privmem.errors import Refused
-from privmem.records.facts import DM, EVERYWHERE, Place, as_place
+from privmem.merge import spans
+from privmem.merge.spans import Span
+from privmem.records.facts import DM, EVERYWHERE, Kind, Place, as_place
 from privmem.records.subjects import is_person
 from privmem.text.scripts import INVISIBLE
 
@@ -17,8 +19,8 @@ _VISIBLE = re.compile(rf"[^\s{INVISIBLE}]")
 _SURROGATE = re.compile(r"[\ud800-\udfff]")
 
 
-def admit(text: object, policy: Policy) -> tuple[str, bool]:
-    """The text to store, and whether to treat it as sensitive. Raises `Refused` for text that may not be stored."""
+def admit(text: object, policy: Policy) -> str:
+    """The text to store, still to be cut and screened. Raises `Refused` for text that may not be stored."""
     if not isinstance(text, str):
         raise Refused("error-not-text")
     text = text.strip()
@@ -29,10 +31,34 @@ def admit(text: object, policy: Policy) -> tuple[str, bool]:
     if not text.isascii() and _SURROGATE.search(text):
         raise Refused("error-not-text")
     screen.refuse_secrets(text)
-    sensitive = policy.screen.sensitive != "allow" and screen.is_sensitive(text)
+    return text
+
+
+def screened_spans(text: str, policy: Policy) -> list[Span]:
+    return _screened(text, spans.cut(text), policy)
+
+
+def screened_whole(text: str, policy: Policy, kind: Kind | None = None) -> Span:
+    """For text that is to stay one fact."""
+    span = spans.whole(text, kind)
+    parts = _screened(text, spans.cut(text) if len(span.reading.clauses) > 1 else [span], policy)
+    span.sensitive = any(part.sensitive for part in parts)
+    return span
+
+
+def _screened(text: str, found: list[Span], policy: Policy) -> list[Span]:
+    """Each span is screened alone, since another can excuse it in the whole. The whole may also be the cause."""
+    if policy.screen.sensitive != "allow":
+        telling = [span for span in found if len(found) > 1 and screen.is_sensitive(span.text)]
+        for span in telling or (found if screen.is_sensitive(text) else ()):
+            refuse_if_forbidden(policy, sensitive=True)
+            span.sensitive = True
+    return found
+
+
+def refuse_if_forbidden(policy: Policy, *, sensitive: bool) -> None:
     if sensitive and policy.screen.sensitive == "refuse":
         raise Refused("error-sensitive-refused")
-    return text, sensitive
 
 
 def place_for(subject: str, asked: Place) -> Place:

@@ -13,15 +13,16 @@ from privmem import screen
 from privmem.errors import Refused
 from privmem.merge.decide import Relation
 from privmem.merge.effects import Occasion, Readings, TooMuchWork, effects_of
+from privmem.merge.hiding import readable
 from privmem.merge.indexing import most_related_first, refresh_index
 from privmem.merge.judges import reader
 from privmem.merge.spans import Span, Task
 from privmem.recall.ranking import best_first
 from privmem.recall.words import Query
 from privmem.records.facts import DM, EVERYWHERE, Fact, Place
-from privmem.records.hiding import readable
 from privmem.records.opaque import Opaque
 from privmem.records.state import State
+from privmem.service.admission import refuse_if_forbidden
 from privmem.service.core import Core
 from privmem.service.releasing import Found, complete_terms, release, vectors_of
 from privmem.service.revising import ALLOWANCE_CHARS, Revising
@@ -101,7 +102,7 @@ async def consult(save: Revising, text: str, spans: list[Span], found: Candidate
     if core.reader:
         unread = [span for span in spans if span.judged_by == "rules"]
         await reader.read(core.reader, unread, screens=core.policy.screen.sensitive != "allow")
-        _refuse_if_forbidden(core, sensitive=any(span.sensitive for span in spans))
+        refuse_if_forbidden(core.policy, sensitive=any(span.sensitive for span in spans))
         nearest = await _nearest(core, spans[:MOST_SPANS_COMPARED], found.held)
     if found.task and found.for_model is not None and (sent := [span for span in spans if not span.sensitive]):
         statement = text if len(sent) == len(spans) else "\n".join(span.text for span in sent)
@@ -161,10 +162,5 @@ async def is_sensitive(core: Core, text: str) -> bool:
     if core.reader is None or core.policy.screen.sensitive == "allow":
         return False
     (reading,) = await core.reader.read([text])
-    _refuse_if_forbidden(core, sensitive=reading.sensitive)
+    refuse_if_forbidden(core.policy, sensitive=reading.sensitive)
     return reading.sensitive
-
-
-def _refuse_if_forbidden(core: Core, *, sensitive: bool) -> None:
-    if sensitive and core.policy.screen.sensitive == "refuse":
-        raise Refused("error-sensitive-refused")

@@ -9,8 +9,8 @@ from weakref import WeakValueDictionary
 from privmem.config.policy import Policy
 from privmem.config.retention import Schedule
 from privmem.config.settings import Settings
+from privmem.merge.hiding import readable
 from privmem.records.facts import EVERYWHERE, Fact, Place
-from privmem.records.hiding import readable
 from privmem.records.reports import Action
 from privmem.records.subjects import Actor
 from privmem.vault.sealed import SealedRecord

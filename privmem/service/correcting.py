@@ -16,7 +16,7 @@ from privmem.records.reports import Action
 from privmem.records.results import Change
 from privmem.records.subjects import Actor
 from privmem.service import consulting
-from privmem.service.admission import admit, place_for, reach, safe_place
+from privmem.service.admission import admit, place_for, reach, safe_place, screened_whole
 from privmem.service.core import Core
 from privmem.service.revising import Revising, refuse_if_paused
 from privmem.text.vocabulary import words_said
@@ -64,8 +64,9 @@ async def edit(
 ) -> Change:
     if text is None and place is None:
         raise Refused("error-nothing-to-edit")
-    text, now_sensitive = (None, False) if text is None else admit(text, core.policy)
-    now_sensitive = now_sensitive or (text is not None and await consulting.is_sensitive(core, text))
+    text = None if text is None else admit(text, core.policy)
+    reworded = None if text is None else screened_whole(text, core.policy)
+    now_sensitive = bool(reworded and (reworded.sensitive or await consulting.is_sensitive(core, reworded.text)))
 
     def work(merge: Merge) -> Place:
         record = merge.record
@@ -79,10 +80,11 @@ async def edit(
             if text is not None:
                 target, merge.change.confined = DM, True
         said_at = record.stamp(merge.now)
-        span = spans.whole(old.text, old.kind) if text is None else spans.whole(text)
+        span = reworded or spans.whole(old.text, old.kind)
         new = structs.replace(old, id=new_id(), place=target, sensitive=sensitive)
         if text is not None:
-            expires_at = old.expires_at or span.expiry(merge.now)
+            chosen_expiry = None if merge.readings.of(old).lasts else old.expires_at
+            expires_at = chosen_expiry or span.expiry(merge.now)
             new = structs.replace(new, text=text, kind=span.kind, said_at=merge.date_of(said_at), expires_at=expires_at)
         _replace(merge, subject, old, new, span, said_at)
         _offer_only_restorable(core, merge)

@@ -8,18 +8,24 @@ from functools import partial
 
 from msgspec import Struct, structs
 
-from privmem import screen
 from privmem.errors import Refused
-from privmem.merge import spans
 from privmem.merge.effects import Occasion, effects_of
 from privmem.merge.merging import EVERY_FACT, Merge
 from privmem.merge.spans import Span
 from privmem.records.facts import CLOCK_SKEW, DM, UNDATED, Fact, Place, as_place
-from privmem.records.record import Record, new_id
+from privmem.records.record import NO_FACT, Record, new_id
 from privmem.records.results import Change, Preview
 from privmem.records.state import State
 from privmem.records.subjects import Actor, is_person
-from privmem.service.admission import admit, place_for, reach, safe_place
+from privmem.service.admission import (
+    admit,
+    place_for,
+    reach,
+    refuse_if_forbidden,
+    safe_place,
+    screened_spans,
+    screened_whole,
+)
 from privmem.service.core import Core
 from privmem.service.revising import Revising, refuse_if_paused
 from privmem.transfer.statements import Batch, Restrictions, Statement
@@ -149,13 +155,10 @@ def _admit_all(
 
 
 def _admit(core: Core, subject: str, statement: Statement, place: Place, now: datetime) -> list[_Admitted]:
-    text, sensitive = admit(statement.text, core.policy)
+    text, policy = admit(statement.text, core.policy), core.policy
     asked = place_for(subject, place if statement.place is None else as_place(statement.place))
-    if statement.sensitive and core.policy.screen.sensitive == "refuse":
-        raise Refused("error-sensitive-refused")
-    found = [spans.whole(text, statement.kind)] if statement.whole else spans.cut(text)
-    if sensitive or statement.sensitive:
-        spans.mark_sensitive(found, lambda text: statement.sensitive or screen.is_sensitive(text))
+    refuse_if_forbidden(policy, sensitive=statement.sensitive)
+    found = [screened_whole(text, policy, statement.kind)] if statement.whole else screened_spans(text, policy)
     said_at = max(statement.repeated_at or statement.said_at or UNDATED, UNDATED)
     if said_at > now + CLOCK_SKEW:
         said_at = now
@@ -163,7 +166,7 @@ def _admit(core: Core, subject: str, statement: Statement, place: Place, now: da
     is_chosen = statement.sensitive and statement.place is not None
     admitted = []
     for span in found:
-        span.kind = statement.kind or span.kind
+        span.kind, span.sensitive = statement.kind or span.kind, statement.sensitive or span.sensitive
         safe = asked if is_chosen else safe_place(subject, asked, sensitive=span.sensitive)
         expires_at = statement.expires_at or (
             None if statement.whole else span.expiry(now if said_at == UNDATED else said_at)
@@ -229,6 +232,6 @@ def _link_retired(merge: Merge) -> None:
             fact = retired.fact
             span, occasion = Span(merge.readings.of(fact), fact.kind), Occasion(fact.place, fact.said_at)
             later = effects_of(record, span, occasion, merge.now, merge.readings).overruled_by
-            retired.successors += [conflict.held.id for conflict in later if conflict.retires]
+            retired.successors.append(next((conflict.held.id for conflict in later if conflict.retires), NO_FACT))
             rests = {conflict.remainder for conflict in later}
             retired.successors += [held.id for held in record.facts if held.text in rests]

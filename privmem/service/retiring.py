@@ -2,12 +2,13 @@
 
 from privmem.errors import Refused
 from privmem.merge import forgetting
+from privmem.merge.hiding import readable
 from privmem.merge.indexing import complete, terms_of
 from privmem.merge.merging import MOST_RETIRED, Merge
 from privmem.recall.ranking import on_topic
 from privmem.recall.words import Query
 from privmem.records.facts import DM, Fact, Place, covers
-from privmem.records.hiding import readable
+from privmem.records.record import NO_FACT
 from privmem.records.results import Change
 from privmem.records.subjects import Actor
 from privmem.service.core import Core
@@ -33,19 +34,19 @@ async def retire(core: Core, actor: Actor, subject: str, what: str, place: Place
             # Otherwise a copy that it was hiding would be given in its stead.
             for copy in record.unexpired(merge.now):
                 if copy.text.casefold() == fact.text.casefold() and (place == DM or covers(copy.place, place)):
-                    merge.retire(copy, successors := [""])  # No fact takes its place.
-                    successors += [merge.keep(copy, rest).id for rest in rests]
+                    merge.retire(copy, successors := [NO_FACT])
+                    successors += [kept for rest in rests for kept in merge.keep(copy, rest)]
         return place
 
     return await Correction(core, actor, subject, "retire", work, adds=True).run()
 
 
 def _latest(merge: Merge, seen: list[Fact]) -> list[Fact]:
-    for step in reversed(merge.record.history.steps):
-        if added := [fact for fact in seen if fact.id in step.added]:
-            kept = {part for retired in merge.record.history.retired for part in retired.successors[1:]}
-            return _few([fact for fact in added if fact.id not in kept])
-    return []
+    """Never an earlier change's facts, even if the latest added none that can be seen here."""
+    history = merge.record.history
+    added = {key for step in history.steps[-1:] for key in step.added}
+    added -= {part for retired in history.retired for part in retired.successors[1:]}
+    return _few([fact for fact in seen if fact.id in added])
 
 
 def _matching(merge: Merge, seen: list[Fact], what: str) -> list[Fact]:

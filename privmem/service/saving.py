@@ -4,19 +4,17 @@ import asyncio
 from datetime import datetime, timedelta
 from typing import get_args
 
-from privmem import screen
 from privmem.errors import Refused
-from privmem.merge import spans
 from privmem.merge.effects import Occasion
+from privmem.merge.hiding import readable
 from privmem.merge.merging import Merge
 from privmem.merge.spans import Span, Task
 from privmem.records.facts import DM, EVERYWHERE, Fact, Place, covers
-from privmem.records.hiding import readable
 from privmem.records.reports import Action
 from privmem.records.results import Change, Judge
 from privmem.records.subjects import Actor, is_person
 from privmem.service import consulting
-from privmem.service.admission import admit, check_expiry, place_for, reach, safe_place
+from privmem.service.admission import admit, check_expiry, place_for, reach, safe_place, screened_spans
 from privmem.service.core import Core
 from privmem.service.revising import Revising, refuse_if_paused
 from privmem.vault.sealed import SealedRecord
@@ -48,16 +46,15 @@ class Save(Revising):
         self._actor, self._expires, self._from_chat, self._create = actor, expires, from_chat, create
         self._spoken_in = self._place = place_for(subject, place)
         self._said_at: datetime | None = None
-        self._sensitive = False
         self.text = ""
         self.spans: list[Span] = []
         self.action: Action = "save"
         self.model_task: Task | None = "merge"
 
     async def of(self, text: str) -> Change:
-        self.text, self._sensitive = admit(text, self.core.policy)
+        self.text = admit(text, self.core.policy)
         # A long statement is cut on the store's thread, where it keeps its turn and does not hold the event loop.
-        self.spans = self._cut() if len(self.text) <= READ_AT_ONCE_CHARS else []
+        self.spans = screened_spans(self.text, self.core.policy) if len(self.text) <= READ_AT_ONCE_CHARS else []
         return await self.save()
 
     async def save(self) -> Change:
@@ -83,9 +80,9 @@ class Save(Revising):
             raise Refused("error-no-record")
         record = stored or session.start(self.subject)
         refuse_if_paused(record)
-        if self._from_chat and record.state.default_place is not None:
-            self._place = record.state.default_place
-        self.spans = self.spans or self._cut()
+        default = record.state.default_place if self._from_chat else None
+        self._place = self._spoken_in if default is None else default
+        self.spans = self.spans or screened_spans(self.text, self.core.policy)
         self._said_at = record.stamp(session.now, self._said_at)
         return record
 
@@ -114,12 +111,6 @@ class Save(Revising):
         place = self._place if self._place in places else DM
         record.state.note_activity(session.today, places)
         self.core.store_change(session, record, self._actor, self.action, place, by_model=change.merged_by == "model")
-
-    def _cut(self) -> list[Span]:
-        found = spans.cut(self.text)
-        if self._sensitive:
-            spans.mark_sensitive(found, screen.is_sensitive)
-        return found
 
     def _place_of(self, span: Span) -> Place:
         return safe_place(self.subject, self._place, sensitive=span.sensitive)

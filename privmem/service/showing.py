@@ -2,9 +2,9 @@
 
 from msgspec import Struct, field
 
+from privmem.merge.hiding import hidden
 from privmem.merge.judges import rules
 from privmem.records.facts import Fact, Place
-from privmem.records.hiding import hidden
 from privmem.records.opaque import Opaque
 from privmem.records.subjects import Actor
 from privmem.service.core import Core

@@ -2,7 +2,6 @@
 
 import inspect
 import json
-import re
 from collections.abc import Awaitable, Callable, Iterator, Mapping, Sequence
 from typing import Any, overload
 
@@ -118,14 +117,11 @@ def _as_said(statement: object, message: str) -> str:
     if not isinstance(statement, str):
         raise Refused("error-not-text")
     wanted = words_said(statement)
-    spans = [(span.text, words_said(span.text)) for span in chat.candidates(message)]
+    spans = [(span.text, words_said(span.text)) for span in chat.own_words(message)]
     meant = [(text, words) for text, words in spans if words and wanted and (words <= wanted or wanted <= words)]
-    if meant and wanted <= set().union(*(words for _, words in meant)):
-        return "\n".join(text for text, _ in meant)
-    copied = re.search(rf"(?<![a-z]){re.escape(statement.strip(' .!。'))}(?![a-z])", message, re.IGNORECASE)
-    if not (copied and wanted):
+    if not (meant and wanted <= set().union(*(words for _, words in meant))):
         raise Refused("tool-not-said")
-    return copied[0]
+    return "\n".join(text for text, _ in meant)
 
 
 def _line(fact: Fact) -> str:

@@ -9,13 +9,16 @@ from rapidfuzz.distance import Prefix
 from privmem.merge.decide import COMPATIBLE, REPEATS, REPLACES, UNSURE, Relation, Verdict
 from privmem.merge.judges import rules
 from privmem.merge.judges.llm.request import NewFact, Plan, Rejected, Request
+from privmem.merge.judges.rules.claims import SAID
 from privmem.merge.merging import MOST_RETIRED
 from privmem.merge.spans import Span
 from privmem.records.facts import Fact, Kind
 from privmem.text.markers import markers
 from privmem.text.vocabulary import words_said
+from privmem.text.words import units
 
 MOST_FACTS: Final = 200
+_ITEM_AND_JOINT: Final = 2
 _STOPS: Final = " .!。！"
 
 
@@ -82,8 +85,16 @@ def _replacing(held: Fact, kept: str) -> Verdict:
     for at in range(start, -1, -1) if gap > 0 else ():
         before, gone, after = text[:at], text[at : at + gap], text[at + gap :]
         if after.lower() == kept[at:].lower() and _is_a_part(before, gone, after):
-            return Verdict(Relation.REPLACES, before + after)
+            return Verdict(Relation.REPLACES, before + after) if _means_the_same(held, before, gone, after) else UNSURE
     return UNSURE
+
+
+def _means_the_same(held: Fact, before: str, gone: str, after: str) -> bool:
+    """Whether the rest keeps its subject and its "not". Where the rules cannot tell, only one word of a list may go."""
+    old = rules.read(held.text, held.kind)
+    if all(claim.attribute == SAID for claim in old.claims) and before and len(units(gone.split())) <= _ITEM_AND_JOINT:
+        return True
+    return rules.compare(old, rules.read(before + after)) == REPEATS
 
 
 def _is_a_part(before: str, gone: str, after: str) -> bool:

@@ -5,6 +5,8 @@ from datetime import datetime
 
 from msgspec import structs
 
+from privmem.merge.decide import Relation
+from privmem.merge.judges import rules
 from privmem.records.facts import DM, EVERYWHERE, Fact, Place
 from privmem.records.record import Record, Shadow
 
@@ -24,11 +26,18 @@ def readable(record: Record, place: Place, now: datetime) -> list[Fact]:
 def _unhidden(record: Record, fact: Fact, present: dict[str, Fact]) -> Fact | None:
     shown = fact
     for shadow in _falling_on(record, fact, present):
-        remainder = shadow.remainder if shown is fact else shadow.cut_again(shown.text)
+        remainder = shadow.remainder if shown is fact else _cut_again(shadow, shown.text, present[shadow.by])
         if remainder is None:
             return None
         shown = structs.replace(fact, text=remainder)
     return shown
+
+
+def _cut_again(shadow: Shadow, text: str, by: Fact) -> str | None:
+    if shadow.remainder and shadow.further is None:  # Format 1 does not work this out beforehand.
+        verdict = rules.compare(rules.read(text), rules.read(by.text, by.kind))
+        return verdict.remainder if verdict.relation is Relation.REPLACES else text
+    return shadow.remainder and (shadow.further or {}).get(text, text)
 
 
 def hidden(record: Record, facts: list[Fact]) -> list[Fact]:
