@@ -4,12 +4,15 @@
 number of records that are done, and their total.
 """
 
-from contextlib import AbstractContextManager
+import re
+from contextlib import AbstractContextManager, AsyncExitStack
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from privmem.backup import restoring, rotation
 from privmem.config.policy import load_policy
-from privmem.config.settings import Settings
+from privmem.config.settings import Settings, reveal
+from privmem.errors import SetupError
 from privmem.reader import fetch as fetch_reader
 from privmem.records.reports import ArchiveInfo, Copied, RestoreReport, RotationReport
 from privmem.transfer.source import Source
@@ -18,6 +21,9 @@ from privmem.vault.opening import explaining_files, location_of
 from privmem.vault.root_key import key_file_of, read_root_key
 from privmem.vault.snapshot import Progress
 from privmem.vault.worker import MAX_SHARING_A_COMMIT
+
+if TYPE_CHECKING:
+    from privmem.merge.judges.llm.models import Endpoint
 
 __all__ = [
     "MAX_SHARING_A_COMMIT",
@@ -28,6 +34,7 @@ __all__ = [
     "Settings",
     "Source",
     "check_local_models",
+    "connect_chat_model",
     "fetch_reader",
     "inspect_archive",
     "key_file_of",
@@ -101,6 +108,22 @@ def check_local_models(settings: Settings) -> tuple[bool, bool]:
     if embedder:
         embedder.close()
     return reader is not None, embedder is not None and settings.embeddings is not False
+
+
+def connect_chat_model(settings: Settings, owned: AsyncExitStack) -> "Endpoint | None":
+    """The stand-alone bot's model, with the merge model's guards. Makes no request. `owned` gets its connection."""
+    if not settings.chat_model:
+        if settings.chat_model_url:
+            raise SetupError("A chat model's URL is set, but no model. Set PRIVMEM_CHAT_MODEL to a name that it knows.")
+        return None
+    from privmem.merge.judges.llm.models import endpoints  # Slow to import.
+
+    url, key = reveal(settings.chat_model_url), reveal(settings.chat_model_api_key)
+    try:
+        return endpoints(settings.chat_model, url, key, owned)[0]
+    except SetupError as error:
+        reason = re.sub(r"\bmodel_(?:url|api_key)\b", lambda name: f"PRIVMEM_CHAT_{name[0].upper()}", str(error))
+    raise SetupError(f"The chat model cannot be used. {reason}")
 
 
 def _anchored(path: str | Path) -> Path:

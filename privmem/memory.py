@@ -104,6 +104,11 @@ class Memory:
         return self._core.recipients
 
     @property
+    def chat_model(self) -> str:
+        """What the notice and the export name as the chat model: `PRIVMEM_CHAT_MODEL`, the policy's, both or ""."""
+        return self._core.chat_model
+
+    @property
     def judges(self) -> tuple[Judge, ...]:
         """Those that merge here: always the rules, and the reader and a model if they are on."""
         others: dict[Judge, object] = {"reader": self._core.reader, "model": self._core.merger}

@@ -18,7 +18,15 @@ from privmem.wording import ENGLISH, LOCALES, say
 from privmem.wording.notice import privacy_notice, receipt_text
 from privmem.wording.readable import readable_export
 
-LIMITS = {"button-": 80, "menu-": 150, "paste-title": 45, "paste-label": 45, "paste-hint": 100, "place-": 32}
+LIMITS = {
+    "command-": 32,
+    "button-": 80,
+    "menu-": 150,
+    "paste-title": 45,
+    "paste-label": 45,
+    "paste-hint": 100,
+    "place-": 32,
+}
 
 
 @cache
@@ -51,7 +59,9 @@ def test_a_locale_is_complete_and_every_message_fits(locale):
 
 def test_every_message_that_the_code_names_exists():
     source = "".join(path.read_text(encoding="utf-8") for path in Path(privmem.__file__).parent.rglob("*.py"))
-    named = set(re.findall(r"""(?:say\((?:\w+, |self\.locale, )?|words\(|Refused\()["']([a-z][a-z-]+)["']""", source))
+    named = set(
+        re.findall(r"""(?:promise\(|say\((?:\w+, |self\.locale, )?|words\(|Refused\()["']([a-z][a-z-]+)["']""", source)
+    )
     named |= {f"action-{action}" for action in get_args(Action)} | {f"role-{role}" for role in get_args(Role)}
     assert len(named) > 200
     assert named <= set(messages(ENGLISH))
@@ -66,6 +76,8 @@ def test_the_notice_follows_the_policy_and_the_setup(tmp_path):
     plain = notice("default")
     assert all(words in plain for words in ("730 days", "7 days", "365 days", "DMs only", "No model is used"))
     assert "backups" not in plain
+    assert "Only if you turn learning on" in plain
+    assert "only if you agree to that as well" in notice("default", merge_models=("llama",))
     assert all(words in notice("strict") for words in ("180 days", "1 day,", "money are refused"))
     assert "Only if you agree" in notice("default", merge_models=("llama",))
     assert "backups are kept for 30 days" in notice("default", has_backups=True)

@@ -31,6 +31,10 @@ name-file = file
 name-user = user
 name-scope = scope
 
+## Right-click commands: at most 32 characters.
+
+command-remember-this = Remember this
+
 ## Descriptions: at most 100 characters.
 
 about-memory = What I remember about you

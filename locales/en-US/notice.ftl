@@ -2,6 +2,7 @@
 
 notice-stored = What is stored
 notice-stored-facts = The facts that you save or import, and any that the bot notes for you when you talk to it.
+notice-stored-learned = Only if you turn learning on, lasting facts from the messages that you address to the bot, such as mentions, replies and DMs. The rest of a message is not stored, and learning skips the secrets and sensitive topics that it recognises.
 notice-stored-about = Your Discord ID and display name, your settings, the days you were last active, and a log of each access.
 notice-stored-key = All of it is encrypted. The bot's operator holds the key, so they are able to read it.
 notice-used = How it is used
@@ -12,11 +13,13 @@ notice-sensitive-refuse = Health, religion, sexuality, politics and money are re
 notice-sensitive-allow = Health, religion, sexuality, politics and money are treated like any other topic.
 notice-shared = Who else gets it
 notice-shared-discord = Discord carries your commands and the replies, even those that only you can see.
-notice-chat-model = Facts that the bot recalls go to the model that it chats with: { $model }.
+notice-chat-model = Facts that the bot recalls go to the model that it chats with, as do the messages that it answers and those that they reply to: { $model }.
 notice-chat-model-unknown = If the bot chats through an AI model, the facts that it recalls go there. The operator has not named one.
 notice-merge-none = No model is used to merge your facts.
 notice-merge-ask = Only if you agree, what you save goes with related facts to a merge model, with contact details masked: { $models }.
 notice-merge-assume = Unless you turn it off in `/memory settings`, what you save goes with related facts to a merge model, with contact details masked: { $models }.
+notice-merge-chat-ask = With learning on, the parts of your messages that may hold a fact go there too, but only if you agree to that as well.
+notice-merge-chat-assume = With learning on, the parts of your messages that may hold a fact go there too.
 notice-kept = How long it is kept
 notice-kept-inactive = Your memory, and each place's part of it, is erased after { $days ->
         [one] 1 day

@@ -48,6 +48,10 @@ button-allow = Allow
 button-decline = No thanks
 button-model-on = Allow the model
 button-model-off = Withdraw consent
+button-model-chat = Allow sending my messages to the model
+button-learning-on = Turn on learning from chat
+button-learning-off = Turn off learning
+button-updated = Memory updated
 button-clear = Clear
 button-run-jobs = Run now
 menu-restore = Restore a fact…
@@ -176,6 +180,19 @@ knowledge-cleared = Cleared
 knowledge-cleared-server = This server's shared memory is empty. Each channel's own is untouched.
 knowledge-cleared-channel = This channel's shared memory is empty.
 
+## Chat. A message that ends in -no-chat is for a bot that has no chat model.
+
+chat-empty = I have nothing to add.
+chat-none = { chat-none-note } `/memory show` lists yours.
+chat-none-note = I have no chat model, so facts are used only by other programs that the operator connects to this memory, if any.
+used-in-no-chat = Kept for **{ $place }** and our DMs.
+used-dm-no-chat = Kept for our DMs only.
+used-everywhere-no-chat = Kept for every place.
+used-confined-no-chat = This looks like a sensitive topic, so it is kept for our DMs only.
+knowledge-used-server-no-chat = Kept for everyone in this server.
+knowledge-used-channel-no-chat = Kept for everyone in this channel.
+context-intro-no-chat = This is the text that a chat model would be given about you here.
+
 ## Why a command or a button was turned down.
 
 refusal-too-fast = That is more than I can take in one minute; try again in { $seconds ->
@@ -183,6 +200,10 @@ refusal-too-fast = That is more than I can take in one minute; try again in { $s
        *[other] { $seconds } seconds
     }.
 refusal-expired = That button has expired, so nothing was changed; run the command again.
+refusal-not-yours = That button is for the member whose memory changed, and lasts 15 minutes; see your own memory with `/memory show`.
+refusal-changed-since = That change has since been undone, replaced or erased; see what is kept now with `/memory show`.
+refusal-not-own-message = I can remember only text that you wrote yourself; choose one of your own messages, or use `/memory save`.
+refusal-chat-failed = My chat model did not answer; try again in a moment.
 refusal-erased-since = Your memory has been erased since this was sent, so nothing was changed; start again with `/memory save`.
 refusal-unexpected = Something went wrong on my side; try again, and tell the bot's operator if it keeps happening.
 refusal-unknown-place = You have no facts kept for such a place; choose one from the list.

@@ -32,6 +32,7 @@ name-topic = 話題
 name-file = ファイル
 name-user = ユーザー
 name-scope = 範囲
+command-remember-this = これを覚えて
 
 ## Descriptions: at most 100 characters.
 

@@ -4,6 +4,7 @@
 
 notice-stored = 保存する内容
 notice-stored-facts = あなたが保存または取り込んだ記憶と、会話の中でボットが記録した記憶。
+notice-stored-learned = 学習をオンにした場合に限り、ボット宛てのメッセージ（メンション・返信・DM など）に含まれる長く役立つ事柄。メッセージの残りは保存せず、秘密情報やセンシティブな話題と判別したものは学習しません。
 notice-stored-about = Discord の ID と表示名、設定、最後に利用した日、各アクセスの履歴。
 notice-stored-key = すべて暗号化されます。鍵はボットの運営者が持つため、運営者は読むことができます。
 notice-used = 使い方
@@ -14,11 +15,13 @@ notice-sensitive-refuse = 健康、宗教、セクシュアリティ、政治、
 notice-sensitive-allow = 健康、宗教、セクシュアリティ、政治、お金の話題も、他の話題と同じように扱います。
 notice-shared = 提供先
 notice-shared-discord = コマンドと返信は、あなただけに表示されるものも含めて Discord を経由します。
-notice-chat-model = ボットが参照した記憶は、会話に使うモデルに送られます: { $model }。
+notice-chat-model = ボットが参照した記憶と、返答するメッセージおよびその返信元は、会話に使うモデルに送られます: { $model }。
 notice-chat-model-unknown = ボットが AI モデルで会話する場合、参照した記憶はそのモデルに送られます。運営者はモデル名を示していません。
 notice-merge-none = 記憶の統合にモデルは使いません。
 notice-merge-ask = 同意した場合に限り、保存する内容と関連する記憶を、連絡先を伏せて統合モデルに送ります: { $models }。
 notice-merge-assume = `/memory settings` でオフにしない限り、保存する内容と関連する記憶を、連絡先を伏せて統合モデルに送ります: { $models }。
+notice-merge-chat-ask = 学習がオンの場合、改めて同意したときに限り、メッセージのうち事実を含みうる部分も統合モデルに送ります。
+notice-merge-chat-assume = 学習がオンの場合、メッセージのうち事実を含みうる部分も統合モデルに送ります。
 notice-kept = 保存期間
 notice-kept-inactive = 記憶は { $days } 日間使われないと消去されます。場所ごとにも数え、一時停止中も止まりません。`/memory` を使うと、すべての場所で使ったことになります。
 notice-kept-own = この期間はあなたが選んだものです。このボットの既定値は { $days } 日です。

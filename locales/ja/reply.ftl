@@ -44,6 +44,10 @@ button-allow = 許可する
 button-decline = 許可しない
 button-model-on = モデルの利用を許可
 button-model-off = 同意を取り消す
+button-model-chat = メッセージをモデルに送ることを許可
+button-learning-on = 会話からの学習をオンにする
+button-learning-off = 学習をオフにする
+button-updated = 記憶を更新しました
 button-clear = 消去する
 button-run-jobs = 今すぐ実行
 menu-restore = 記憶を復元…
@@ -150,11 +154,25 @@ knowledge-clear-body = 元には戻せません。メンバー個人の記憶は
 knowledge-cleared = 消去しました
 knowledge-cleared-server = このサーバーの共有の記憶は空になりました。各チャンネルの記憶はそのままです。
 knowledge-cleared-channel = このチャンネルの共有の記憶は空になりました。
+chat-empty = 特に付け加えることはありません。
+chat-none = { chat-none-note }あなたの記憶は `/memory show` で確認できます。
+chat-none-note = 会話モデルがないため、記憶を使うのは、運営者がこの記憶に接続した他のプログラム（ある場合）だけです。
+used-in-no-chat = **{ $place }** とあなたとの DM 用に保存しました。
+used-dm-no-chat = あなたとの DM 専用に保存しました。
+used-everywhere-no-chat = すべての場所用に保存しました。
+used-confined-no-chat = センシティブな話題のようなので、あなたとの DM 専用に保存しました。
+knowledge-used-server-no-chat = このサーバーの全員用に保存しました。
+knowledge-used-channel-no-chat = このチャンネルの全員用に保存しました。
+context-intro-no-chat = 会話モデルがあれば、ここではあなたについて次の文章が渡されます。
 
 ## Why a command or a button was turned down.
 
 refusal-too-fast = 操作が多すぎます。{ $seconds } 秒後にもう一度お試しください。
 refusal-expired = このボタンは期限切れのため何も変更していません。コマンドをもう一度実行してください。
+refusal-not-yours = このボタンは記憶が更新された本人専用で、有効期間は 15 分です。自分の記憶は `/memory show` で確認してください。
+refusal-changed-since = その変更は、その後に取り消し、置き換え、または消去されました。現在の記憶は `/memory show` で確認してください。
+refusal-not-own-message = 覚えられるのはあなた自身が書いた文章だけです。自分のメッセージを選ぶか、`/memory save` を使ってください。
+refusal-chat-failed = 会話モデルから応答がありませんでした。少し待ってからもう一度お試しください。
 refusal-erased-since = このメッセージの後に記憶が消去されたため何も変更していません。`/memory save` から始めてください。
 refusal-unexpected = こちらで問題が起きました。もう一度試し、続く場合はボットの運営者にお知らせください。
 refusal-unknown-place = その場所の記憶はありません。一覧から選んでください。

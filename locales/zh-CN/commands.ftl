@@ -32,6 +32,7 @@ name-topic = 主题
 name-file = 文件
 name-user = 用户
 name-scope = 范围
+command-remember-this = 记住这条消息
 
 ## Descriptions: at most 100 characters.
 

@@ -4,11 +4,11 @@ demo-running = 演示已启动，使用的是暂时的存储区。请打开：
 demo-stop = 按 Ctrl-C 即可结束并删除存储区。
 demo-go = 前往 { $room }
 demo-welcome-1 = **欢迎来到 privmem 演示**
-    你是 Alice。在下方输入 `/`，试试看：
-    1. `/memory save`“我住在北京”，接着“我搬到上海了”
-    2. `/memory save`“我有哮喘”或“我的密码是 hunter2”
-    3. `/memory show`，再切换成 Bob 看一次（上方的 **Viewing as**）
-    4. `/knowledge save`“每周五是游戏之夜”
+    你是 Alice，这里没有运行任何 LLM。
+    1. 按下 **开启从聊天中学习**，然后发送“@privmem 我住在北京，周末有什么推荐吗？”
+    2. 发送“@privmem 对了，我搬到上海了，有推荐的拉面店吗？”
+    3. 按下 **记忆已更新**，再切换成 Bob 按一次（上方的 **Viewing as**）
+    4. 输入 `/` 运行 `/memory show`，或 `/memory save`“我有哮喘”或“我的密码是 hunter2”
 demo-welcome-2 = **这是另一个服务器**
     运行 `/memory show` 并按下 **机器人在这里看到的内容**：除非你选了 **在所有地方使用**，否则在 Tea House 说的话不会出现。
 demo-welcome-3 = **这是 Alice 与机器人的私信**

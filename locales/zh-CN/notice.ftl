@@ -4,6 +4,7 @@
 
 notice-stored = 保存的内容
 notice-stored-facts = 你保存或导入的记忆，以及机器人在对话中为你记下的事。
+notice-stored-learned = 只有在你开启学习后，才会从你对机器人说的消息（例如提及、回复与私信）中记下长期有效的事。消息的其余部分不会保存，学习时也会略过识别出的机密与敏感话题。
 notice-stored-about = 你的 Discord ID 与显示名称、设置、最后活动日期，以及每次访问的记录。
 notice-stored-key = 所有数据都经过加密。密钥由机器人的管理者保管，因此对方有能力读取。
 notice-used = 使用方式
@@ -14,11 +15,13 @@ notice-sensitive-refuse = 健康、宗教、性取向、政治与财务话题一
 notice-sensitive-allow = 健康、宗教、性取向、政治与财务话题的处理方式与其他话题相同。
 notice-shared = 还有谁会获取
 notice-shared-discord = 你的命令与回复都会经过 Discord，包括只有你看得到的消息。
-notice-chat-model = 机器人调用的记忆会发送给它聊天所用的模型：{ $model }。
+notice-chat-model = 机器人调用的记忆、它所回答的消息及其回复链，会发送给它聊天所用的模型：{ $model }。
 notice-chat-model-unknown = 如果机器人通过 AI 模型聊天，它调用的记忆会发送给该模型。管理者并未注明是哪个模型。
 notice-merge-none = 合并记忆时不使用任何模型。
 notice-merge-ask = 只有在你同意后，你保存的内容与相关记忆才会在隐去联系方式后发送给合并模型：{ $models }。
 notice-merge-assume = 除非你在 `/memory settings` 关闭，你保存的内容与相关记忆会在隐去联系方式后发送给合并模型：{ $models }。
+notice-merge-chat-ask = 开启学习后，消息中可能值得记住的部分也会发送给合并模型，但必须另外经过你的同意。
+notice-merge-chat-assume = 开启学习后，消息中可能值得记住的部分也会发送给合并模型。
 notice-kept = 保留期限
 notice-kept-inactive = 你的记忆连续 { $days } 天未使用就会清除，各地点分别计算，暂停期间也照常计算。使用 `/memory` 算作在所有地点都使用过。
 notice-kept-own = 这是你自己选的期限。这个机器人的默认值是 { $days } 天。

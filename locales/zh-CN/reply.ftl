@@ -44,6 +44,10 @@ button-allow = 同意
 button-decline = 不用了
 button-model-on = 同意使用模型
 button-model-off = 撤回同意
+button-model-chat = 同意把我的消息发送给模型
+button-learning-on = 开启从聊天中学习
+button-learning-off = 关闭学习
+button-updated = 记忆已更新
 button-clear = 清空
 button-run-jobs = 立即运行
 menu-restore = 还原一条记忆……
@@ -150,11 +154,25 @@ knowledge-clear-body = 这个动作无法撤销。成员各自的记忆不受影
 knowledge-cleared = 已清空
 knowledge-cleared-server = 这个服务器的共享记忆已清空，各频道的不受影响。
 knowledge-cleared-channel = 这个频道的共享记忆已清空。
+chat-empty = 我没有要补充的。
+chat-none = { chat-none-note }用 `/memory show` 可以查看你的记忆。
+chat-none-note = 我没有聊天模型，所以只有管理者连接到这份记忆的其他程序（如果有）会使用这些记忆。
+used-in-no-chat = 已保存，范围是 **{ $place }** 和我们的私信。
+used-dm-no-chat = 已保存，范围仅限我们的私信。
+used-everywhere-no-chat = 已保存，范围是所有地方。
+used-confined-no-chat = 这看起来是敏感话题，所以范围仅限我们的私信。
+knowledge-used-server-no-chat = 已为这个服务器的所有人保存。
+knowledge-used-channel-no-chat = 已为这个频道的所有人保存。
+context-intro-no-chat = 如果有聊天模型，它在这里会收到以下关于你的文字。
 
 ## Why a command or a button was turned down.
 
 refusal-too-fast = 操作太频繁了，请在 { $seconds } 秒后再试。
 refusal-expired = 这个按钮已失效，因此没有任何更改；请重新运行命令。
+refusal-not-yours = 这个按钮只供记忆有变动的成员使用，且只在 15 分钟内有效；你自己的记忆请用 `/memory show` 查看。
+refusal-changed-since = 那项更改之后已被撤销、取代或清除；请用 `/memory show` 查看目前的记忆。
+refusal-not-own-message = 我只能记住你自己写的文字；请选择你自己的消息，或使用 `/memory save`。
+refusal-chat-failed = 我的聊天模型没有回应；请稍后再试。
 refusal-erased-since = 你的记忆在这之后已被清除，因此没有任何更改；请用 `/memory save` 重新开始。
 refusal-unexpected = 我这边出了问题；请再试一次，若持续发生请通知机器人的管理者。
 refusal-unknown-place = 你没有属于这个地点的记忆，请从列表中选择。

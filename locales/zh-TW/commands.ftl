@@ -32,6 +32,7 @@ name-topic = 主題
 name-file = 檔案
 name-user = 使用者
 name-scope = 範圍
+command-remember-this = 記住這則訊息
 
 ## Descriptions: at most 100 characters.
 

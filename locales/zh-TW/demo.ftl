@@ -4,11 +4,11 @@ demo-running = 示範已啟動，使用的是暫時的儲存區。請開啟：
 demo-stop = 按 Ctrl-C 即可結束並刪除儲存區。
 demo-go = 前往 { $room }
 demo-welcome-1 = **歡迎來到 privmem 示範**
-    你是 Alice。在下方輸入 `/`，試試看：
-    1. `/memory save`「我住在台北」，接著「我搬到台中了」
-    2. `/memory save`「我有氣喘」或「我的密碼是 hunter2」
-    3. `/memory show`，再切換成 Bob 看一次（上方的 **Viewing as**）
-    4. `/knowledge save`「每週五是遊戲之夜」
+    你是 Alice，這裡沒有執行任何 LLM。
+    1. 按下 **開啟從聊天中學習**，然後傳送「@privmem 我住在台北，週末有什麼推薦嗎？」
+    2. 傳送「@privmem 對了，我搬到台中了，有推薦的拉麵店嗎？」
+    3. 按下 **記憶已更新**，再切換成 Bob 按一次（上方的 **Viewing as**）
+    4. 輸入 `/` 執行 `/memory show`，或 `/memory save`「我有氣喘」或「我的密碼是 hunter2」
 demo-welcome-2 = **這是另一個伺服器**
     執行 `/memory show` 並按下 **機器人在這裡看到的內容**：除非你選了 **在所有地方使用**，否則在 Tea House 說的話不會出現。
 demo-welcome-3 = **這是 Alice 與機器人的私訊**

@@ -4,6 +4,7 @@
 
 notice-stored = 儲存的內容
 notice-stored-facts = 你儲存或匯入的記憶，以及機器人在對話中為你記下的事。
+notice-stored-learned = 只有在你開啟學習後，才會從你對機器人說的訊息（例如提及、回覆與私訊）中記下長期有效的事。訊息的其餘部分不會儲存，學習時也會略過辨識出的機密與敏感話題。
 notice-stored-about = 你的 Discord ID 與顯示名稱、設定、最後活動日期，以及每次存取的紀錄。
 notice-stored-key = 所有資料都經過加密。金鑰由機器人的管理者保管，因此對方有能力讀取。
 notice-used = 使用方式
@@ -14,11 +15,13 @@ notice-sensitive-refuse = 健康、宗教、性傾向、政治與財務話題一
 notice-sensitive-allow = 健康、宗教、性傾向、政治與財務話題的處理方式與其他話題相同。
 notice-shared = 還有誰會取得
 notice-shared-discord = 你的指令與回覆都會經過 Discord，包括只有你看得到的訊息。
-notice-chat-model = 機器人取用的記憶會傳送給它聊天所用的模型：{ $model }。
+notice-chat-model = 機器人取用的記憶、它所回答的訊息及其回覆串，會傳送給它聊天所用的模型：{ $model }。
 notice-chat-model-unknown = 如果機器人透過 AI 模型聊天，它取用的記憶會傳送給該模型。管理者並未註明是哪個模型。
 notice-merge-none = 合併記憶時不使用任何模型。
 notice-merge-ask = 只有在你同意後，你儲存的內容與相關記憶才會在遮蔽聯絡資訊後傳送給合併模型：{ $models }。
 notice-merge-assume = 除非你在 `/memory settings` 關閉，你儲存的內容與相關記憶會在遮蔽聯絡資訊後傳送給合併模型：{ $models }。
+notice-merge-chat-ask = 開啟學習後，訊息中可能值得記住的部分也會傳送給合併模型，但必須另外經過你的同意。
+notice-merge-chat-assume = 開啟學習後，訊息中可能值得記住的部分也會傳送給合併模型。
 notice-kept = 保留期限
 notice-kept-inactive = 你的記憶連續 { $days } 天未使用就會清除，各地點分別計算，暫停期間也照常計算。使用 `/memory` 視為在所有地點都使用過。
 notice-kept-own = 這是你自己選的期限。這個機器人的預設值是 { $days } 天。

@@ -44,6 +44,10 @@ button-allow = 同意
 button-decline = 不用了
 button-model-on = 同意使用模型
 button-model-off = 撤回同意
+button-model-chat = 同意把我的訊息傳送給模型
+button-learning-on = 開啟從聊天中學習
+button-learning-off = 關閉學習
+button-updated = 記憶已更新
 button-clear = 清空
 button-run-jobs = 立即執行
 menu-restore = 還原一則記憶……
@@ -150,11 +154,25 @@ knowledge-clear-body = 這個動作無法復原。成員各自的記憶不受影
 knowledge-cleared = 已清空
 knowledge-cleared-server = 這個伺服器的共用記憶已清空，各頻道的不受影響。
 knowledge-cleared-channel = 這個頻道的共用記憶已清空。
+chat-empty = 我沒有要補充的。
+chat-none = { chat-none-note }用 `/memory show` 可以查看你的記憶。
+chat-none-note = 我沒有聊天模型，所以只有管理者連接到這份記憶的其他程式（如果有）會使用這些記憶。
+used-in-no-chat = 已保存，範圍是 **{ $place }** 和我們的私訊。
+used-dm-no-chat = 已保存，範圍僅限我們的私訊。
+used-everywhere-no-chat = 已保存，範圍是所有地方。
+used-confined-no-chat = 這看起來是敏感話題，所以範圍僅限我們的私訊。
+knowledge-used-server-no-chat = 已為這個伺服器的所有人保存。
+knowledge-used-channel-no-chat = 已為這個頻道的所有人保存。
+context-intro-no-chat = 如果有聊天模型，它在這裡會收到以下關於你的文字。
 
 ## Why a command or a button was turned down.
 
 refusal-too-fast = 操作太頻繁了，請在 { $seconds } 秒後再試。
 refusal-expired = 這個按鈕已失效，因此沒有任何變更；請重新執行指令。
+refusal-not-yours = 這個按鈕只供記憶有變動的成員使用，且只在 15 分鐘內有效；你自己的記憶請用 `/memory show` 查看。
+refusal-changed-since = 那項變更之後已被復原、取代或清除；請用 `/memory show` 查看目前的記憶。
+refusal-not-own-message = 我只能記住你自己寫的文字；請選擇你自己的訊息，或使用 `/memory save`。
+refusal-chat-failed = 我的聊天模型沒有回應；請稍後再試。
 refusal-erased-since = 你的記憶在這之後已被清除，因此沒有任何變更；請用 `/memory save` 重新開始。
 refusal-unexpected = 我這邊出了問題；請再試一次，若持續發生請通知機器人的管理者。
 refusal-unknown-place = 你沒有屬於這個地點的記憶，請從清單中選擇。

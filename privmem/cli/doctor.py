@@ -6,6 +6,7 @@ import os
 import shutil
 import tempfile
 from collections.abc import Callable, Iterable, Iterator
+from contextlib import AsyncExitStack
 from datetime import UTC, datetime, timedelta
 from pathlib import Path
 from typing import Literal
@@ -19,7 +20,14 @@ from privmem.cli.arguments import AsJson
 from privmem.cli.faults import needs_attention
 from privmem.cli.opening import settings_of, with_memory
 from privmem.cli.starting import NO_LOGIN, discord_token
-from privmem.maintenance import Settings, check_local_models, key_file_of, load_policy, read_root_key
+from privmem.maintenance import (
+    Settings,
+    check_local_models,
+    connect_chat_model,
+    key_file_of,
+    load_policy,
+    read_root_key,
+)
 
 LOW_DISK_BYTES = 100_000_000
 JOBS_OVERDUE = timedelta(days=2)
@@ -47,6 +55,7 @@ def doctor(ctx: typer.Context, as_json: AsJson = False) -> None:
     if can_open:
         checks += _check("store", lambda: _store(ctx, settings, jobs)) if key[0].level == "ok" else []
         checks += _check("model", lambda: _model(settings))
+    checks += _check("chat", lambda: _chat(settings))
     checks += _check("judges", lambda: _judges(settings))
     checks += _check("backups", lambda: _backups(settings, jobs))
     checks += _check("discord", _discord)
@@ -81,7 +90,7 @@ def _policy(settings: Settings) -> Findings:
     yield "ok", str(settings.policy or "default")
     if not notice.contact:
         yield "note", "The privacy notice does not say how to reach you. Set notice.contact in a policy file."
-    if not notice.chat_model:
+    if not (notice.chat_model or settings.chat_model):
         yield "note", "If your bot chats with a model, name it for the privacy notice in notice.chat_model."
 
 
@@ -158,6 +167,15 @@ async def _trial_save(settings: Settings, folder: Path) -> tuple[tuple[str, ...]
         await memory.save(0, "I live in Paris", place=DM)
         await memory.configure(0, model_consent=True)
         return memory.merge_models, (await memory.save(0, "I moved to Berlin", place=DM)).merged_by
+
+
+def _chat(settings: Settings) -> Findings:
+    owned = AsyncExitStack()
+    try:
+        if endpoint := connect_chat_model(settings, owned):
+            yield "ok", f"{endpoint.label}; it was not asked"
+    finally:
+        asyncio.run(owned.aclose())
 
 
 def _judges(settings: Settings) -> Findings:

@@ -99,6 +99,7 @@ def notice(ctx: typer.Context, locale: Locale = "en-US", as_json: AsJson = False
         return privacy_notice(
             memory.policy,
             merge_models=memory.merge_models,
+            chat_model=memory.chat_model,
             has_backups=await memory.has_backups(),
             erasure_reaches_storage=memory.erasure_reaches_storage,
             locale=locale,

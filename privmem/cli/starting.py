@@ -65,7 +65,7 @@ def run(
     shards: Annotated[str | None, typer.Option(help="This process's shards, such as 0-3.")] = None,
     shard_count: Annotated[int | None, typer.Option(min=1, help="How many shards there are in all.")] = None,
 ) -> None:
-    """Run the stand-alone bot, with the token in DISCORD_TOKEN."""
+    """Run the stand-alone bot, with the token in DISCORD_TOKEN. It chats if PRIVMEM_CHAT_MODEL is set."""
     shard_ids = None if shards is None else _shard_range(shards, shard_count)
     if not (token := discord_token()):
         raise Fault(Status.SETUP, NO_LOGIN)

@@ -26,6 +26,7 @@ class Limits(_Section):
     statement_chars: Annotated[int, Field(ge=1, le=2000)]
     facts: Annotated[int, Field(ge=1, le=10_000)]
     commands_per_minute: Count
+    chats_per_minute: Count
 
 
 class Screening(_Section):

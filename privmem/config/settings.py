@@ -1,7 +1,9 @@
 """Where privmem's parts are: the keywords of `Memory.open`, with `PRIVMEM_` variables behind them."""
 
+import os
 from pathlib import Path
 from typing import Any, Self
+from urllib.parse import urlsplit
 
 import platformdirs
 from pydantic import Field, SecretStr, field_validator
@@ -40,6 +42,20 @@ class Settings(BaseSettings):
     """`None` is on if the reader is."""
     reader: bool | str | Path | None = None
     backup_dir: Path | None = None
+    chat_model: str | None = None
+    chat_model_url: SecretStr | None = None
+    chat_model_api_key: SecretStr | None = None
+    chat_persona: str | None = None
+
+    @property
+    def chat_model_label(self) -> str | None:
+        """From the settings alone, so that a notice or an export needs neither the model's library nor its key."""
+        if not self.chat_model:
+            return None
+        if url := reveal(self.chat_model_url):
+            return model_label(self.chat_model.strip(), url, "")
+        provider, _, name = self.chat_model.strip().partition(":")
+        return model_label(name or provider, os.environ.get(f"{provider.partition('-')[0].upper()}_BASE_URL"), provider)
 
     @classmethod
     def resolve(cls, **keywords: object) -> Self:
@@ -61,10 +77,27 @@ class Settings(BaseSettings):
     def _split_names(cls, model: object) -> object:
         return [name.strip() for name in model.split(",") if name.strip()] if isinstance(model, str) else model
 
+    @field_validator("chat_model_url")
+    @classmethod
+    def _check_url(cls, url: SecretStr | None) -> SecretStr | None:
+        """Without a host, a password in it would pass for part of the path, and be printed in the notice."""
+        if url and not urlsplit(url.get_secret_value()).hostname:
+            raise ValueError("it must be an http or https address, like http://localhost:11434/v1")
+        return url
+
     @field_validator("embeddings", "reader")
     @classmethod
     def _read_switch(cls, value: bool | str | Path | None) -> bool | str | Path | None:
         return _SWITCH.get(value.lower(), value) if isinstance(value, str) else value
+
+
+def model_label(name: str, url: str | None, provider: str) -> str:
+    """How members are told of a model. It holds no password."""
+    parts = urlsplit(url or "")
+    where = parts.netloc.rpartition("@")[2] + parts.path.rstrip("/") or provider
+    if name.lower().endswith(("-cloud", ":cloud")):  # Ollama forwards these, wherever it runs itself.
+        return f"{name} at ollama.com, by way of {where}"
+    return f"{name} at {where}"
 
 
 def reveal(secret: SecretStr | None) -> str | None:

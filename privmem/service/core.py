@@ -47,6 +47,10 @@ class Core:
     def recipients(self) -> tuple[str, ...]:
         return self.merger.recipients if self.merger else ()
 
+    @property
+    def chat_model(self) -> str:
+        return "; ".join(filter(None, (self.settings.chat_model_label, self.policy.notice.chat_model)))
+
     async def close(self) -> None:
         await self.vault.close()
         if self.merger:

@@ -43,9 +43,7 @@ def _frame(core: Core, now: datetime, subject: str, record: Record | None) -> ex
             retention.departed_server_days,
             core.policy.backup.keep_days if core.settings.backup_dir else None,
         ),
-        recipients=exported.ExportedRecipients(
-            list(core.recipients), notice.chat_model or None, notice.contact or None
-        ),
+        recipients=exported.ExportedRecipients(list(core.recipients), core.chat_model or None, notice.contact or None),
     )
 
 

@@ -17,18 +17,24 @@ def privacy_notice(
     erasure_reaches_storage: bool,
     locale: str = ENGLISH,
     own_retention: timedelta | None = None,
+    chat_model: str = "",
 ) -> str:
     """What is stored, who gets it and for how long. Every figure and name in it comes from the arguments."""
     words = partial(say, locale)
     contact = policy.notice.contact
     sections = {
-        "notice-stored": [words("notice-stored-facts"), words("notice-stored-about"), words("notice-stored-key")],
+        "notice-stored": [
+            words("notice-stored-facts"),
+            words("notice-stored-learned"),
+            words("notice-stored-about"),
+            words("notice-stored-key"),
+        ],
         "notice-used": [
             words("notice-used-places"),
             words("notice-used-secrets"),
             words(f"notice-sensitive-{policy.screen.sensitive}"),
         ],
-        "notice-shared": _recipients(policy, merge_models, locale),
+        "notice-shared": _recipients(policy, merge_models, chat_model or policy.notice.chat_model, locale),
         "notice-kept": _retention(
             policy, own_retention, locale, has_backups=has_backups, scrubs=erasure_reaches_storage
         ),
@@ -57,16 +63,16 @@ def receipt_text(receipt: Receipt, locale: str = ENGLISH) -> str:
     )
 
 
-def _recipients(policy: Policy, merge_models: Sequence[str], locale: str) -> list[str]:
+def _recipients(policy: Policy, merge_models: Sequence[str], chat_model: str, locale: str) -> list[str]:
     words = partial(say, locale)
-    chat_model = policy.notice.chat_model
     lines = [
         words("notice-shared-discord"),
         words("notice-chat-model", model=chat_model) if chat_model else words("notice-chat-model-unknown"),
     ]
     if not merge_models:
         return [*lines, words("notice-merge-none")]
-    return [*lines, words(f"notice-merge-{policy.model.consent}", models=", ".join(merge_models))]
+    merging = words(f"notice-merge-{policy.model.consent}", models=", ".join(merge_models))
+    return [*lines, merging, words(f"notice-merge-chat-{policy.model.consent}")]
 
 
 def _retention(policy: Policy, own: timedelta | None, locale: str, *, has_backups: bool, scrubs: bool) -> list[str]:

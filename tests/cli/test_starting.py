@@ -49,3 +49,28 @@ def test_the_demo_serves_its_page_with_no_set_up_and_stops_cleanly(bare):
         finally:
             process.send_signal(signal.SIGTERM)
         assert (process.communicate()[1], process.returncode) == (b"", 0)
+
+
+@pytest.mark.parametrize(
+    ("variables", "named"),
+    [
+        ({"PRIVMEM_CHAT_MODEL": "anthropic:claude"}, "claude at anthropic"),
+        ({"PRIVMEM_CHAT_MODEL": "openai:gpt", "OPENAI_BASE_URL": "http://127.0.0.1:9/v1"}, "gpt at 127.0.0.1:9/v1"),
+        (
+            {"PRIVMEM_CHAT_MODEL": "big:cloud", "PRIVMEM_CHAT_MODEL_URL": "http://a:b@127.0.0.1:9"},
+            "by way of 127.0.0.1:9",
+        ),
+    ],
+)
+def test_the_notice_names_the_chat_model_without_its_library_or_key(bare, monkeypatch, variables, named):
+    bare.ok("init")
+    for name, value in variables.items():
+        monkeypatch.setenv(name, value)
+    assert f"{named}." in bare.ok("policy", "notice")
+
+
+def test_the_doctor_checks_the_chat_models_settings(cli, monkeypatch):
+    monkeypatch.setenv("PRIVMEM_CHAT_MODEL", "llama")
+    assert "PRIVMEM_CHAT_MODEL_URL" in cli("doctor").out
+    monkeypatch.setenv("PRIVMEM_CHAT_MODEL_URL", "http://127.0.0.1:9/v1")
+    assert "llama at 127.0.0.1:9/v1; it was not asked" in cli.ok("doctor")

@@ -11,6 +11,7 @@ from pydantic_ai.models import Model, infer_model
 from pydantic_ai.models.fallback import FallbackModel
 from pydantic_ai.models.instrumented import InstrumentedModel
 
+from privmem.config.settings import model_label
 from privmem.errors import SetupError
 
 ModelChoice = Model | str | Sequence[Model | str]
@@ -26,12 +27,7 @@ class Endpoint:
 
     @property
     def label(self) -> str:
-        parts = urlsplit(self.model.base_url or "")
-        where = parts.netloc.rpartition("@")[2] + parts.path.rstrip("/")
-        name = self.model.model_name
-        if name.lower().endswith(("-cloud", ":cloud")):  # Ollama forwards these, wherever it runs itself.
-            return f"{name} at ollama.com, by way of {where or self.model.system}"
-        return f"{name} at {where or self.model.system}"
+        return model_label(self.model.model_name, self.model.base_url, self.model.system)
 
 
 @runtime_checkable
