@@ -1,4 +1,4 @@
-"""The lines that add `/memory` to a bot that you already have. Run `privmem init` once first."""
+"""The lines that add `/memory` and learning from chat to a bot that you have. Run `privmem init` once first."""
 
 import os
 

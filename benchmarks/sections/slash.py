@@ -1,4 +1,4 @@
-"""Every slash command, on real discord.py with simcord as its transport, and how long each holds the event loop."""
+"""Every command and message, on real discord.py over simcord, and how long each holds the event loop."""
 
 import asyncio
 import gc
@@ -15,6 +15,8 @@ from privmem import Memory, Server
 from privmem.wording import ENGLISH, say
 
 HOLD_LIMIT_SECONDS = 0.010
+WITH_A_FACT = "btw I moved to Oslo last week, anyway what's a good ramen place?"
+WITHOUT_A_FACT = "ugh that took me forever lol, anyway what's a good ramen place?"
 
 
 def run(bench):
@@ -48,6 +50,7 @@ class Monitor:
     @contextmanager
     def installed(self):
         from privmem.bot.dispatcher import Dispatcher
+        from privmem.bot.observer import Observer
 
         handlers = {name: self._timing(vars(Dispatcher)[name]) for name in ("answer", "press", "suggest")}
         run_turn = asyncio.Handle._run
@@ -57,7 +60,11 @@ class Monitor:
             run_turn(handle)
             self._turns.append((start, time.perf_counter()))
 
-        with mock.patch.multiple(Dispatcher, **handlers), mock.patch.object(asyncio.Handle, "_run", timed_turn):
+        with (
+            mock.patch.multiple(Dispatcher, **handlers),
+            mock.patch.object(Observer, "listen", self._timing(Observer.listen)),
+            mock.patch.object(asyncio.Handle, "_run", timed_turn),
+        ):
             yield self
 
     def _timing(self, handler):
@@ -100,6 +107,8 @@ class Tourist:
         with self._timed.installed():
             async with simcord.run(bot, settle_timeout=60) as env:
                 await self._memory.jobs.stop()
+                await bot.remove_cog("ChatCog")  # As in a host that only loads the cog.
+                self._mention = bot.user.mention
                 gc.freeze()  # As `privmem run` does once it has logged in.
                 for lap in range(count):
                     user = env.create_user(f"member{lap}")
@@ -107,7 +116,7 @@ class Tourist:
                     self._channel, self._member = server.create_text_channel("general"), server.add_member(user)
                     for owner in (user.id, Server(server.id)):
                         await self._memory.import_(owner, stores.batch_of(corpus.facts_of(1, facts)), place=server.id)
-                    for part in (self._read, self._change, self._share, self._oversee, self._leave):
+                    for part in (self._read, self._change, self._chat, self._share, self._oversee, self._leave):
                         await part()
         return self._timed.samples
 
@@ -140,6 +149,16 @@ class Tourist:
         await self._press("`/memory import`, confirmed", preview, "button-import")
         offer = await self._slash("memory forget", ", by topic", topic="kayak")
         await self._press("`/memory forget`, confirmed", offer, "button-forget")
+
+    async def _chat(self):
+        await self._tell("A mention, with learning off", WITH_A_FACT)
+        await self._memory.configure(self._member.id, learning=True)
+        await self._tell("A mention with nothing to keep", WITHOUT_A_FACT)
+        await self._tell("A mention with a fact", WITH_A_FACT)
+        await self._press("Memory updated", self._channel.last_message, "button-updated")
+
+    async def _tell(self, name, text):
+        await self._timed(name, self._member.send(self._channel, f"{self._mention} {text}"))
 
     async def _share(self):
         await self._slash("knowledge save", text=tour.NEW)

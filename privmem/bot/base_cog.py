@@ -16,12 +16,17 @@ class MemoryCog(commands.Cog):
     """Never syncs, and leaves the host's translator, error handler and logging alone."""
 
     def __init__(
-        self, bot: commands.Bot | commands.AutoShardedBot, memory: Memory, *, close_memory: bool = False
+        self,
+        bot: commands.Bot | commands.AutoShardedBot,
+        memory: Memory,
+        *,
+        close_memory: bool = False,
+        chats: bool = True,
     ) -> None:
-        """With `close_memory`, unloading the cog closes `memory`."""
+        """With `close_memory`, unloading the cog closes `memory`. Without `chats`, no reply promises to use a fact."""
         self.bot = bot
         self.memory = memory
-        self._dispatcher = Dispatcher(self.qualified_name, memory)
+        self._dispatcher = Dispatcher(self.qualified_name, memory, chats=chats)
         self._close_memory = close_memory
         self._started_jobs = False
 

@@ -5,6 +5,7 @@ import logging
 import os
 import socket
 import tempfile
+import threading
 import webbrowser
 from collections.abc import Iterator
 from concurrent.futures import Future
@@ -19,7 +20,9 @@ import discord
 from aiohttp import web
 
 from privmem import Memory, SetupError
+from privmem.bot import UserDataCog
 from privmem.bot.process import log_safely, until_stopped
+from privmem.bot.reply import stopped_view
 from privmem.bot.standalone import MemoryBot
 from privmem.wording import ENGLISH, LOCALES, say
 
@@ -30,7 +33,7 @@ SERVERS = ("Tea House", "Chess Club")
 ROOMS = (*SERVERS, "DM")
 
 # simcord's clock stands still, so a minute's allowance of commands would never come back.
-_POLICY = "[limits]\ncommands_per_minute = 1000000\n"
+_POLICY = "[limits]\ncommands_per_minute = 1000000\nchats_per_minute = 1000000\n"
 
 # Once the channel fills the window, simcord's page leaves a command's reply out of sight below it.
 _FOLLOW_REPLIES = """
@@ -50,10 +53,12 @@ _FOLLOW_REPLIES = """
 
 @dataclass
 class _Show:
-    """simcord serves one channel for each event loop, so each room has a thread, and all share one store."""
+    """simcord serves one channel for each event loop, so each room has a thread, and all share one memory."""
 
-    options: dict[str, Any]
+    memory: Memory
     locale: str
+    starting: threading.Lock = field(default_factory=threading.Lock)
+    """The jobs belong to the loop that starts them, so one room starts and stops them at a time."""
     urls: dict[str, Future[str]] = field(default_factory=lambda: {room: Future() for room in ROOMS})
     ready: dict[str, Future[None]] = field(default_factory=lambda: {room: Future() for room in ROOMS})
     over: Future[None] = field(default_factory=Future)
@@ -67,6 +72,8 @@ class _DemoBot(MemoryBot):
     def dispatch(self, event: str, /, *args: Any, **kwargs: Any) -> None:  # noqa: ANN401
         if event == "interaction":  # simcord's members all speak English. No handler has started yet.
             args[0].locale = self._locale
+        elif event == "message" and args[0].guild:
+            args[0].guild.preferred_locale = self._locale
         super().dispatch(event, *args, **kwargs)
 
 
@@ -75,7 +82,7 @@ async def run(*, port: int | None = None, locale: str = ENGLISH, open_browser: b
     _check(port, locale)
     log_safely(logging.WARNING)
     with tempfile.TemporaryDirectory(prefix="privmem-demo-") as folder, _without_settings():
-        await until_stopped(_serve(_Show(_store_in(Path(folder)), locale), port, open_browser=open_browser))
+        await until_stopped(_open(Path(folder), locale, port, open_browser=open_browser))
 
 
 def _check(port: int | None, locale: str) -> None:
@@ -103,14 +110,16 @@ def _without_settings() -> Iterator[None]:
         os.environ.update(hidden)
 
 
-def _store_in(folder: Path) -> dict[str, Any]:
-    (folder / "policy.toml").write_text(_POLICY, encoding="utf-8")
-    return {"data_dir": folder / "store", "key_file": folder / "root.key", "policy": folder / "policy.toml"}
+async def _open(folder: Path, locale: str, port: int | None, *, open_browser: bool) -> None:
+    (policy := folder / "policy.toml").write_text(_POLICY, encoding="utf-8")
+    async with Memory.open(
+        data_dir=folder / "store", key_file=folder / "root.key", policy=policy, create=True
+    ) as memory:
+        await memory.warm_up()
+        await _serve(_Show(memory, locale), port, open_browser=open_browser)
 
 
 async def _serve(show: _Show, port: int | None, *, open_browser: bool) -> None:
-    async with Memory.open(**show.options, reader=False, create=True) as memory:
-        await memory.warm_up()
     rooms = [
         asyncio.create_task(asyncio.to_thread(asyncio.run, _room(show, room, port if room == ROOMS[0] else None)))
         for room in ROOMS
@@ -136,13 +145,15 @@ async def _announce(show: _Show, *, open_browser: bool) -> None:
 async def _room(show: _Show, room: str, port: int | None) -> None:
     import simcord
 
-    async with Memory.open(**show.options) as memory, AsyncExitStack() as stack:
-        bot = _DemoBot(memory, show.locale)
+    async with AsyncExitStack() as stack:
+        bot = _DemoBot(show.memory, show.locale)
         env = simcord.Env(bot, settle_timeout=60)
         channel, viewers = _furnish(env, bot, room)
-        await env.start()
-        stack.push_async_callback(env.shutdown)
-        await memory.jobs.stop()  # They have run once, and simcord would make clicks wait for their timers.
+        _read_typed_mentions(env)
+        with show.starting:
+            await env.start()
+            stack.push_async_callback(env.shutdown)
+            await show.memory.jobs.stop()  # They have run once, and simcord would make clicks wait for their timers.
         page = env.preview(channel, viewers=viewers, layout="channel", locale=show.locale, port=port)
         _add_script(page, _FOLLOW_REPLIES)
         await stack.enter_async_context(page)
@@ -167,6 +178,16 @@ def _add_script(page: "simcord.Preview", script: str) -> None:
     page._server._static = serve_with_script  # type: ignore[method-assign]
 
 
+def _read_typed_mentions(env: "simcord.Env") -> None:
+    """Discord's client turns a typed name into a mention, and simcord's page does not."""
+    create, bot = env.backend.create_message, env.backend.bot_user
+
+    def create_message(channel_id: int, author_id: int, content: str | None = "", **rest: Any) -> Any:  # noqa: ANN401
+        return create(channel_id, author_id, (content or "").replace(f"@{bot.name}", f"<@{bot.id}>"), **rest)
+
+    env.backend.create_message = create_message  # type: ignore[method-assign]
+
+
 def _furnish(env: "simcord.Env", bot: _DemoBot, room: str) -> tuple["simcord.ChannelHandle", list[Any]]:
     """Ids come from simcord's clock, so every room builds the same world before that clock can have moved."""
     env.backend.bot_user.name = "privmem"
@@ -183,7 +204,10 @@ def _furnish(env: "simcord.Env", bot: _DemoBot, room: str) -> tuple["simcord.Cha
 
 async def _host(show: _Show, room: str, bot: _DemoBot, channel_id: int, page: "simcord.Preview") -> None:
     urls = {other: await _result(url) for other, url in show.urls.items()}
-    doors = discord.ui.View()
+    doors = stopped_view()
+    personal = bot.get_cog(UserDataCog.__name__)
+    if room == ROOMS[0] and isinstance(personal, UserDataCog):
+        doors.add_item(personal.learning_button(show.locale))
     for other in ROOMS:
         if other != room:
             doors.add_item(discord.ui.Button(label=say(show.locale, "demo-go", room=other), url=urls[other]))

@@ -24,6 +24,7 @@ from privmem.bot.turn import Interaction, Turn
 logger = logging.getLogger("privmem.bot")
 
 KEYSTROKES_PER_COMMAND = 10
+_PUBLIC = "public"
 
 Choices = list[app_commands.Choice[str]]
 Suggester = Callable[[Turn, str], Awaitable[Mapping[str, str]]]
@@ -31,10 +32,12 @@ Suggester = Callable[[Turn, str], Awaitable[Mapping[str, str]]]
 
 
 class Dispatcher:
-    def __init__(self, name: str, memory: Memory) -> None:
-        self._memory = memory
+    def __init__(self, name: str, memory: Memory, *, chats: bool) -> None:
+        self._memory, self._chats = memory, chats
         self._id_prefix = f"privmem:{name}"
         self.controls = LiveControls()
+        self.for_anyone: dict[str, Handler] = {}
+        """By key, the public buttons that hold nothing, and so work for whoever presses them and after a restart."""
         self._being_answered: set[tuple[int, str]] = set()
         per_minute = memory.policy.limits.commands_per_minute
         self._commands = RateLimit(per_minute)
@@ -47,13 +50,24 @@ class Dispatcher:
             if problem := await self._run(interaction, handler):
                 await interaction.edit_original_response(content=problem, allowed_mentions=_nobody())
 
+    def public_button(self, key: str, label: str) -> discord.ui.Button[discord.ui.View]:
+        return discord.ui.Button(label=label, custom_id=f"{self._id_prefix}:{key}:{_PUBLIC}")
+
+    def button_for(self, member: int, button: Button) -> discord.ui.Button[discord.ui.View]:
+        """A button for a public message, which works for this member alone."""
+        return self.public_button(self.controls.add(member, Reply("", controls=[button])), button.label)
+
     async def press(self, interaction: Interaction) -> None:
-        """If this is one of our controls, answer it by rewriting its message."""
+        """Answer one of our controls: a private one by rewriting its message, and a public one in private."""
         custom_id = dict(interaction.data or {}).get("custom_id")
-        ours = re.fullmatch(rf"{self._id_prefix}:(\w+):([0-9]{{1,2}})", str(custom_id))
+        ours = re.fullmatch(rf"{self._id_prefix}:(\w+):([0-9]{{1,2}}|{_PUBLIC})", str(custom_id))
         if not ours or interaction.type is not discord.InteractionType.component:
             return
         reply = interaction.user.id, ours[1]
+        if ours[2] == _PUBLIC:
+            own = self.controls.find(*reply, 0)
+            await self.answer(interaction, own.handler if own else self.for_anyone.get(ours[1], _not_theirs))
+            return
         with contained("A reply"):
             if reply in self._being_answered:  # A double click, whose answer would overwrite the first one's.
                 await interaction.response.defer()
@@ -69,12 +83,15 @@ class Dispatcher:
         labels: Mapping[str, str] = {}
         with contained("Autocomplete"):
             self._keystrokes.spend(interaction.user.id)
-            labels = await suggester(Turn(interaction, self._memory, self.controls), typed)
+            labels = await suggester(self._turn(interaction), typed)
         choices = [app_commands.Choice(name=label, value=value) for value, label in labels.items()][:MAX_CHOICES]
         with contained("Autocomplete"):
             await interaction.response.autocomplete(choices)
             return choices
         raise asyncio.CancelledError  # On any other outcome discord.py would try again, and log the member's id.
+
+    def _turn(self, interaction: Interaction) -> Turn:
+        return Turn(interaction, self._memory, self.controls, chats=self._chats)
 
     async def _answer_press(self, interaction: Interaction, key: str, index: int) -> None:
         await interaction.response.defer()
@@ -87,13 +104,13 @@ class Dispatcher:
 
     async def _run(self, interaction: Interaction, handler: Handler, *, free: bool = False) -> str | None:
         """Show the handler's reply, or return one sentence that says what went wrong."""
-        turn = Turn(interaction, self._memory, self.controls)
+        turn = self._turn(interaction)
         try:
             if not free:
                 self._commands.spend(turn.user)
             await self._show(interaction, await handler(turn))
         except Exception as error:  # noqa: BLE001 - The command boundary.
-            _log("A command", error)
+            log_failure("A command", error)
             return error.message(turn.locale) if isinstance(error, WordedError) else turn.say("refusal-unexpected")
         return None
 
@@ -105,11 +122,9 @@ class Dispatcher:
             attachments=reply.files,
             allowed_mentions=_nobody(),
         )
-        if reply.then:
-            view = self._view(interaction, reply.then) or MISSING
-            await interaction.followup.send(
-                embeds=reply.then.embeds(), view=view, ephemeral=True, allowed_mentions=_nobody()
-            )
+        for more in reply.then:
+            view = self._view(interaction, more) or MISSING
+            await interaction.followup.send(embeds=more.embeds(), view=view, ephemeral=True, allowed_mentions=_nobody())
 
     def _view(self, interaction: Interaction, reply: Reply) -> discord.ui.View | None:
         if not reply.controls:
@@ -123,10 +138,10 @@ def contained(what: str) -> Iterator[None]:
     try:
         yield
     except Exception as error:  # noqa: BLE001 - The boundary to discord.py.
-        _log(what, error)
+        log_failure(what, error)
 
 
-def _log(what: str, error: Exception) -> None:
+def log_failure(what: str, error: Exception) -> None:
     if isinstance(error, Refused):
         return
     if isinstance(error, PrivmemError):
@@ -144,3 +159,7 @@ def _nobody() -> discord.AllowedMentions:
 
 async def _expired(_: Turn) -> Reply:
     raise Refused("refusal-expired")
+
+
+async def _not_theirs(_: Turn) -> Reply:
+    raise Refused("refusal-not-yours")

@@ -21,18 +21,34 @@ class LocalisedGroup(app_commands.Group):
             command.description = say(ENGLISH, "-".join(("about", *command.qualified_name.split())))
 
     def to_dict(self, tree: app_commands.CommandTree[Any]) -> Payload:
-        payload = _worded(super().to_dict(tree), ())
-        # Discord refuses a whole sync, the host's commands too, over one install type that the app has not enabled.
-        application = tree.client.application
-        if not (application and application.user_integration_config):
-            payload["integration_types"] = [GUILD_INSTALL]
-            payload["contexts"] = [context for context in payload["contexts"] if context != OTHER_PRIVATE_CHANNELS]
-        return payload
+        return _installable(_worded(super().to_dict(tree), ()), tree)
 
     async def get_translated_payload(
         self, tree: app_commands.CommandTree[Any], translator: app_commands.Translator
     ) -> Payload:
         return self.to_dict(tree)
+
+
+class LocalisedMenu(app_commands.ContextMenu):
+    """A right-click command. Its name is the English of a message, such as `command-remember-this`."""
+
+    def to_dict(self, tree: app_commands.CommandTree[Any]) -> Payload:
+        message_id = "-".join(("command", *self.name.lower().split()))
+        return _installable(super().to_dict(tree) | _field("name", message_id), tree)
+
+    async def get_translated_payload(
+        self, tree: app_commands.CommandTree[Any], translator: app_commands.Translator
+    ) -> Payload:
+        return self.to_dict(tree)
+
+
+def _installable(payload: Payload, tree: app_commands.CommandTree[Any]) -> Payload:
+    """Discord refuses a whole sync, the host's commands too, over one install type that the app has not enabled."""
+    application = tree.client.application
+    if not (application and application.user_integration_config):
+        payload["integration_types"] = [GUILD_INSTALL]
+        payload["contexts"] = [context for context in payload["contexts"] if context != OTHER_PRIVATE_CHANNELS]
+    return payload
 
 
 def _worded(node: Payload, parents: Sequence[str]) -> Payload:

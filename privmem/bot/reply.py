@@ -55,8 +55,8 @@ class Reply:
     colour: int = NEUTRAL
     footer: str | None = None
     files: list[discord.File] = field(default_factory=list)
-    then: "Reply | None" = None
-    """A second message, for a question that must outlast this one's buttons."""
+    then: Sequence["Reply"] = ()
+    """Further messages, each for a question that must outlast this one's buttons."""
     slot: str | None = None
     """A member has one live reply in each slot. For controls that hold on to something large."""
     recordless: bool = False
@@ -75,12 +75,16 @@ class Reply:
         return embeds
 
     def view(self, id_prefix: str) -> discord.ui.View:
-        """Only the controls' looks. It is stopped, so that discord.py neither keeps it nor dispatches to it."""
-        view = discord.ui.View()
-        for index, control in enumerate(self.controls):
-            view.add_item(_item(control, f"{id_prefix}:{index}"))
-        view.stop()
-        return view
+        return stopped_view(*(_item(control, f"{id_prefix}:{index}") for index, control in enumerate(self.controls)))
+
+
+def stopped_view(*items: discord.ui.Item[discord.ui.View]) -> discord.ui.View:
+    """Only the controls' looks. It is stopped, so that discord.py neither keeps it nor dispatches to it."""
+    view = discord.ui.View()
+    for item in items:
+        view.add_item(item)
+    view.stop()
+    return view
 
 
 def _item(control: Control, custom_id: str) -> discord.ui.Item[discord.ui.View]:

@@ -1,8 +1,10 @@
-"""A bot that does nothing but remember: what `privmem run` starts."""
+"""A bot that remembers, and chats if it has a model: what `privmem run` starts."""
 
+import asyncio
 import gc
 import logging
-from typing import Any
+from contextlib import AsyncExitStack
+from typing import TYPE_CHECKING, Any
 
 import aiohttp
 import discord
@@ -11,7 +13,12 @@ from discord.http import Route
 
 from privmem import Memory, SetupError
 from privmem.bot import KnowledgeCog, UserDataCog
+from privmem.bot.chat_cog import ChatCog
 from privmem.bot.process import log_safely, until_stopped
+from privmem.maintenance import Settings, connect_chat_model
+
+if TYPE_CHECKING:
+    from privmem.bot.chat_model import ChatModel
 
 logger = logging.getLogger("privmem.bot")
 
@@ -22,26 +29,38 @@ _COMPARED = (
 
 
 class MemoryBot(commands.AutoShardedBot):
-    """Needs no privileged intent, and reads no messages."""
+    """Needs no privileged intent, so Discord gives it the text only of DMs and of messages that mention it."""
 
-    def __init__(self, memory: Memory, *, shard_ids: list[int] | None = None, shard_count: int | None = None) -> None:
+    def __init__(
+        self,
+        memory: Memory,
+        model: "ChatModel | None" = None,
+        *,
+        shard_ids: list[int] | None = None,
+        shard_count: int | None = None,
+    ) -> None:
         shards: dict[str, Any] = {"shard_ids": shard_ids, "shard_count": shard_count}
         super().__init__(
             commands.when_mentioned,
             help_command=None,
-            intents=discord.Intents(guilds=True),
+            intents=discord.Intents(guilds=True, messages=True),
             allowed_mentions=discord.AllowedMentions.none(),
             max_messages=None,
             **shards,
         )
-        self.memory = memory
+        self.memory, self._model = memory, model
 
     async def setup_hook(self) -> None:
-        await self.add_cog(UserDataCog(self, self.memory))
-        await self.add_cog(KnowledgeCog(self, self.memory))
+        chats = self._model is not None
+        personal = UserDataCog(self, self.memory, chats=chats)
+        for cog in (personal, KnowledgeCog(self, self.memory, chats=chats), ChatCog(personal, self._model)):
+            await self.add_cog(cog)
         if await self._commands_changed():
             await self.tree.sync()
             logger.info("The commands were sent to Discord.")
+
+    async def on_message(self, message: discord.Message, /) -> None:
+        """It has no text commands, and discord.py would log each mention as an unknown one."""
 
     async def on_ready(self) -> None:
         logger.info("Connected to Discord.")
@@ -49,7 +68,10 @@ class MemoryBot(commands.AutoShardedBot):
     @property
     def invite_link(self) -> str:
         assert self.application_id
-        return discord.utils.oauth_url(self.application_id, permissions=discord.Permissions.none())
+        to_answer = discord.Permissions(
+            view_channel=True, send_messages=True, send_messages_in_threads=True, read_message_history=True
+        )
+        return discord.utils.oauth_url(self.application_id, permissions=to_answer)
 
     async def _commands_changed(self) -> bool:
         # `tree.fetch_commands` does not ask for the translations, which would then always look changed.
@@ -78,12 +100,26 @@ async def run(
     token = _checked(token)
     _check_shards(shard_ids, shard_count)
     log_safely()
-    async with (
-        Memory.open(**memory_options) as memory,
-        MemoryBot(memory, shard_ids=shard_ids, shard_count=shard_count) as bot,
-    ):
+    async with AsyncExitStack() as stack:
+        model = await asyncio.to_thread(chat_model, Settings.resolve(), stack)
+        memory = await stack.enter_async_context(Memory.open(**memory_options))
+        bot = await stack.enter_async_context(MemoryBot(memory, model, shard_ids=shard_ids, shard_count=shard_count))
         await until_stopped(_serve(bot, token))
     logger.info("Stopped.")
+
+
+def chat_model(settings: Settings, owned: AsyncExitStack) -> "ChatModel | None":
+    """Blocks, and makes no request. `owned` gets the connection."""
+    if not (endpoint := connect_chat_model(settings, owned)):
+        logger.info(
+            "No chat model is set, so this bot keeps facts and uses none: only programs that you connect to its store"
+            " do. To have it chat, set PRIVMEM_CHAT_MODEL."
+        )
+        return None
+    from privmem.bot.chat_model import ChatModel
+
+    logger.info("Chatting with %s.", endpoint.label)
+    return ChatModel(endpoint, settings.chat_persona)
 
 
 def _checked(token: str) -> str:

@@ -12,6 +12,10 @@ _MARKUP = r"[\\*_~|`\[<]|:(?=//|\w{1,32}:)|@(?=everyone|here)|&(?=#?\w{1,32};)|^
 
 CODE_BLOCK_CHARS = 4080
 """With its fence, this fits one embed."""
+PART_CHARS = 1990
+"""With a fence at each end, this fits one message."""
+MOST_PARTS = 5
+_FENCE = "```"
 
 
 def escaped(text: str) -> str:
@@ -33,6 +37,21 @@ def _within(text: str, most: int) -> str:
     if width(text) <= most:
         return text
     return text.encode("utf-16-le")[: 2 * (most - 1)].decode("utf-16-le", errors="ignore").rstrip() + "…"
+
+
+def message_parts(text: str) -> list[str]:
+    """A long answer as several messages, cut at a line or a word. A code block that is cut is closed and reopened."""
+    parts: list[str] = []
+    rest, opening = re.sub(r"\s{100,}", "\n", text.strip()), ""  # Discord refuses a part that is blank.
+    while rest and len(parts) < MOST_PARTS:
+        part = _within(rest, PART_CHARS)
+        if part != rest and len(parts) + 1 < MOST_PARTS:
+            cuts = (part.rfind(gap, len(part) // 2) for gap in ("\n", "。", " "))
+            part = rest[: next((cut + 1 for cut in cuts if cut > 0), len(part) - 1)]
+        rest, part = rest[len(part) :], opening + part.rstrip()
+        opening = f"{_FENCE}\n" if part.count(_FENCE) % 2 else ""
+        parts.append(f"{part}\n{_FENCE}" if opening else part)
+    return parts
 
 
 def chip(label: str) -> str:

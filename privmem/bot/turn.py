@@ -20,7 +20,8 @@ PLACE_NAME_CHARS = 32
 class Turn:
     """Identity comes from the interaction alone, never from an option or a component's id."""
 
-    def __init__(self, interaction: Interaction, memory: Memory, controls: LiveControls) -> None:
+    def __init__(self, interaction: Interaction, memory: Memory, controls: LiveControls, *, chats: bool) -> None:
+        self.chats = chats
         self.interaction = interaction
         self.controls = controls
         self.user = interaction.user.id
@@ -43,6 +44,14 @@ class Turn:
 
     def say(self, message_id: str, /, **variables: str | int) -> str:
         return say(self.locale, message_id, **variables)
+
+    def promise(self, message_id: str, /, **variables: str | int) -> str:
+        """A message on how facts are used, which has another wording for a bot that does not chat."""
+        return self.say(message_id if self.chats else f"{message_id}-no-chat", **variables)
+
+    @property
+    def no_chat_note(self) -> list[str]:
+        return [] if self.chats else ["", self.say("chat-none-note")]
 
     def resolve(self, where: str) -> Place:
         return self.place if where == "here" else where

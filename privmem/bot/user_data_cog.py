@@ -1,16 +1,21 @@
-"""`/memory` and `/memory-admin`: the commands' shapes. Their wording is in `locales/`, their work in `handlers/`."""
+"""The shapes of `/memory`, `/memory-admin` and "Remember this". Wording is in `locales/`, and work in `handlers/`."""
 
-from functools import partial
+from functools import cached_property, partial
 
 import discord
 from discord import app_commands
+from discord.ext import commands
 
 from privmem import Kind
 from privmem.bot.base_cog import MemoryCog
-from privmem.bot.dispatcher import Choices
-from privmem.bot.handlers import admin, browsing, forgetting, rights, saving, settings, suggesting, transfer
-from privmem.bot.localised import LocalisedGroup
+from privmem.bot.dispatcher import Choices, logger
+from privmem.bot.handlers import admin, browsing, forgetting, learning, rights, saving, settings, suggesting, transfer
+from privmem.bot.localised import LocalisedGroup, LocalisedMenu
+from privmem.bot.observer import Observer
 from privmem.bot.turn import Interaction, Where
+from privmem.wording import say
+
+_LEARN = "learn"
 
 
 class UserDataCog(MemoryCog):
@@ -30,6 +35,43 @@ class UserDataCog(MemoryCog):
         allowed_installs=app_commands.AppInstallationType(guild=True, user=False),
         allowed_contexts=app_commands.AppCommandContext(guild=True, dm_channel=True, private_channel=False),
     )
+
+    @cached_property
+    def observer(self) -> Observer:
+        return Observer(self.bot, self.memory, self._dispatcher)
+
+    @cached_property
+    def _menu(self) -> LocalisedMenu:
+        return LocalisedMenu(
+            name="Remember this",
+            callback=self._remember_this,
+            allowed_installs=self.personal.allowed_installs,
+            allowed_contexts=self.personal.allowed_contexts,
+        )
+
+    async def cog_load(self) -> None:
+        await super().cog_load()
+        self._dispatcher.for_anyone[_LEARN] = settings.start_learning
+        try:
+            self.bot.tree.add_command(self._menu)  # A cog cannot declare a right-click command.
+        except (app_commands.CommandAlreadyRegistered, app_commands.CommandLimitReached):
+            logger.warning('"Remember this" is left out: the bot has a command of that name, or no room for another.')
+
+    async def cog_unload(self) -> None:
+        if self.bot.tree.get_command(self._menu.name, type=self._menu.type) is self._menu:
+            self.bot.tree.remove_command(self._menu.name, type=self._menu.type)
+        await super().cog_unload()
+
+    def learning_button(self, locale: str) -> discord.ui.Button[discord.ui.View]:
+        """For a public message. It turns learning on for whoever presses it."""
+        return self._dispatcher.public_button(_LEARN, say(locale, "button-learning-on"))
+
+    @commands.Cog.listener("on_message")
+    async def _on_message(self, message: discord.Message) -> None:
+        await self.observer.listen(message)
+
+    async def _remember_this(self, interaction: Interaction, message: discord.Message) -> None:
+        await self._dispatcher.answer(interaction, partial(learning.remember_this, message=message))
 
     async def _suggest_facts(self, interaction: Interaction, typed: str) -> Choices:
         return await self._dispatcher.suggest(interaction, suggesting.own_facts, typed)

@@ -39,8 +39,8 @@ class ExtensionBot(commands.Bot):
         await self.tree.sync()
 
 
-def synced(env):
-    return {command["name"]: command for command in env.backend.commands[None].values()}
+def synced(env, kind=discord.AppCommandType.chat_input):
+    return {c["name"]: c for c in env.backend.commands[None].values() if c["type"] == kind.value}
 
 
 def walk(node):
@@ -59,6 +59,8 @@ async def test_commands_and_replies_are_translated_with_or_without_the_hosts_tra
         group = synced(world.env)["memory"]
         assert group["name_localizations"] == {"zh-TW": "記憶", "zh-CN": "记忆", "ja": "記憶"}
         assert group["options"][0]["options"][0]["name_localizations"]["ja"] == "内容"
+        (menu,) = synced(world.env, discord.AppCommandType.message).values()
+        assert menu["name_localizations"] == {"zh-TW": "記住這則訊息", "zh-CN": "记住这条消息", "ja": "これを覚えて"}
         for locale in (*LOCALES, "de", "en-GB"):
             seat = world.alice.with_payload(locale=locale)
             assert say(locale, "show-empty") in await seat.show()
@@ -102,7 +104,9 @@ async def test_every_command_answers_in_every_locale(world, locale):
 
 async def test_memory_works_wherever_the_app_can_be_installed_and_the_rest_where_it_should(world):
     def reach():
-        return {name: (c["contexts"], c["integration_types"]) for name, c in synced(world.env).items()}
+        found = {c["name"]: (c["contexts"], c["integration_types"]) for c in world.env.backend.commands[None].values()}
+        assert found.pop("Remember this") == found["memory"]
+        return found
 
     assert reach() == {"memory": ([0, 1], [0]), "memory-admin": ([0, 1], [0]), "knowledge": ([0], [0])}
     world.env.bot.application._integration_types_config = {"0": {}, "1": {}}
@@ -140,6 +144,18 @@ async def test_the_cog_leaves_the_host_as_it_found_it(memory):
         assert not memory.jobs.started
         assert bot.tree.get_commands() == []
         assert (await memory.save(1, "Still open", place="dm")).added
+
+
+async def test_a_hosts_own_right_click_command_of_the_same_name_stays(memory, caplog):
+    bot = commands.Bot(commands.when_mentioned, intents=discord.Intents(guilds=True))
+
+    @bot.tree.context_menu(name="Remember this")
+    async def own(interaction: discord.Interaction, message: discord.Message): ...
+
+    await bot.add_cog(UserDataCog(bot, memory))
+    assert "is left out" in caplog.text
+    await bot.remove_cog("UserDataCog")
+    assert bot.tree.get_commands() == [own]
 
 
 async def test_the_jobs_run_until_the_last_cog_is_unloaded(world):

@@ -59,8 +59,8 @@ class StandIn:
             if not asked_for <= self.installs.keys():
                 return as_json({"message": "Invalid Form Body", "code": 50035}, 400)
             self.syncs += 1
-            ids = {"id": "1", "application_id": "1234", "version": str(self.syncs)}
-            self.commands = [as_discord_stores(command) | ids for command in await request.json()]
+            added = {"id": "1", "application_id": "1234", "version": str(self.syncs), "description": ""}
+            self.commands = [added | as_discord_stores(command) for command in await request.json()]
         if request.path.endswith("/commands"):
             assert request.method == "PUT" or request.query["with_localizations"] == "true"
             return as_json(self.commands)
@@ -113,12 +113,18 @@ async def connect_and_stop(stand_in, paths, **shards):
 
 async def test_the_bot_syncs_only_changes_prints_its_link_and_stops_on_sigterm(stand_in, paths, capsys):
     identity = await connect_and_stop(stand_in, paths)
-    assert (identity["intents"], identity["shard"]) == (discord.Intents(guilds=True).value, [0, 1])
-    assert sorted(command["name"] for command in stand_in.commands) == ["knowledge", "memory", "memory-admin"]
+    assert (identity["intents"], identity["shard"]) == (discord.Intents(guilds=True, messages=True).value, [0, 1])
+    assert sorted(command["name"] for command in stand_in.commands) == [
+        "Remember this",
+        "knowledge",
+        "memory",
+        "memory-admin",
+    ]
     printed = capsys.readouterr()
     assert "https://discord.com/oauth2/authorize?client_id=1234" in printed.out
     assert printed.err.endswith("Stopped.\n")
     assert "WARNING" not in printed.err
+    assert "No chat model is set, so this bot keeps facts and uses none" in printed.err
 
     assert (await connect_and_stop(stand_in, paths, shard_ids=[2], shard_count=4))["shard"] == [2, 4]
     assert stand_in.syncs == 1
@@ -143,6 +149,30 @@ async def test_a_bad_start_gets_one_clear_error(stand_in, paths, token, shards, 
     with pytest.raises(SetupError, match=cause) as failure:
         await standalone.run(paths | {"create": True}, token, **shards)
     assert failure.value.__context__ is None
+
+
+async def test_the_bot_names_its_chat_model_at_start_up(stand_in, paths, capsys, monkeypatch):
+    monkeypatch.setenv("PRIVMEM_CHAT_MODEL", "llama")
+    monkeypatch.setenv("PRIVMEM_CHAT_MODEL_URL", f"http://me:hunter2@127.0.0.1:{stand_in.server.port}/v1")
+    await connect_and_stop(stand_in, paths)
+    assert f"Chatting with llama at 127.0.0.1:{stand_in.server.port}/v1." in capsys.readouterr().err
+
+
+@pytest.mark.parametrize(
+    ("settings", "cause"),
+    [
+        ({"MODEL": "llama"}, "give its server as PRIVMEM_CHAT_MODEL_URL"),
+        ({"MODEL_URL": "http://127.0.0.1/v1"}, "Set PRIVMEM_CHAT_MODEL"),
+        ({"MODEL": "llama", "MODEL_URL": "me:hunter2@127.0.0.1/v1"}, "http or https address"),
+        ({"MODEL": "openai:gpt", "MODEL_API_KEY": "hunter2"}, "PRIVMEM_CHAT_MODEL_API_KEY goes with"),
+    ],
+)
+async def test_a_badly_set_chat_model_stops_the_start(stand_in, paths, monkeypatch, settings, cause):
+    for name, value in settings.items():
+        monkeypatch.setenv(f"PRIVMEM_CHAT_{name}", value)
+    with pytest.raises(SetupError, match=cause) as failure:
+        await standalone.run(paths | {"create": True}, TOKEN)
+    assert "hunter2" not in str(failure.value)
 
 
 async def test_no_connection_gets_one_clear_error(stand_in, paths):

@@ -17,8 +17,8 @@ UNLIMITED = "[limits]\ncommands_per_minute = 100000\n"
 class HostBot(commands.Bot):
     """Someone else's bot, with discord.py's defaults: it would ping whoever a message mentions."""
 
-    def __init__(self, memory):
-        super().__init__(commands.when_mentioned, intents=discord.Intents(guilds=True))
+    def __init__(self, memory, **intents):
+        super().__init__("!", intents=discord.Intents(guilds=True, **intents))
         self.memory = memory
 
     async def setup_hook(self):
@@ -51,7 +51,8 @@ def text_of(message):
 
 
 def controls_of(message):
-    return [control for row in message.components for control in row["components"]]
+    rows = [row if isinstance(row, dict) else row.to_dict() for row in message.components]
+    return [control for row in rows for control in row["components"]]
 
 
 def width(text):
@@ -82,7 +83,7 @@ class Answer:
         return self.text
 
     async def press(self, label, *, followup=False):
-        message = self.followups[0] if followup else self.message
+        message = next(each for each in self.followups if label in text_of(each)) if followup else self.message
         with payload(**self.seat.fields):
             return Answer(self.seat, await self.seat.actor.click(message, label=label), message)
 
@@ -123,6 +124,34 @@ class Seat:
 
     async def save(self, text, **options):
         return await self.run("memory save", preference=text, **options)
+
+    @property
+    def room(self):
+        return self.channel or self.actor.dm_channel
+
+    async def write(self, text, **options):
+        return await (self.actor.send(self.channel, text, **options) if self.channel else self.actor.send_dm(text))
+
+    async def tell(self, text, **options):
+        """Write to the bot, by a mention unless it is a DM or a reply. Gives the messages that followed."""
+        mention = f"{self.actor._env.bot.user.mention} " if self.channel and not options else ""
+        sent = await self.write(mention + text, **options)
+        return [message for message in self.room.history() if message.id > sent.id]
+
+    async def open(self, message, label="Memory updated"):
+        """Press a button on a public message, which must stay as it is."""
+        before = text_of(message)
+        with payload(**self.fields):
+            answer = Answer(self, await self.actor.click(message, label=label))
+        assert [text_of(each) for each in self.room.history() if each.id == message.id] == [before]
+        return answer
+
+    async def remember(self, message):
+        with payload(**self.fields):
+            return Answer(self, await self.actor.context_menu(self.channel, "Remember this", message))
+
+    async def learn(self):
+        return await (await self.run("memory settings")).press("Turn on learning from chat")
 
     async def show(self):
         return await self.run("memory show")

@@ -28,7 +28,7 @@ def asking(turn: Turn, reply: Reply, doubtful: Sequence[Fact], settle: Settle, a
     async def answer(turn: Turn, *, still_true: bool) -> Reply:
         await settle(turn, fact.id, still_true)
         outcome = heading(turn.say("change-kept" if still_true else "doubt-retired"))
-        return asking(turn, replace(reply, then=None), doubtful[1:], settle, [*outcome, _line(turn, fact)])
+        return asking(turn, replace(reply, then=()), doubtful[1:], settle, [*outcome, _line(turn, fact)])
 
     buttons = [
         Button(turn.say("button-still-true"), partial(answer, still_true=True), discord.ButtonStyle.success),

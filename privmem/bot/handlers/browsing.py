@@ -70,7 +70,7 @@ async def _review(turn: Turn) -> Reply:
 
 async def _as_the_bot_sees(turn: Turn, *, page: int) -> Reply:
     block = await turn.memory.context([turn.user], place=turn.place, channel=turn.interaction.channel_id)
-    lines = [turn.say("context-intro"), code_block(block)] if block else [turn.say("context-empty")]
+    lines = [turn.promise("context-intro"), code_block(block)] if block else [turn.say("context-empty")]
     return Reply(turn.say("button-context"), lines, [Button(turn.say("button-back"), partial(show, page=page))])
 
 

@@ -18,7 +18,7 @@ Scope = Literal["server", "channel"]
 
 async def save(turn: Turn, text: str, scope: Scope) -> Reply:
     change = await _as_manager(turn).save(_owner(turn, scope), text, place=turn.place)
-    lines = [turn.say(f"knowledge-used-{scope}"), *change_lines(turn, change, placed=False)]
+    lines = [turn.promise(f"knowledge-used-{scope}"), *change_lines(turn, change, placed=False), *turn.no_chat_note]
     undo = Button(turn.say("button-undo"), partial(_undo, scope=scope, change_id=change.id))
     reply = Reply(saved_title(turn, change), lines, [undo] if change.undoable else [], DONE)
     return asking(turn, reply, change.doubtful, partial(_settle, scope))

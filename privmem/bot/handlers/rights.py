@@ -37,12 +37,13 @@ async def privacy(turn: Turn) -> Reply:
     notice = privacy_notice(
         memory.policy,
         merge_models=memory.merge_models,
+        chat_model=memory.chat_model,
         has_backups=await memory.has_backups(),
         erasure_reaches_storage=memory.erasure_reaches_storage,
         locale=turn.locale,
         own_retention=own,
     )
-    return Reply(turn.say("privacy-title"), [notice])
+    return Reply(turn.say("privacy-title"), [*notice.splitlines(), *turn.no_chat_note])
 
 
 async def _erase_own(turn: Turn) -> Reply:

@@ -8,7 +8,7 @@ from typing import Literal
 from privmem import DM, EVERYWHERE, Change, Fact, Place, Refused
 from privmem.bot.handlers.asking import asking, settle_own
 from privmem.bot.handlers.forgetting import offering_older
-from privmem.bot.handlers.settings import consent_question
+from privmem.bot.handlers.settings import questions_after
 from privmem.bot.layout import change_lines, excerpt, heading, new_facts, question, section, side_effects
 from privmem.bot.reply import DONE, Button, Control, Handler, Reply
 from privmem.bot.text import escaped
@@ -29,6 +29,7 @@ async def save(turn: Turn, text: str, where: Where | None, expires: Expiry | Non
     lines = [_where_used(turn, change), *change_lines(turn, change, placed=len(places) > 1)]
     if not change.doubtful:  # The answer may change it.
         lines += _in_brief(turn, change.known_here)
+    lines += turn.no_chat_note
     if change.first_save:
         turn.controls.drop_recordless(turn.user)
         lines += ["", turn.say("save-welcome")]
@@ -38,7 +39,7 @@ async def save(turn: Turn, text: str, where: Where | None, expires: Expiry | Non
         if any(fact.sensitive for fact in narrow):
             widen = partial(_warning, place=EVERYWHERE, go_ahead=widen)
         controls.append(Button(turn.say("button-everywhere"), widen))
-    then = consent_question(turn) if change.ask_consent else None
+    then = await questions_after(turn, change)
     return asking(turn, Reply(saved_title(turn, change), lines, controls, DONE, then=then), change.doubtful, settle_own)
 
 
@@ -106,12 +107,12 @@ def _where_used(turn: Turn, change: Change) -> str:
     facts = new_facts(change) + change.known
     open_places = [fact.place for fact in facts if not (change.confined and fact.place == DM)]
     if not open_places:
-        return turn.say("used-confined") if change.confined else ""
+        return turn.promise("used-confined") if change.confined else ""
     place = open_places[0]
     lines = [
-        turn.say(f"used-{place}")
+        turn.promise(f"used-{place}")
         if isinstance(place, str)
-        else turn.say("used-in", place=escaped(turn.place_name(place)))
+        else turn.promise("used-in", place=escaped(turn.place_name(place)))
     ]
     return " ".join([*lines, turn.say("used-partly-confined")] if change.confined else lines)
 

@@ -1,12 +1,13 @@
-"""`/memory settings`, and the question about the merge model."""
+"""`/memory settings`, and the questions about learning and the merge model."""
 
 from collections.abc import Awaitable, Callable
+from dataclasses import replace
 from datetime import UTC, datetime, time, timedelta
 from functools import partial
 
 import discord
 
-from privmem import DM, EVERYWHERE, PersonSettings, Refused
+from privmem import DM, EVERYWHERE, Change, PersonSettings, Refused
 from privmem.bot.reply import DONE, Button, Control, Handler, Menu, Reply
 from privmem.bot.text import chip, clipped, escaped, timestamp
 from privmem.bot.turn import Turn
@@ -22,11 +23,25 @@ async def panel(turn: Turn) -> Reply:
     return _panel(turn, await turn.memory.settings(turn.user))
 
 
-def consent_question(turn: Turn) -> Reply:
-    allow = Button(turn.say("button-allow"), partial(_answer, allowed=True), discord.ButtonStyle.success)
-    decline = Button(turn.say("button-decline"), partial(_answer, allowed=False))
-    lines = [turn.say("consent-body"), _models(turn), "", turn.say("consent-scope")]
-    return Reply(turn.say("consent-title"), lines, [allow, decline])
+async def questions_after(turn: Turn, save: Change) -> list[Reply]:
+    """Each is asked once: whether the merge model may be used, and whether to learn from chat."""
+    if not (save.ask_consent or save.first_save):
+        return []
+    learning = (await turn.memory.settings(turn.user)).learning
+    questions = [_consent_question(turn, for_chat=learning)] if save.ask_consent else []
+    intents = turn.interaction.client.intents
+    if save.first_save and not learning and (intents.guild_messages or intents.dm_messages):
+        accept = Button(turn.say("button-learning-on"), _accept_offer, discord.ButtonStyle.success)
+        questions.append(Reply(turn.say("learning-offer"), [turn.say("learning-body")], [accept]))
+    return questions
+
+
+async def start_learning(turn: Turn) -> Reply:
+    settings = await _set_learning(turn, learning=True)
+    turn.controls.drop_recordless(turn.user)
+    lines = [turn.say("learning-body"), *turn.no_chat_note, "", turn.say("save-welcome"), turn.say("consent-change")]
+    lines = [turn.say("settings-paused"), "", *lines] if settings.paused else lines
+    return _asking_afresh(turn, Reply(turn.say("learning-title"), lines, colour=DONE))
 
 
 async def refuse_if_erased(turn: Turn) -> None:
@@ -35,11 +50,43 @@ async def refuse_if_erased(turn: Turn) -> None:
         raise Refused("refusal-erased-since")
 
 
-async def _answer(turn: Turn, *, allowed: bool) -> Reply:
+async def _accept_offer(turn: Turn) -> Reply:
     await refuse_if_erased(turn)
-    await turn.memory.configure(turn.user, model_consent=allowed)
-    state = turn.say("settings-model-on" if allowed else "settings-model-off")
-    return Reply(turn.say("consent-noted"), [state, turn.say("consent-change")], colour=DONE)
+    return await start_learning(turn)
+
+
+def _asking_afresh(turn: Turn, reply: Reply) -> Reply:
+    """For when learning is turned on, since an earlier yes was for statements alone."""
+    return replace(reply, then=[_consent_question(turn, for_chat=True)]) if turn.memory.merge_models else reply
+
+
+def _consent_question(turn: Turn, *, for_chat: bool) -> Reply:
+    allow = partial(_allow, for_chat=for_chat, go_ahead=partial(_answer, setter=partial(_set_consent, allowed=True)))
+    decline = partial(_answer, setter=_decline_chat if for_chat else partial(_set_consent, allowed=False))
+    buttons = [
+        Button(turn.say("button-allow"), allow, discord.ButtonStyle.success),
+        Button(turn.say("button-decline"), decline),
+    ]
+    lines = [
+        turn.say("consent-body-chat" if for_chat else "consent-body"),
+        _models(turn),
+        "",
+        turn.say("consent-scope"),
+    ]
+    return Reply(turn.say("consent-title"), lines, buttons)
+
+
+async def _allow(turn: Turn, go_ahead: Handler, *, for_chat: bool) -> Reply:
+    """A yes covers chat while learning is on, so a button that did not say so must ask again."""
+    if not for_chat and (await turn.memory.settings(turn.user)).learning:
+        return _consent_question(turn, for_chat=True)
+    return await go_ahead(turn)
+
+
+async def _answer(turn: Turn, setter: Setter) -> Reply:
+    await refuse_if_erased(turn)
+    lines = [_model_state(turn, await setter(turn)), turn.say("consent-change")]
+    return Reply(turn.say("consent-noted"), lines, colour=DONE)
 
 
 def _panel(turn: Turn, settings: PersonSettings) -> Reply:
@@ -53,10 +100,22 @@ def _panel(turn: Turn, settings: PersonSettings) -> Reply:
         Menu(turn.say("menu-retention"), _retentions(turn), changing(_set_retention)),
         Button(pause_label, changing(partial(_set_paused, paused=not settings.paused)), discord.ButtonStyle.primary),
     ]
+    switch = changing(partial(_set_learning, learning=not settings.learning))
+
+    async def switch_on(turn: Turn) -> Reply:
+        return _asking_afresh(turn, await switch(turn))
+
+    if settings.learning:
+        controls.append(Button(turn.say("button-learning-off"), switch))
+    else:
+        controls.append(Button(turn.say("button-learning-on"), switch_on))
     if turn.memory.merge_models:
         allowed = _model_allowed(turn, settings)
-        label = turn.say("button-model-off" if allowed else "button-model-on")
-        controls.append(Button(label, changing(partial(_set_consent, allowed=not allowed))))
+        if not (settings.chat_consent if settings.learning else allowed):
+            allow = partial(_allow, for_chat=settings.learning, go_ahead=changing(partial(_set_consent, allowed=True)))
+            controls.append(Button(turn.say("button-model-chat" if settings.learning else "button-model-on"), allow))
+        if allowed:
+            controls.append(Button(turn.say("button-model-off"), changing(partial(_set_consent, allowed=False))))
     footer = None if settings.has_record else turn.say("settings-no-record")
     lines = _summary(turn, settings)
     return Reply(turn.say("settings-title"), lines, controls, footer=footer, recordless=not settings.has_record)
@@ -69,14 +128,15 @@ def _summary(turn: Turn, settings: PersonSettings) -> list[str]:
     # Opening the panel counts as use in every place, so all of them have the same last day.
     lapses_at = datetime.combine(turn.memory.now().date() + timedelta(days + 1), time(), UTC)
     lapse = f" {turn.say('settings-lapse', at=timestamp(lapses_at))}" if settings.has_record else ""
+    learning = turn.say("settings-learning-on" if settings.learning else "settings-learning-off")
     lines = [
         turn.say("settings-paused" if settings.paused else "settings-active"),
+        f"{learning} {turn.say('learning-body')}",
         turn.say("settings-place", place=place_name),
         turn.say("settings-retention", days=days) + lapse,
     ]
     if turn.memory.merge_models:
-        state = turn.say("settings-model-on" if _model_allowed(turn, settings) else "settings-model-off")
-        lines.append(f"{state} {turn.say('settings-model-which')} {_models(turn)}")
+        lines.append(f"{_model_state(turn, settings)} {turn.say('settings-model-which')} {_models(turn)}")
     return [f"• {line}" for line in lines]
 
 
@@ -88,6 +148,12 @@ def _retentions(turn: Turn) -> dict[str, str]:
 
 def _models(turn: Turn) -> str:
     return ", ".join(chip(clipped(model, MODEL_NAME_CHARS)) for model in turn.memory.merge_models)
+
+
+def _model_state(turn: Turn, settings: PersonSettings) -> str:
+    state = turn.say("settings-model-on" if _model_allowed(turn, settings) else "settings-model-off")
+    chat = turn.say("settings-chat-sent" if settings.chat_consent else "settings-chat-unsent")
+    return f"{state} {chat}" if settings.learning else state
 
 
 def _model_allowed(turn: Turn, settings: PersonSettings) -> bool:
@@ -110,6 +176,17 @@ async def _set_paused(turn: Turn, *, paused: bool) -> PersonSettings:
 
 async def _set_consent(turn: Turn, *, allowed: bool) -> PersonSettings:
     return await turn.memory.configure(turn.user, model_consent=allowed)
+
+
+async def _decline_chat(turn: Turn) -> PersonSettings:
+    """An earlier yes for statements stands, where it is certain not to cover chat."""
+    now = await turn.memory.settings(turn.user)
+    stands = now.model_consent and now.learning and not (now.chat_consent or now.paused)
+    return now if stands else await _set_consent(turn, allowed=False)
+
+
+async def _set_learning(turn: Turn, *, learning: bool) -> PersonSettings:
+    return await turn.memory.configure(turn.user, learning=learning)
 
 
 async def _set_place(turn: Turn) -> PersonSettings:
