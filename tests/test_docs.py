@@ -15,13 +15,17 @@ def read(path):
     return path.read_text(encoding="utf-8")
 
 
+def undated(text):
+    return re.sub(r"\d{4}-\d\d-\d\d", "today", text)
+
+
 @pytest.mark.parametrize("page", ["README.md", "docs/library.md"])
 def test_the_programs_run_and_print_what_the_page_says(page, tmp_path):
     programs = re.findall(r"```python\n(.*?)```(?:\n\n```text\n(.*?)```)?", read(ROOT / page), re.DOTALL)
     assert programs
     for program, output in programs:
         done = subprocess.run([sys.executable, "-c", program], cwd=tmp_path, capture_output=True, text=True)
-        assert (done.returncode, done.stderr, done.stdout) == (0, "", output)
+        assert (done.returncode, done.stderr, undated(done.stdout)) == (0, "", undated(output))
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: str(page.relative_to(ROOT)))

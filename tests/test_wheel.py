@@ -26,6 +26,8 @@ def test_an_installed_wheel_saves_and_shows_with_its_locales_and_policies(tmp_pa
     (home / folders["purelib"] / "dependencies.pth").write_text(sysconfig.get_path("purelib"))
     assert run(python, "-c", "import privmem; print(privmem.__file__)").stdout.startswith(str(home))
 
+    assert list((home / folders["purelib"]).glob("privmem/reader/trained/*.safetensors"))
+
     run(privmem, "init")
     run(privmem, "save", "42", "我住在台北")
     run(privmem, "save", "42", "I keep bees")

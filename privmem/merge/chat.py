@@ -46,7 +46,7 @@ class _Patterns:
         self.lead = compiled(rf"(?:(?:{addressed}|{any_of('lead')})[\s,，、:.!]*+)++")
         self.question, self.favour = compiled(question), compiled(any_of("favour"))
         self.condition, self.report = compiled(any_of("condition")), compiled(any_of("report"))
-        self.request = compiled(rf"{any_of('request')}[ ]")
+        self.request, self.withdrawal = compiled(rf"{any_of('request')}[ ]"), compiled(any_of("withdrawal"))
         self.joke, self.leaning = compiled(any_of("joke")), compiled(f"<@|{any_of('leaning')}")
 
 
@@ -96,7 +96,7 @@ def _statements(message: str) -> Iterator[str]:
             piece = text[start:end]
             if patterns.report.search(text, start, end + len(" that I ")):
                 return
-            if patterns.condition.search(piece):
+            if patterns.condition.search(piece) or patterns.withdrawal.search(piece):
                 break
             as_typed = message[sentence.start() + start : sentence.start() + end]
             if not (_is_question(piece) or is_quotation(as_typed)):

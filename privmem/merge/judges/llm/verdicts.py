@@ -92,7 +92,8 @@ def _replacing(held: Fact, kept: str) -> Verdict:
 def _means_the_same(held: Fact, before: str, gone: str, after: str) -> bool:
     """Whether the rest keeps its subject and its "not". Where the rules cannot tell, only one word of a list may go."""
     old = rules.read(held.text, held.kind)
-    if all(claim.attribute == SAID for claim in old.claims) and before and len(units(gone.split())) <= _ITEM_AND_JOINT:
+    is_one_item = len(units(re.findall(r"\w+|,", gone))) <= _ITEM_AND_JOINT
+    if before and is_one_item and all(claim.attribute == SAID for claim in old.claims):
         return True
     return rules.compare(old, rules.read(before + after)) == REPEATS
 
