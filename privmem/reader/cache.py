@@ -68,7 +68,9 @@ def prepared(find: Callable[[Base], Path], progress: Progress | None = None) -> 
 
 def _put_in_place(unfinished: Path, folder: Path) -> None:
     (unfinished / _MANIFEST).write_text(json.dumps(_manifest(unfinished)))
-    for outdated in root().glob("ready-*"):
+    # The latest other folder stays: during an upgrade the release that made it may still be running.
+    others = sorted(set(root().glob("ready-*")) - {folder}, key=lambda path: path.stat().st_mtime)
+    for outdated in [folder, *others[:-1]]:
         shutil.rmtree(outdated, ignore_errors=True)
     unfinished.rename(folder)
 

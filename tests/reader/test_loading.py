@@ -75,11 +75,13 @@ def test_fetching_twice_at_once_mends_damage_and_clears_what_was_unfinished(copy
     shutil.rmtree(copy)
 
 
-def test_an_upgrade_prepares_the_reader_again_without_the_network(fetched, root):
-    (root / "ready-0-earlier").mkdir(parents=True)
+def test_an_upgrade_prepares_the_reader_again_offline_and_keeps_the_last_releases_too(fetched, root):
+    for made_at, name in enumerate(["ready-0-oldest", "ready-0-last"]):
+        (root / name).mkdir(parents=True)
+        os.utime(root / name, (made_at, made_at))
     result = run(cached_in(root), NO_NETWORK, "print(type(load(None)).__name__)")
     assert (result.stdout, result.stderr) == ("Reader\n", "")
-    assert list(root.glob("ready-*")) == [cache.current()]
+    assert set(root.glob("ready-*")) == {root / "ready-0-last", cache.current()}
     shutil.rmtree(root)
 
 
