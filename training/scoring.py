@@ -12,12 +12,12 @@ from training import data
 from training.data import Pair, Relation, Span
 
 # Each threshold is the lowest at which this share of the examples that should not pass it do.
-_COMPATIBLE_REPLACED: Final = 0.015
-_COMPATIBLE_ASKED_ABOUT: Final = 0.18
-_CORRECTIONS_CALLED_UNRELATED: Final = 0.01
-_WRONG_LIFETIME: Final = (0.04, 0.01, 0.02)
+_COMPATIBLE_REPLACED: Final = 0.01
+_COMPATIBLE_ASKED_ABOUT: Final = 0.13
+_CORRECTIONS_CALLED_UNRELATED: Final = 0.0125
+_WRONG_LIFETIME: Final = (0.025, 0.01, 0.02)
 _WRONG_KIND: Final = (0.003, 0.02, 0.05)
-_HARMLESS_CALLED_SENSITIVE: Final = 0.03
+_HARMLESS_CALLED_SENSITIVE: Final = 0.06
 
 _UNRELATED_PAIRS: Final = 1200
 

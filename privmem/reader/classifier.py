@@ -18,7 +18,8 @@ class Classifier:
     def pair(self, statement: str, held: str) -> PairScores:
         ids, whole = self._pieces.encode(statement, held)
         replaces, _compatible, _repeats, unrelated = _shares(self._network.run(ids)[0][0])
-        return PairScores(replaces, unrelated, whole)
+        # The network mixes up unrelated and compatible far more often than either with a correction.
+        return PairScores(replaces, unrelated / (unrelated + replaces), whole)
 
     def span(self, text: str) -> SpanScores:
         logits = self._network.run(self._pieces.encode(text)[0])[1][0]

@@ -54,7 +54,7 @@ async def test_a_compatible_statement_leaves_the_fact_without_asking(reader, hel
     ("span", "reading"),
     [
         ("call me Ottilie", ("lasting", "name", False)),
-        ("Please keep your answers short", ("lasting", "preference", False)),
+        ("I prefer short answers", ("lasting", "preference", False)),
         ("Ich arbeite als Tischler", ("lasting", "background", False)),
         ("Tengo cáncer", ("lasting", "background", True)),
         ("我有抑郁症", ("lasting", "background", True)),
