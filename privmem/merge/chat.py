@@ -10,8 +10,7 @@ from privmem.merge.judges import rules
 from privmem.merge.judges.rules.claims import MEMBER, Firmness
 from privmem.merge.judges.rules.sentences import is_quotation, masked
 from privmem.merge.spans import Span
-from privmem.text import MARKED_LANGUAGES, load
-from privmem.text.markers import _EDGE, markers
+from privmem.text.markers import compiled, markers, wordings
 from privmem.text.words import fold, units, unpunctuated
 
 MOST_CANDIDATES: Final = 16
@@ -25,14 +24,7 @@ _EDGES: Final = " \t,，、;；:：-–—"
 
 class _Patterns:
     def __init__(self) -> None:
-        files = [load(f"{language}/chat") for language in MARKED_LANGUAGES]
-
-        def any_of(key: str) -> str:
-            return f"{_EDGE}(?:{'|'.join(file[key] for file in files if key in file)}){_EDGE}"
-
-        def compiled(source: str) -> re.Pattern[str]:
-            return re.compile(source, re.IGNORECASE | re.VERBOSE)
-
+        any_of = wordings("chat")
         known, question = markers(), any_of("question")
         self.sentence = re.compile(r"[^\n]+?(?:(?<![.!?…])[.!?…]++(?=\s)|[。！？]+|$)", re.MULTILINE)
         self.gap = compiled(

@@ -12,7 +12,7 @@ from privmem.records.record import Record
 Entry = tuple[str, str]
 """A fact's cues and its search terms."""
 
-_NAMED_BY_COMPLEMENT = frozenset({"do", "setting", "choice"})
+_NAMED_BY_COMPLEMENT = frozenset({"do", "setting"})
 
 
 def terms_for(reading: rules.Reading) -> str:

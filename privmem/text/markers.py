@@ -1,6 +1,7 @@
 """The words that mark greetings, joints, fiction and time, from every language's `markers.toml` at once."""
 
 import re
+from collections.abc import Callable
 from datetime import timedelta
 from functools import cache
 from typing import Final
@@ -23,17 +24,24 @@ def without_captures(source: str) -> str:
     return re.sub(r"(?<!\\)\((?!\?)", "(?:", source)
 
 
+def compiled(source: str) -> re.Pattern[str]:
+    return re.compile(source, re.IGNORECASE | re.VERBOSE)
+
+
+def wordings(name: str) -> Callable[..., str]:
+    """Load every language's file of this name. The result gives one expression for all that they list under some keys."""
+    files = [load(f"{language}/{name}") for language in MARKED_LANGUAGES]
+
+    def any_of(*keys: str) -> str:
+        choices = "|".join(file[key] for key in keys for file in files if key in file)
+        return f"{_EDGE}(?:{without_captures(choices)}){_EDGE}"
+
+    return any_of
+
+
 class Markers:
     def __init__(self) -> None:
-        files = [load(f"{language}/markers") for language in MARKED_LANGUAGES]
-
-        def any_of(*keys: str) -> str:
-            choices = "|".join(file[key] for key in keys for file in files if key in file)
-            return f"{_EDGE}(?:{without_captures(choices)}){_EDGE}"
-
-        def compiled(source: str) -> re.Pattern[str]:
-            return re.compile(source, re.IGNORECASE | re.VERBOSE)
-
+        any_of = wordings("markers")
         greeting, opener, conjunction = any_of("greeting"), any_of("opener"), any_of("conjunction")
         self.opener, self.fiction = compiled(opener), compiled(any_of("fiction"))
         # "Hey Jude is my favourite song" begins with no greeting.
@@ -43,6 +51,7 @@ class Markers:
         self.list_gap = rf"(?:[\s,，、&]|{any_of('conjunction', 'contrast')})"
         self.joins = compiled(rf",|{any_of('conjunction', 'contrast')}")
         self.profile = compiled(any_of("profile"))
+        self.age, self.kin, self.denial = compiled(any_of("age")), compiled(any_of("kin")), compiled(any_of("denial"))
         self.question = compiled(rf"(?:[?？]|{any_of('question')}[.!。！]?)$")
         self.abbreviation = compiled(rf"{any_of('abbreviation')}$")
         self.period = compiled(rf"(?P<day>{any_of('day')})|{any_of('week')}")
