@@ -13,6 +13,7 @@ from privmem.merge.judges.rules.comparison import (
     restated,
     surely_unrelated,
 )
+from privmem.merge.judges.rules.introductions import has_several
 from privmem.merge.judges.rules.language import language
 from privmem.merge.judges.rules.remainders import locate, remainder
 from privmem.merge.judges.rules.sentences import may_say_more
@@ -35,7 +36,7 @@ __all__ = [
     "without_topic",
 ]
 
-VERSION: Final = 4
+VERSION: Final = 5
 """Raised whenever cues change, so that stored ones are made again."""
 
 
@@ -62,7 +63,7 @@ def judge(old: Reading, new: Reading) -> Verdict:
 def is_single(fact: Reading) -> bool:
     """Whether a fact says one thing, so that no part of it can stay true when it is replaced."""
     clauses = [clause for clause in fact.clauses if clause.claims and not (clause.is_comment or clause.is_question)]
-    if len(clauses) != 1:
+    if len(clauses) != 1 or has_several(fact.text):
         return not clauses
     (clause,) = clauses
     said = [claim for claim in clause.claims if not claim.implied]

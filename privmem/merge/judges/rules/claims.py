@@ -29,6 +29,7 @@ MANY_VALUED: Final = LOOSELY_READ | {"like", "allergy", "allowed", "manner"}
 """A new value for one of these joins the old ones. For any other attribute it takes their place."""
 
 NAMES: Final = frozenset({"name", "called"})
+NEVER_OF_PETS: Final = frozenset({"home", "job", "employer", "status"})
 STYLES: Final = frozenset({"tone", "length", "language", "emoji", "units", "temperature", "clock", "manner"})
 PREFERENCES: Final = STYLES | {"pronouns", ASKED}
 REQUESTS: Final = PREFERENCES | {"called"}

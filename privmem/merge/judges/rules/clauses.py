@@ -10,6 +10,7 @@ from privmem.merge.judges.rules import predicates, sentences, spelling
 from privmem.merge.judges.rules.claims import (
     MEMBER,
     NAMES,
+    NEVER_OF_PETS,
     PREFERENCES,
     REQUESTS,
     UNKNOWN,
@@ -22,7 +23,6 @@ from privmem.merge.judges.rules.predicates import Predicate
 from privmem.merge.judges.rules.sentences import Piece
 from privmem.text.markers import DAY, WEEK, markers
 
-_NEVER_OF_PETS: Final = frozenset({"home", "job", "employer", "status"})
 _ADDRESSED: Final = PREFERENCES | NAMES
 _TO_THE_BOT: Final = REQUESTS - {"pronouns"}
 _INTRODUCING: Final = NAMES | {"age", "pronouns"}
@@ -198,7 +198,7 @@ def _understand(predicate: Predicate, context: _Context) -> list[Claim]:
         return claims
     if context.subject == UNKNOWN or (context.is_governed and not predicate.changed):
         return []
-    if context.has_met_pet and not all(claim.attribute in _NEVER_OF_PETS for claim in claims):
+    if context.has_met_pet and not all(claim.attribute in NEVER_OF_PETS for claim in claims):
         return []
     for claim in claims:
         claim.subject = claim.subject or context.subject

@@ -66,7 +66,7 @@ def pieces(text: str) -> Iterator[Piece]:
     has_fields, is_profile = _has_fields(blanked), bool(markers().profile.search(blanked))
     start, opening = 0, Opening.SENTENCE
     for end in _marks().end.finditer(blanked):
-        if (end["field"] and not has_fields) or (end["stop"] == "." and _is_abbreviation(blanked, end.start())):
+        if (end["field"] and not has_fields) or (end["stop"] == "." and is_abbreviation(blanked, end.start())):
             continue
         yield from _clauses_of(
             text, blanked[start : end.end("stop") if end["stop"] else end.start()], start, opening, is_profile
@@ -96,8 +96,12 @@ def is_quotation(clause: str) -> bool:
     return bool(_marks().quotation.match(clause))
 
 
-def _is_abbreviation(text: str, full_stop: int) -> bool:
+def is_abbreviation(text: str, full_stop: int) -> bool:
     return bool(markers().abbreviation.search(text, max(full_stop - 4, 0), full_stop))
+
+
+def has_numbered_items(text: str) -> bool:
+    return _with_items_marked(text) != text
 
 
 def _has_fields(text: str) -> bool:

@@ -4,12 +4,12 @@ import re
 from itertools import combinations
 from typing import Final
 
-from privmem.merge.judges.rules import spelling
+from privmem.merge.judges.rules import introductions, spelling
 from privmem.merge.judges.rules.claims import MEMBER, SAID, Claim, Clause, Firmness, Opening, Reading, make_reading
 from privmem.merge.judges.rules.clauses import read_clauses
 from privmem.merge.judges.rules.comparison import outdated, withdrawn
 from privmem.merge.judges.rules.language import language
-from privmem.merge.judges.rules.sentences import BULLET
+from privmem.merge.judges.rules.sentences import BULLET, is_one_plain_clause
 from privmem.records.facts import Kind
 from privmem.text.markers import markers
 
@@ -39,19 +39,16 @@ def _bare_name(tidied: str, clauses: list[Clause]) -> Claim | None:
 
 def split(statement: str) -> list[Reading]:
     """The facts in a statement, in the member's own words. No fact among them contradicts another."""
-    whole = read(statement.strip())
-    if len(whole.clauses) < 2:
-        return [whole]
-    first, *rest = _divide(whole)
+    first, *rest = _divide(read(statement.strip()))
     # An introduction that goes straight on to an age or pronouns began with a name.
     is_named = any(claim.attribute in ("age", "pronouns") for fact in rest[:2] for claim in fact.claims)
     return [read(first.text, "name") if is_named else first, *rest]
 
 
 def _divide(whole: Reading) -> list[Reading]:
-    if len(whole.clauses) < 2:
+    if not whole.clauses or (len(whole.clauses) == 1 and is_one_plain_clause(whole.text)):
         return [whole]
-    spans = _fact_spans(whole.text, whole.clauses)
+    spans = introductions.fields(whole.text) or _fact_spans(whole.text, whole.clauses)
     if len(spans) == 1:
         return [whole]
     facts = [read(whole.text[start:end]) for start, end in spans]
