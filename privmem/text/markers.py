@@ -29,7 +29,7 @@ def compiled(source: str) -> re.Pattern[str]:
 
 
 def wordings(name: str) -> Callable[..., str]:
-    """Load every language's file of this name. The result gives one expression for all that they list under some keys."""
+    """Load every language's file of this name. The result joins what they list under some keys."""
     files = [load(f"{language}/{name}") for language in MARKED_LANGUAGES]
 
     def any_of(*keys: str) -> str:
@@ -45,13 +45,14 @@ class Markers:
         greeting, opener, conjunction = any_of("greeting"), any_of("opener"), any_of("conjunction")
         self.opener, self.fiction = compiled(opener), compiled(any_of("fiction"))
         # "Hey Jude is my favourite song" begins with no greeting.
-        self.greeting = compiled(rf"(?:{greeting}(?:(?![ -]\w){_NOTHING_SAID}++|[ ](?={opener})|$))++")
+        self.greeting = compiled(rf"(?:{greeting}(?:(?![ -]\w|[ ][|/•·]){_NOTHING_SAID}++|[ ](?={opener})|$))++")
         self.conjunction = compiled(conjunction)
         self.plain_joint = compiled(rf"[\s,，、;；|｜/／•·~]*+(?:(?:{conjunction}|&)\s*+)?")
         self.list_gap = rf"(?:[\s,，、&]|{any_of('conjunction', 'contrast')})"
         self.joins = compiled(rf",|{any_of('conjunction', 'contrast')}")
         self.profile = compiled(any_of("profile"))
         self.age, self.kin, self.denial = compiled(any_of("age")), compiled(any_of("kin")), compiled(any_of("denial"))
+        self.with_speaker = compiled(any_of("with_speaker"))
         self.question = compiled(rf"(?:[?？]|{any_of('question')}[.!。！]?)$")
         self.abbreviation = compiled(rf"{any_of('abbreviation')}$")
         self.period = compiled(rf"(?P<day>{any_of('day')})|{any_of('week')}")

@@ -13,7 +13,7 @@ from privmem.merge.judges.rules.comparison import (
     restated,
     surely_unrelated,
 )
-from privmem.merge.judges.rules.introductions import has_several
+from privmem.merge.judges.rules.introductions import has_age_and_more, has_several
 from privmem.merge.judges.rules.language import language
 from privmem.merge.judges.rules.remainders import locate, remainder
 from privmem.merge.judges.rules.sentences import may_say_more
@@ -69,8 +69,9 @@ def is_single(fact: Reading) -> bool:
     said = [claim for claim in clause.claims if not claim.implied]
     if len(said) > 1:
         return False
-    return said[0].attribute not in LOOSELY_READ or not may_say_more(
-        fact.text[clause.start : clause.end], clause.language
+    as_typed = fact.text[clause.start : clause.end]
+    return said[0].attribute not in LOOSELY_READ or not (
+        may_say_more(as_typed, clause.language) or has_age_and_more(as_typed)
     )
 
 

@@ -28,6 +28,9 @@ LOOSELY_READ: Final = OPAQUE | {"is", "have", "do", "can"}
 MANY_VALUED: Final = LOOSELY_READ | {"like", "allergy", "allowed", "manner"}
 """A new value for one of these joins the old ones. For any other attribute it takes their place."""
 
+LISTED: Final = frozenset({"like", "allergy", "do", "have", "can"})
+"""One verb often holds a list of these."""
+
 NAMES: Final = frozenset({"name", "called"})
 NEVER_OF_PETS: Final = frozenset({"home", "job", "employer", "status"})
 STYLES: Final = frozenset({"tone", "length", "language", "emoji", "units", "temperature", "clock", "manner"})

@@ -18,9 +18,11 @@ from privmem.merge.judges.rules.claims import (
 )
 from privmem.merge.judges.rules.language import language
 from privmem.merge.judges.rules.lexicon import meanings
+from privmem.text.markers import markers
 
 _MOST_RIVALS: Final = 16
 """More claims than this on one topic are a list, not a correction, and weighing each pair would take too long."""
+_TIES: Final = frozenset({"status", "count", "have"})
 _FAMILIES: Final = (
     frozenset({"name", "called"}),
     frozenset({"home", "timezone"}),
@@ -28,7 +30,7 @@ _FAMILIES: Final = (
     frozenset({"age", "birthday", "birth_year", "sign"}),
     frozenset({"job", "employer", "major", "workplace"}),
     frozenset({"gender", "pronouns"}),
-    frozenset({"status", "count", "have"}),
+    _TIES,
     frozenset({"like", "favourite", "diet", "allergy", "do"}),
     STYLES - {"language"},
 )
@@ -69,8 +71,46 @@ def restated(old: Reading, new: Reading) -> list[Claim]:
 
 def surely_unrelated(old: Reading, new: Reading) -> bool:
     """Whether the rules understand enough of both facts to know that they cannot conflict."""
+    if _is_of_someone_else(old, new) or _stands_beside(old, new):
+        return True
     held, told = _plain_claims(old), _plain_claims(new)
     return bool(held and told) and all(_are_unrelated(first, second) for first in held for second in told)
+
+
+def _is_of_someone_else(old: Reading, new: Reading) -> bool:
+    """News of another person changes no fact that speaks of nobody, unless it brings the member in."""
+    clauses = [clause for clause in new.clauses if clause.claims]
+    if not clauses or not all(_is_led_by_another(new.text[c.start : c.end], c) for c in clauses):
+        return False
+    if "<@" in old.text or any(claim.subject != MEMBER or claim.attribute in _TIES for claim in old.claims):
+        return False
+    if "<@" not in new.text and any(claim.attribute in LOOSELY_READ for claim in old.claims):
+        return False  # It may tell of a tie in words that the rules lack: "I live alone".
+    return not any(word.classes & _OTHERS for c in old.clauses for word in language(c.language).words(old.plain))
+
+
+def _is_led_by_another(as_typed: str, clause: Clause) -> bool:
+    spoken = language(clause.language)
+    if markers().with_speaker.search(as_typed):
+        return False
+    is_relative = any("kin" in word.classes for word in spoken.words(clause.subject_wording)[-1:])
+    return all(claim.subject.startswith("@") or (is_relative and claim.subject != MEMBER) for claim in clause.claims)
+
+
+def _stands_beside(old: Reading, new: Reading) -> bool:
+    """Whether all that is new is held beside the old on its topic: a second job, or the office of an employer."""
+    told = [claim for claim in new.claims if not claim.implied]
+    employers = {claim.value for claim in old.claims if claim.attribute == "employer" and not claim.denied}
+    return bool(told) and all(
+        # "I quit Facebook" may well be about the product.
+        (claim.attribute == "do" and claim.value in employers)
+        or (
+            claim.firmness is Firmness.BESIDE
+            and not claim.denied
+            and any(held.firmness > Firmness.LOOSE and not held.denied for held in old.topics.get(claim.topic, ()))
+        )
+        for claim in told
+    )
 
 
 def _plain_claims(fact: Reading) -> list[Claim]:
@@ -95,7 +135,7 @@ def _is_plain(claim: Claim, clause: Clause) -> bool:
 def _are_unrelated(old: Claim, new: Claim) -> bool:
     attributes = {old.attribute, new.attribute}
     if old.subject != new.subject:
-        is_of_a_tie = bool(attributes & {"status", "have", "count"})
+        is_of_a_tie = bool(attributes & _TIES)
         return MEMBER in (old.subject, new.subject) and not is_of_a_tie
     if not set(old.of + old.value).isdisjoint(new.of + new.value):
         return old.implied and new.implied  # A cat and a dog both imply a pet, which sets neither against the other.

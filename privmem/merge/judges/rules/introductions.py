@@ -8,7 +8,7 @@ from itertools import islice, pairwise
 from typing import Final
 
 from privmem.merge.judges.rules import predicates, sentences, spelling
-from privmem.merge.judges.rules.claims import LOOSELY_READ, MANY_VALUED, MEMBER, NEVER_OF_PETS, OPAQUE, UNKNOWN
+from privmem.merge.judges.rules.claims import LISTED, LOOSELY_READ, MANY_VALUED, MEMBER, NEVER_OF_PETS, OPAQUE, UNKNOWN
 from privmem.merge.judges.rules.clauses import read_clauses
 from privmem.merge.judges.rules.language import language, languages_of
 from privmem.merge.judges.rules.lexicon import is_town
@@ -21,6 +21,8 @@ _WORDS_IN_A_CLAUSE: Final = 3
 _LETTERS_IN_A_WORD: Final = 2
 """In a script without spaces."""
 _LISTS: Final = frozenset({"comma", "slash", "space"})
+"""The marks that may also part the items of a list."""
+_DIVIDERS: Final = frozenset({"bar", "label", "emoji"})
 _WHO: Final = frozenset({"age", "pronouns"})
 
 
@@ -30,18 +32,27 @@ class _Marks:
         emoji = rf"(?:[{PICTURES}][\ufe0f\u200d]*+|<a?:\w+:\d+>)++"
         label = r"(?:[【\[][\w ]{1,16}[】\]]|(?:(?-i:[A-Z])[a-z]{1,11}|\w{2,5}(?<=[^ -~]))(?::[ ]|：))"
         self.label = re.compile(rf"\W{{0,4}}(?:{label}|\w{{2,12}}(?:[ ]\w{{2,12}})?:[ ])")
+        bullet, conjunction = sentences.BULLET.replace(" ", "[ ]"), known.conjunction.pattern
+        not_a_slash = r"(?<=\d)/\d|(?<=\b[yw])/|/(?:her|him|them|they|his|hers|or|s|j)\b"
         self.edge = re.compile(
-            rf"""(?P<stop>(?:(?<=[.!?])(?<!\.\.)[^\S\n]|(?<=[。！？])(?![。！？])|\n)\s*+{sentences.BULLET.replace(" ", "[ ]")}?)
-            | [^\S\n]?(?: (?P<bar>[|｜•;；]++|//++|(?<=\s)[·・~～/／](?=\s)) | (?P<comma>[，、]|,(?!\d{{3}})(?:[ ]{known.conjunction.pattern}(?=[ ]))?)
+            rf"""(?P<stop>(?:(?<=[.!?])(?<!\.\.)[^\S\n]|(?<=[。！？])(?![。！？])|\n)\s*+{bullet}?)
+            | [^\S\n]?(?:
+                (?P<bar>[|｜•;；]++|//++|(?<=\s)[·・~～/／](?=\s))
+                | (?P<comma>[，、]|,(?!\d{{3}})(?:[ ]{conjunction}(?=[ ]))?)
                 | (?P<dash>(?<=\s)[-–—]++(?=\s))
-                | (?P<slash>(?!(?<=\d)/\d|(?<=\b[yw])/|/(?:her|him|them|they|his|hers|or)\b)[/／]
-                    | (?!(?<=[{KATAKANA}]).[{KATAKANA}])[・·]) )[^\S\n]*+
-            | (?<=[\w)])(?: [ ]?(?P<emoji>)(?={emoji}[ ]?[\w*]) | (?:\s|(?=【))(?P<label>)(?={label})
+                | (?P<slash>(?!{not_a_slash})[/／]|(?!(?<=[{KATAKANA}]).[{KATAKANA}])[・·])
+            )[^\S\n]*+
+            | (?<=[\w)])(?:
+                [ ]?(?P<emoji>)(?={emoji}[ ]?[\w*])
+                | (?:\s|(?=【))(?P<label>)(?={label})
                 | (?P<space>(?:(?<={cjk})|(?=\s++{cjk}))[ \u3000]++(?=\w))
-                | (?P<joint>[ ](?=\w+[ ]){known.conjunction.pattern}[ ]) )""",
+                | (?P<joint>[ ](?=\w+[ ]){conjunction}[ ])
+            )""",
             re.VERBOSE,
         )
+        self.word = re.compile(r"\w")
         self.number = re.compile(r"\d\W*$")
+        self.two_digits = re.compile(r"(?<![\d:.])[1-7]\d(?![\d:])")
         self.particle = re.compile("[がをはも]")
 
 
@@ -77,11 +88,11 @@ class _Fragment:
         )
         self.is_empty = not claims or bool(known.greeting.fullmatch(typed))
         self.ends_in_place = bool(self.says & {"home", "origin"}) or (
-            spoken.spaced
-            and any("place" in word.classes or is_town(word.spelling) for word in spoken.words(words)[-1:])
+            any("place" in w.classes or (spoken.spaced and is_town(w.spelling)) for w in spoken.words(words)[-1:])
         )
         self.length = len(words.split()) if spoken.spaced else len(words) // _LETTERS_IN_A_WORD
-        self.is_bare = self.says <= LOOSELY_READ - {"have", "do", "can"} and not (self.is_denied or self.names_member)
+        self.is_clause = self.length >= _WORDS_IN_A_CLAUSE and not known.joins.search(typed)
+        self.is_bare = self.says <= LOOSELY_READ - LISTED and not (self.is_denied or self.names_member)
         self.is_name = self.is_bare and (self.length < _WORDS_IN_A_CLAUSE - spoken.spaced or typed.istitle())
         self.is_quoting = not self.says - LOOSELY_READ and bool(
             known.fiction.search(typed) or spoken.report.search(words) or sentences.is_quotation(text[start:end])
@@ -96,14 +107,14 @@ class _Fragment:
 
 
 def fields(text: str) -> list[tuple[int, int]]:
-    """Where each field of an introduction begins and ends. None for any other text."""
+    """Where each field of an introduction begins and ends. Any other text has none."""
     blanked = sentences.masked(text)
     spans = list(islice(_spans(blanked), _MOST_FIELDS + 1))
     if not _FEWEST_FIELDS <= len(spans) <= _MOST_FIELDS or sentences.has_numbered_items(blanked):
         return []
     fragments = [_Fragment(text, blanked, *span) for span in spans]
     edges = Counter(fragment.edge for fragment in fragments)
-    is_ruled = edges["bar"] + edges["label"] + edges["emoji"] >= _FEWEST_FIELDS - 1
+    has_dividers = sum(edges[edge] for edge in _DIVIDERS) >= _FEWEST_FIELDS - 1
     if edges["dash"] > 1 and not any(a.edge == b.edge == "dash" for a, b in pairwise(fragments)):
         for fragment, following in pairwise(fragments):  # "name - Noor, age - 27"
             if following.edge == "dash":
@@ -111,12 +122,14 @@ def fields(text: str) -> list[tuple[int, int]]:
     groups = [fragments[:1]]
     for fragment in fragments[1:]:
         divides = edges[fragment.edge] > 1 or fragment.edge == "comma"
-        if _begins_a_field(fragment, groups[-1], divides=divides and not (is_ruled and fragment.edge in _LISTS)):
+        if _begins_a_field(fragment, groups[-1], divides=divides and not (has_dividers and fragment.edge in _LISTS)):
             groups.append([fragment])
             _take_in_earlier_items(groups)
         else:
             groups[-1].append(fragment)
-    return [(group[0].start, group[-1].end) for group in groups] if _is_introduction(groups) else []
+    if not _is_introduction([group[0] for group in groups]):
+        return []
+    return [(group[0].start, group[-1].end) for group in groups]
 
 
 def has_several(text: str) -> bool:
@@ -127,34 +140,49 @@ def has_several(text: str) -> bool:
     return len(edges) >= _FEWEST_FIELDS - 1 or not {"bar", "label"}.isdisjoint(edges)
 
 
+def has_age_and_more(clause: str) -> bool:
+    """Fields may have nothing between them: "noor 27 utrecht florist", 花屋をやっている27歳です."""
+    number = _marks().two_digits.search(clause)
+    if not number:
+        return False
+    fragment = _Fragment(clause, clause, 0, len(clause), "stop")
+    is_age = fragment.is_age or markers().age.match(clause[number.start() :]) or not fragment.names_member
+    return bool(is_age) and fragment.length > _WORDS_IN_A_CLAUSE
+
+
 def _spans(blanked: str) -> Iterator[tuple[int, int, str]]:
     """Each stretch of words, and the kind of mark before it."""
-    start, kind = 0, "stop"
-    for edge in _marks().edge.finditer(blanked):
-        words = blanked[start : edge.start()].rstrip()
-        if not re.search(r"\w", words) or (words[-1] == "." and sentences.is_abbreviation(words, len(words) - 1)):
-            continue
-        yield start, start + len(words), kind
+    marks, start, kind = _marks(), 0, "stop"
+    while word := marks.word.search(blanked, start):
+        edges = marks.edge.finditer(blanked, word.end())
+        edge = next((each for each in edges if not _follows_an_abbreviation(blanked, each.start())), None)
+        stretch = blanked[start : edge.start() if edge else None]
+        yield start + len(stretch) - len(stretch.lstrip()), start + len(stretch.rstrip()), kind
+        if not edge:
+            return
         start, kind = edge.end(), edge.lastgroup or ""
-    if re.search(r"\w", blanked[start:]):
-        yield start, len(blanked.rstrip()), kind
 
 
-def _is_introduction(groups: list[list[_Fragment]]) -> bool:
-    heads = [group[0] for group in groups]
-    if len(heads) < _FEWEST_FIELDS - 1 or heads[0].is_of_another:
+def _follows_an_abbreviation(blanked: str, position: int) -> bool:
+    return blanked[position - 1] == "." and sentences.is_abbreviation(blanked, position - 1)
+
+
+def _is_introduction(heads: list[_Fragment]) -> bool:
+    """Whether fields that begin so are one: they give an age, or enough of them show it together."""
+    first, *rest = heads
+    if not rest or first.is_of_another or (first.is_bare and first.spoken.scene.match(first.predicate.respelled)):
         return False
+    if any(head.is_age for head in heads):
+        return True
     filled = {min(head.says) for head in heads if head.says and head.fills_a_field}
-    marked = sum(head.edge in ("bar", "label", "emoji") for head in heads) + 1
-    has_place = any(head.ends_in_place or "place" in head.classes for head in heads[1:])
-    return any(head.is_age for head in heads) or (
-        len(heads) >= _FEWEST_FIELDS
-        and (
-            len(filled) > 1
-            or (marked >= _FEWEST_FIELDS and (heads[0].is_name or heads[0].has_label or bool(filled)))
-            or (heads[0].is_name and bool(filled or has_place))
-            or sum(head.names_member and head.says <= OPAQUE for head in heads) >= _FEWEST_FIELDS - 1
-        )
+    has_dividers = sum(head.edge in _DIVIDERS for head in rest) >= _FEWEST_FIELDS - 1
+    # Many a word is also a town: "apple, orange, pear".
+    has_place = any(head.ends_in_place and (head.edge != "comma" or not head.typed.islower()) for head in rest)
+    return len(heads) >= _FEWEST_FIELDS and (
+        len(filled) > 1
+        or (has_dividers and (first.is_name or first.has_label or bool(filled)))
+        or (first.is_name and (bool(filled) or has_place))
+        or sum(head.names_member and head.says <= OPAQUE for head in heads) > 1
     )
 
 
@@ -166,8 +194,8 @@ def _begins_a_field(fragment: _Fragment, group: list[_Fragment], *, divides: boo
     first, last, edge = group[0], group[-1], fragment.edge
     if fragment.leans or last.typed.endswith((":", "：")) or any(each.is_quoting for each in group):
         return False
-    is_ruled_off = edge in ("bar", "label") or (edge in ("dash", "emoji") and divides and not first.is_of_another)
-    if fragment.has_label or (is_ruled_off and not _is_unfinished(last)):
+    is_divided = edge in ("bar", "label") or (edge in ("dash", "emoji") and divides and not first.is_of_another)
+    if fragment.has_label or (is_divided and not _is_unfinished(last)):
         return True
     if edge != "stop" and any(each.governs for each in group) and not fragment.predicate.changed:
         return False
@@ -181,21 +209,25 @@ def _begins_a_field(fragment: _Fragment, group: list[_Fragment], *, divides: boo
         return False
     if fragment.fills_a_field or fragment.says & {"like", "allergy"}:
         return not (edge == "joint" and fragment.says == last.says) and (edge != "space" or not _is_unfinished(last))
-    if not (edge in _LISTS and divides):
-        return last.is_age and edge != "joint"
+    if edge in _LISTS and divides:
+        return _ends_a_list(fragment, group)
+    if edge == "joint":
+        return first.is_bare and last.ends_in_place and fragment.is_clause and not fragment.ends_in_place
+    return last.is_age
+
+
+def _ends_a_list(fragment: _Fragment, group: list[_Fragment]) -> bool:
+    """Whether words that the rules do not understand are surely no further item under the field's verb."""
+    first, last = group[0], group[-1]
     if any(each.is_denied for each in group):
         return False
-    gives_a_name = not first.start and first.typed.split()[-1].istitle()
-    is_complete = (
-        first.fills_a_field or first.is_name or (first.says <= OPAQUE and (last.ends_in_place or gives_a_name))
-    )
-    is_clause = fragment.length >= _WORDS_IN_A_CLAUSE and not markers().joins.search(fragment.typed)
-    may_be_a_list = first.has_label or bool(first.says & {"like", "allergy", "do", "have", "can"})
-    return (
-        (is_complete and (first.fills_a_field or not first.has_label))
-        or "have" in fragment.says
-        or (is_clause and not may_be_a_list)
-    )
+    if first.fills_a_field or "have" in fragment.says:
+        return True
+    if first.has_label or first.says & LISTED:
+        return False
+    is_a_name = first.is_bare and fragment.spoken.bare_name.fullmatch(fragment.predicate.respelled)
+    gives_a_name = not first.start and bool(is_a_name or first.typed.split()[-1].istitle())
+    return first.is_name or fragment.is_clause or (first.says <= OPAQUE and (last.ends_in_place or gives_a_name))
 
 
 def _is_unfinished(fragment: _Fragment) -> bool:
@@ -217,6 +249,8 @@ def _is_own_again(fragment: _Fragment, group: list[_Fragment]) -> bool:
 
 def _continues_a_value(fragment: _Fragment, last: _Fragment) -> bool:
     """A date, a row of numbers, or an address."""
+    if fragment.typed.isdigit() and last.names_member and last.length > _WORDS_IN_A_CLAUSE and not last.fills_a_field:
+        return True  # "I take a big size, 46".
     if fragment.typed[0].isdigit():
         return bool(_marks().number.search(last.typed) or "month" in last.classes) and not (
             last.is_age and fragment.length > 1

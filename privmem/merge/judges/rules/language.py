@@ -20,7 +20,7 @@ _AS_TYPED: Final = ("joint", "run_on", "list_verb", "verbless", "personal", "typ
 _OPTIONAL: Final = (
     "anecdote", "prohibition", "run_on", "relative", "own", "elided", "third_person", "plural_subject", "personal",
     "bare_name", "someone", "list_verb", "verbless", "typed_number", "verb_form", "career", "ordinal", "plural",
-    "unfinished",
+    "unfinished", "scene",
 )  # fmt: skip
 
 
@@ -132,7 +132,7 @@ class Language:
         self.list_verb, self.verbless = compiled("list_verb", re.IGNORECASE), compiled("verbless", re.IGNORECASE)
         self.typed_number, self.verb_form = compiled("typed_number"), compiled("verb_form")
         self.career, self.ordinal, self.plural = compiled("career"), compiled("ordinal"), compiled("plural")
-        self.unfinished = compiled("unfinished")
+        self.unfinished, self.scene = compiled("unfinished"), compiled("scene")
         self.separator, self.count, self._numeral = compiled("separator"), compiled("count"), compiled("numeral")
 
     def _read_rules(self, file: _File) -> None:

@@ -9,6 +9,7 @@ from privmem.text.words import fold
 
 Span = tuple[int, int]
 
+_AGE_THEN_GENDER = re.compile(r"(?<=\b\d\d)[MFmf]\b")
 _PAIRED_MARKS = ("||", "**", "~~", "`", '"')
 
 
@@ -147,6 +148,8 @@ def _locate_number(words: str, text: str, spoken: Language) -> Span | None:
 
 
 def _is_inside_word(text: str, position: int) -> bool:
+    if _AGE_THEN_GENDER.match(text, position):
+        return False
     pair = text[position - 1 : position + 1] if position else ""
     return len(pair) == 2 and pair.isascii() and pair.isalnum()
 

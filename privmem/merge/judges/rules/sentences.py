@@ -7,7 +7,7 @@ from itertools import islice, pairwise
 from typing import NamedTuple
 
 from privmem.merge.judges.rules import predicates, spelling
-from privmem.merge.judges.rules.claims import LOOSELY_READ, MANY_VALUED, NAMES, OPAQUE, Opening
+from privmem.merge.judges.rules.claims import LISTED, LOOSELY_READ, MANY_VALUED, NAMES, OPAQUE, Opening
 from privmem.merge.judges.rules.language import Language, language, languages_of
 from privmem.text.markers import markers
 from privmem.text.scripts import PICTURES
@@ -107,6 +107,8 @@ def has_numbered_items(text: str) -> bool:
 def _has_fields(text: str) -> bool:
     """One slash is more often "or" than the edge of a field."""
     edges = [end["field"].strip() for end in _marks().end.finditer(text) if end["field"]]
+    if set(edges) == {"/"} and _attributes(language(languages_of(text)[0]), text.partition("/")[0])[1] & LISTED:
+        return False
     return len(edges) > 1 or edges in (["|"], ["｜"])
 
 
