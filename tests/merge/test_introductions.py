@@ -102,6 +102,7 @@ def test_a_fact_with_several_fields_is_not_single(fact):
         ("27F", "I'm 28 now", "F"),
         ("nurse in Berlin", "I moved to Cork", "nurse"),
         ("27 y/o nurse from Cork", "I'm 28 now", "nurse from Cork"),
+        ("a 27-year-old nurse living in Berlin", "I moved to Cork", "a 27-year-old nurse"),
         ("Berlin based", "I moved to Cork", None),
         ("成都", "我搬到杭州了", None),
     ],
