@@ -7,7 +7,7 @@ from itertools import islice, pairwise
 from typing import NamedTuple
 
 from privmem.merge.judges.rules import predicates, spelling
-from privmem.merge.judges.rules.claims import LOOSELY_READ, MANY_VALUED, NAMES, OPAQUE, Opening
+from privmem.merge.judges.rules.claims import LISTED, LOOSELY_READ, MANY_VALUED, NAMES, OPAQUE, Opening
 from privmem.merge.judges.rules.language import Language, language, languages_of
 from privmem.text.markers import markers
 from privmem.text.scripts import PICTURES
@@ -66,7 +66,7 @@ def pieces(text: str) -> Iterator[Piece]:
     has_fields, is_profile = _has_fields(blanked), bool(markers().profile.search(blanked))
     start, opening = 0, Opening.SENTENCE
     for end in _marks().end.finditer(blanked):
-        if (end["field"] and not has_fields) or (end["stop"] == "." and _is_abbreviation(blanked, end.start())):
+        if (end["field"] and not has_fields) or (end["stop"] == "." and is_abbreviation(blanked, end.start())):
             continue
         yield from _clauses_of(
             text, blanked[start : end.end("stop") if end["stop"] else end.start()], start, opening, is_profile
@@ -96,13 +96,19 @@ def is_quotation(clause: str) -> bool:
     return bool(_marks().quotation.match(clause))
 
 
-def _is_abbreviation(text: str, full_stop: int) -> bool:
+def is_abbreviation(text: str, full_stop: int) -> bool:
     return bool(markers().abbreviation.search(text, max(full_stop - 4, 0), full_stop))
+
+
+def has_numbered_items(text: str) -> bool:
+    return _with_items_marked(text) != text
 
 
 def _has_fields(text: str) -> bool:
     """One slash is more often "or" than the edge of a field."""
     edges = [end["field"].strip() for end in _marks().end.finditer(text) if end["field"]]
+    if set(edges) == {"/"} and _attributes(language(languages_of(text)[0]), text.partition("/")[0])[1] & LISTED:
+        return False
     return len(edges) > 1 or edges in (["|"], ["｜"])
 
 
