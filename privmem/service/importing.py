@@ -157,16 +157,17 @@ def _admit_all(
 def _admit(core: Core, subject: str, statement: Statement, place: Place, now: datetime) -> list[_Admitted]:
     text, policy = admit(statement.text, core.policy), core.policy
     asked = place_for(subject, place if statement.place is None else as_place(statement.place))
-    refuse_if_forbidden(policy, sensitive=statement.sensitive)
+    # A fact that an export marks as sensitive is wherever its owner chose to put it.
+    is_chosen = statement.sensitive and statement.place is not None
+    sensitive = is_chosen or (statement.sensitive and policy.screen.sensitive != "allow")
+    refuse_if_forbidden(policy, sensitive=sensitive)
     found = [screened_whole(text, policy, statement.kind)] if statement.whole else screened_spans(text, policy)
     said_at = max(statement.repeated_at or statement.said_at or UNDATED, UNDATED)
     if said_at > now + CLOCK_SKEW:
         said_at = now
-    # A fact that an export marks as sensitive is wherever its owner chose to put it.
-    is_chosen = statement.sensitive and statement.place is not None
     admitted = []
     for span in found:
-        span.kind, span.sensitive = statement.kind or span.kind, statement.sensitive or span.sensitive
+        span.kind, span.sensitive = statement.kind or span.kind, sensitive or span.sensitive
         safe = asked if is_chosen else safe_place(subject, asked, sensitive=span.sensitive)
         expires_at = statement.expires_at or (
             None if statement.whole else span.expiry(now if said_at == UNDATED else said_at)

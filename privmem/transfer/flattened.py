@@ -2,7 +2,7 @@
 
 import re
 
-from privmem.transfer.lines import SECTION_NAME
+from privmem.transfer.labels import is_topic
 from privmem.transfer.remarks import REMARK
 
 _DATED = r"\[(?:\d{4}-\d\d-\d\d|unknown)\](?:[ ]-|\.)[ ]"
@@ -25,7 +25,7 @@ _LIKELY_START = r"""(?x)
 def with_line_breaks(text: str) -> str:
     if "\n" not in text.strip() and re.search(_IS_A_LIST, text[:1000]):
         text = re.sub(_LIKELY_START, "\n", text)
-        text = re.sub(rf"(?ixm)^(\#{{1,6}}[ ]{SECTION_NAME.pattern})[ ](?=(?-i:[A-Z]))", r"\1\n", text)
+        text = re.sub(r"(?m)^(#{1,6} \w+) (?=[A-Z])", lambda found: found[1] + " \n"[is_topic(found[1])], text)
         # Where a heading ends cannot be told, so one that ran into a sentence is kept with it.
         text = re.sub(r"(?m)^#{1,6} (?=.*[.。]$)", "", text)
         text = re.sub(rf"(?ix)(?<=[.!?。！])[ ](?={REMARK})", "\n", text)

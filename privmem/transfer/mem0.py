@@ -1,6 +1,7 @@
 """What mem0 writes: `get_all` in its several wrappers, OpenMemory's backup, and the plugin's Markdown export."""
 
 import re
+from collections import Counter
 from collections.abc import Iterable, Iterator
 from datetime import MAXYEAR, datetime, timedelta
 from typing import Any
@@ -18,12 +19,10 @@ _FRONT_MATTER = re.compile(r"^---[ \t]*+\n((?:\s*+[a-z_]{1,30}:.*\n){1,30}+)\s*+
 
 def rows_of(documents: list[object]) -> list[object] | None:
     """The memories in these JSON values, or `None` if they are not mem0's."""
-    rows: list[object] = []
-    for document in documents:
-        found = _unwrapped(document)
-        if found is None:
-            return None
-        rows += found
+    pages = [_unwrapped(page) for page in _pages(documents)]
+    if None in pages:
+        return None
+    rows = [row for page in pages for row in page or ()]
     return rows if not rows or any(map(_is_memory, rows)) else None
 
 
@@ -50,24 +49,44 @@ def batch_of(rows: Iterable[object]) -> Batch:
     for row in rows:
         if not isinstance(row, dict):
             batch.skipped["skip-unreadable"] += 1
-        elif reason := _reason_to_skip(row):
+        elif reason := reason_to_skip(row) or _fault_in(row):
             batch.skipped[reason] += 1
         else:
             batch.statements += _statements(row)
     return batch
 
 
-def warnings_for(documents: list[object], rows: list[object]) -> Iterator[str]:
+def warnings_for(documents: list[object]) -> Iterator[str]:
     """For the operator. mem0 returns one page by default, and says nothing of the rest."""
-    pages = [document for document in documents if isinstance(document, dict)]
-    stated = max((page["count"] for page in pages if type(page.get("count")) is int), default=0)
-    if stated > len(rows):
-        yield f"The dump holds {len(rows):,} of the {stated:,} memories that it counts. Fetch its other pages too."
-    elif len(rows) in _PAGE_SIZES:
+    pages = [(page, _unwrapped(page) or []) for page in _pages(documents)]
+    is_by_person = all(len(set(map(owner_of, rows))) <= 1 for _, rows in pages)
+    # The pages of one listing all state the same count.
+    fetched: Counter[tuple[int, str | None]] = Counter()
+    uncounted: list[list[object]] = []
+    for page, rows in pages:
+        # The command line counts only the rows that it shows.
+        if isinstance(page, dict) and type(page.get("count")) is int and ("next" in page or page["count"] > len(rows)):
+            fetched[page["count"], owner_of(rows[0]) if rows and is_by_person else None] += len(rows)
+        else:
+            uncounted.append(rows)
+    if short := [(held, stated) for (stated, _), held in fetched.items() if held < stated]:
+        held, stated = map(sum, zip(*short, strict=True))
+        yield f"The dump holds {held:,} of the {stated:,} memories that its pages count. Fetch the other pages too."
+    shares = Counter(owner_of(row) for rows in uncounted for row in rows)
+    if full := {*map(len, uncounted), *shares.values(), shares.total()}.intersection(_PAGE_SIZES):
         yield (
-            f"The dump holds exactly {len(rows):,} memories, one of mem0's default limits, so it was probably cut "
-            "short. Export it again with a larger top_k (limit, in older versions)."
+            f"The dump, one of its pages or one person's share holds exactly {min(full):,} memories, one of mem0's "
+            "default limits, so it was probably cut short. Export it again with a larger top_k (limit, in older "
+            "versions)."
         )
+
+
+def _pages(documents: list[object]) -> Iterator[object]:
+    for document in documents:
+        is_list_of_pages = isinstance(document, list) and all(
+            not _is_memory(page) and _unwrapped(page) is not None for page in document
+        )
+        yield from document if isinstance(document, list) and is_list_of_pages else [document]
 
 
 def _unwrapped(document: object) -> list[object] | None:
@@ -97,11 +116,20 @@ def _text_of(row: Row) -> str:
     return text.strip() if isinstance(text, str) else ""
 
 
-def _reason_to_skip(row: Row) -> str | None:
+def reason_to_skip(row: Row) -> str | None:
     if row.get("state") not in (None, "active") or row.get("event") == "DELETE":
         return "skip-withdrawn"
-    if any(row.get(key) in ("assistant", "system") for key in ("role", "attributed_to", "attributedTo")):
-        return "skip-assistant"
+    parts = [part for part in (row, row.get("metadata")) if isinstance(part, dict)]
+    speakers = (part.get(key) for part in parts for key in ("role", "attributed_to", "attributedTo"))
+    return "skip-assistant" if any(speaker in ("assistant", "system") for speaker in speakers) else None
+
+
+def time_of(row: Row) -> datetime | None:
+    keys = ("updated_at", "updatedAt", "created_at", "createdAt", "date", "timestamp")
+    return next(filter(None, (read_time(row.get(key)) for key in keys)), None)
+
+
+def _fault_in(row: Row) -> str | None:
     if not _text_of(row):
         return "skip-unreadable"
     # Without its expiry, a passing fact would be kept for good.
@@ -109,8 +137,7 @@ def _reason_to_skip(row: Row) -> str | None:
 
 
 def _statements(row: Row) -> Iterator[Statement]:
-    times = (read_time(row.get(key)) for key in ("updated_at", "updatedAt", "created_at", "createdAt", "date"))
-    said_at, expires_at = next(filter(None, times), None), _expiry(row)
+    said_at, expires_at = time_of(row), _expiry(row)
     return (Statement(piece, said_at, expires_at=expires_at) for piece in pieces(_text_of(row)))
 
 

@@ -4,12 +4,11 @@ import re
 
 from privmem.errors import Refused
 from privmem.transfer import mem0
-from privmem.transfer.claude import read_claude
 from privmem.transfer.documents import as_text, json_documents
 from privmem.transfer.export import FORMAT
 from privmem.transfer.flattened import with_line_breaks
-from privmem.transfer.lines import MAX_LINES
 from privmem.transfer.lists import read_list
+from privmem.transfer.markdown import MAX_LINES
 from privmem.transfer.own import is_export, read_export, read_large_export
 from privmem.transfer.statements import (
     MAX_EXPORT_BYTES,
@@ -18,6 +17,7 @@ from privmem.transfer.statements import (
     MAX_IMPORT_MEGABYTES,
     Batch,
 )
+from privmem.transfer.walking import read_json
 
 _READABLE_COPY = r"(?m)^\s{0,8}# privmem[ \t]*$"
 # Web pages, word processors' files and tables, which would otherwise pass for lists.
@@ -59,20 +59,12 @@ def _read_text(text: str) -> Batch:
 
 
 def _read_json(documents: list[object]) -> Batch:
-    if len(documents) == 1 and (batch := _read_single_document(documents[0])) is not None:
-        return batch
+    if len(documents) == 1 and isinstance(export := documents[0], dict) and export.get("format") == FORMAT:
+        return read_export(export)
+    if len(documents) == 1 and isinstance(documents[0], list) and len(documents[0]) > MAX_LINES:
+        raise Refused("import-too-many", limit=MAX_LINES)
     rows = mem0.rows_of(documents)
-    if rows is None:
-        raise Refused("import-unknown-shape")
-    return _read_one_persons(rows)
-
-
-def _read_single_document(document: object) -> Batch | None:
-    if isinstance(document, dict) and document.get("format") == FORMAT:
-        return read_export(document)
-    if isinstance(document, list) and all(isinstance(entry, str) for entry in document):
-        return _read_one_persons([{"memory": entry} for entry in document[: MAX_LINES + 1]])
-    return read_claude(document)
+    return read_json(documents) if rows is None else _read_one_persons(rows)
 
 
 def _read_one_persons(rows: list[object]) -> Batch:

@@ -57,7 +57,7 @@ def _read_dump(path: Path, text: str) -> Source:
     if list(by_owner) == [None]:
         raise SetupError(f"No memory in {path} has a user_id. Add one to each, to say whose it is.")
     source = Source()
-    source.warnings += mem0.warnings_for(documents, rows)
+    source.warnings += mem0.warnings_for(documents)
     for owner, owned in by_owner.items():
         source.add("person", owner, mem0.batch_of(owned))
     return source

@@ -100,9 +100,12 @@ def _batch(said_at: datetime | None, *fields: tuple[str, Kind | None]) -> Batch:
     batch = Batch()
     for text, kind in fields:
         try:
-            batch.statements += read_prose(text, said_at, kind)
+            read = read_prose(text, said_at, kind)
         except Refused:
             batch.skipped["skip-too-long"] += 1
+        else:
+            batch.statements += read.statements
+            batch.skipped += read.skipped
     return batch
 
 

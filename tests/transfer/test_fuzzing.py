@@ -120,6 +120,10 @@ def main(seconds, seed=0):
         ("", "{}"),
         ("[", "[],"),
         ("", "---\nid: 1\n"),
+        ("", "- "),
+        ("", "A. Bc. "),
+        ("", "|a" * 250 + "\n" + "|-" * 250 + "\n" + "|a\n" * 250 + "end\n"),
+        ("", "- " * 15 + "a" * 300 + "\n"),
     ]:
         try:
             check(read_member_file(opening + unit * (MAX_IMPORT_BYTES // len(unit) - 1)))

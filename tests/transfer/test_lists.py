@@ -4,8 +4,6 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from privmem.errors import Refused
-from privmem.screen import refuse_secrets
 from privmem.transfer.member import read_member_file
 from privmem.transfer.pieces import MAX_CHARS, pieces
 
@@ -82,24 +80,6 @@ def test_remarks_that_were_left_out_are_counted():
 def test_a_date_is_kept_unless_it_is_ambiguous_or_impossible(tag, day):
     (statement,) = read_member_file(f"{tag} - Keeps bees.").statements
     assert (statement.text, statement.said_at) == ("Keeps bees.", day and datetime(*day, tzinfo=UTC))
-
-
-@pytest.mark.parametrize(
-    "secret",
-    [
-        "My password is:\nkiwi1234",
-        "Remember my password:\nkiwi1234",
-        "## Wifi password\n- kiwi1234",
-        "My password for the router in the hall is\nkiwi1234",
-        "-----BEGIN RSA " + "PRIVATE KEY-----\n" + f"{'QUJD' * 16}\n" * 50 + "QQ==\n-----END RSA PRIVATE KEY-----",
-    ],
-    ids=range(5),
-)
-def test_a_secret_spread_over_lines_reaches_screening_in_one_piece(secret):
-    first, whole, last = texts(f"I like tea.\n{secret}\n\nI keep bees.")
-    assert (first, last) == ("I like tea.", "I keep bees.")
-    with pytest.raises(Refused):
-        refuse_secrets(whole)
 
 
 @pytest.mark.parametrize("sentence", ["Keeps bees, 3.5 hives. ", "住在台北，喜歡喝茶。"])

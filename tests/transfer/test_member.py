@@ -51,6 +51,7 @@ def test_what_the_member_did_not_say_or_took_back_is_counted_and_left_out():
         memory_row("Lives at the fair", expiration_date="2026-06-30"),
         memory_row("Try yoga", role="assistant"),
         memory_row("Try tea", attributedTo="assistant"),
+        memory_row("Try golf", metadata={"attributed_to": "assistant"}),
         {"content": "Owns a boat", "state": "deleted"},
         memory_row("Is away", expiration_date="soon"),
         memory_row(None),
@@ -58,12 +59,13 @@ def test_what_the_member_did_not_say_or_took_back_is_counted_and_left_out():
     ]
     batch = read_member_file(json.dumps(rows))
     assert batch.statements == [Statement("Lives at the fair", MAY_DAY, expires_at=datetime(2026, 7, 1, tzinfo=UTC))]
-    assert batch.skipped == {"skip-assistant": 2, "skip-withdrawn": 1, "skip-bad-expiry": 1, "skip-unreadable": 2}
+    assert batch.skipped == {"skip-assistant": 3, "skip-withdrawn": 1, "skip-bad-expiry": 1, "skip-unreadable": 2}
 
 
 def test_claudes_memories_lose_their_headings_and_keep_their_prose():
     assert texts(samples.CLAUDE) == [
-        "Runs a bakery. Opens at six.",
+        "Runs a bakery.",
+        "Opens at six.",
         "Took up chess.",
         "Is writing a cookbook",
         "Likes rye",

@@ -117,6 +117,27 @@ def test_a_dump_that_looks_cut_short_is_flagged(tmp_path, rows, wrapper, warning
     assert [warning in sentence for sentence in read(tmp_path / "dump.json")[1].warnings] == ([True] if warning else [])
 
 
+def page(user, rows, **wrapper):
+    return {"results": [memory_row("A", user)] * rows} | wrapper
+
+
+@pytest.mark.parametrize(
+    ("dump", "warning"),
+    [
+        ([page(ALICE, 20), page(BOB, 3)], "probably cut short"),
+        ([memory_row("A", BOB)] + [memory_row("A")] * 100, "probably cut short"),
+        ([page(ALICE, 4, count=9, next="2"), page(BOB, 9, count=9, next=None)], "4 of the 9"),
+        ([page(ALICE, 20, count=23, next="2"), page(ALICE, 3, count=23, next=None)], None),
+        ([page(ALICE, 7), page(BOB, 3)], None),
+    ],
+)
+def test_each_page_and_each_persons_share_is_checked(tmp_path, dump, warning):
+    (tmp_path / "dump.json").write_text(json.dumps(dump))
+    found, source = read(tmp_path / "dump.json")
+    assert sum(map(len, found.values())) == json.dumps(dump).count('"memory"')
+    assert [warning in sentence for sentence in source.warnings] == ([True] if warning else [])
+
+
 @pytest.mark.parametrize(
     ("content", "cause"),
     [

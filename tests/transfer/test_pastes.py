@@ -16,7 +16,7 @@ ANSWERS = {
     "numbered": (
         "Got it — this is from our past chats.\n\n1. You live in Porto.\n2. You keep bees.\n\n"
         "I don't have any other memories stored. You can manage these in Settings.",
-        {"You live in Porto.", "You keep bees."},
+        {"I live in Porto.", "I keep bees."},
     ),
     "dated": (
         "# Model Set Context\n\n1. [2024-06-12]. User keeps bees.\n\n2. [2024-08-01]. User lives in St. Louis.",

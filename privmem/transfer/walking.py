@@ -1,0 +1,105 @@
+"""JSON of no known format, read as the tree that the same notes would be in Markdown."""
+
+import re
+from collections import Counter
+from collections.abc import Iterator
+from typing import Any
+
+from privmem.errors import Refused
+from privmem.transfer import labels, mem0
+from privmem.transfer.lists import read_tree
+from privmem.transfer.markdown import MAX_LINES, Block, read_blocks
+from privmem.transfer.pieces import without_controls
+from privmem.transfer.statements import Batch
+
+_TEXT_KEYS = ("memory", "text", "content", "fact", "page_content", "pageContent", "document", "observation", "value")
+_OWNER_KEYS = ("user_id", "userId", "discord_id", "account_uuid")
+_BOOKKEEPING = re.compile(
+    r"(?:.* )?(?:ids?|uuid|hash|vectors?|embeddings?|at|timestamps?|score|count|version|path)|(?:entity|memory) type"
+    r"|(?:last )?(?:created|updated|modified|seen|accessed|active)(?: on)?|date|time|ts|type|kind|category|categories"
+    r"|tags|meta(?:data)?s?|source|importance|confidence|weight|schema|format|distances?|included|next|previous"
+)
+_DISCORD_ID = re.compile(r"\d{15,20}")
+_MACHINE_MADE = re.compile(r"(?i)(?=.*\d)[\da-f-]{15,}|\d{4}-\d\d-\d\d[T ]\d\d:[\d:.+Z-]+|[\[{].*[\]}]")
+_KEY_IS_AN_ID = re.compile(r"(?i)(?=.*\d)[\da-f-]{8,}|(?:[a-z]|mem|id)?[ _-]?\d+")
+
+
+def read_json(documents: list[object]) -> Batch:
+    walk = _Walk()
+    blocks = list(walk.blocks(documents[0] if len(documents) == 1 else documents))
+    if len(walk.owners) > 1:
+        raise Refused("import-many-people")
+    if not walk.has_words and not walk.skipped:
+        raise Refused("import-unknown-shape")
+    batch = read_tree(blocks, is_pasted=False)
+    batch.skipped += walk.skipped
+    return batch
+
+
+class _Walk:
+    def __init__(self) -> None:
+        self.owners: set[str] = set()
+        self.skipped: Counter[str] = Counter()
+        self.has_words = False
+        self._size = 0
+
+    def blocks(self, value: object, *, is_listed: bool = False) -> Iterator[Block]:
+        self._grow(1)
+        if isinstance(value, list):
+            for item in value:
+                if isinstance(item, str | list | dict):
+                    yield from self.blocks(item, is_listed=True)
+        elif isinstance(value, dict):
+            yield from self._of_object(value, is_listed=is_listed)
+        elif isinstance(value, str) and not _MACHINE_MADE.fullmatch(value[:200]):
+            self.has_words = True
+            self._grow(value.count("\n") + value.count("|") // 2)
+            yield from read_blocks(without_controls(value).replace("\r", ""))
+
+    def _grow(self, entries: int) -> None:
+        self._size += entries
+        if self._size > 2 * MAX_LINES:
+            raise Refused("import-too-many", limit=MAX_LINES)
+
+    def _of_object(self, row: dict[str, Any], *, is_listed: bool) -> Iterator[Block]:
+        self.owners.update(str(row[key]) for key in _OWNER_KEYS if type(row.get(key)) in (str, int))
+        if ("content" in row and not row.keys().isdisjoint(("role", "author", "sender"))) or "mapping" in row:
+            raise Refused("import-unknown-shape")  # A chat's messages are not memories.
+        text = next((row[key] for key in _TEXT_KEYS if isinstance(row.get(key), str)), None)
+        ends = [row.get(key) for key in ("from", "relationType", "to")]
+        if all(isinstance(end, str) for end in ends):
+            text = " ".join(map(str, ends)).replace("default_user", "User").replace("_", " ")
+        name = row.get("name") if is_listed or "observations" in row else None
+        if reason := mem0.reason_to_skip(row) if text else None:
+            self.skipped[reason] += 1
+        elif text and isinstance(row.get("key"), str):
+            yield from self._of_field(row["key"], text)
+        elif text:
+            yield Block("", mem0.time_of(row), rank=1, children=list(self.blocks(text)))
+        else:
+            is_named = isinstance(name, str) and len(row) > 1
+            fields = (self._of_field(key, value) for key, value in row.items() if not (is_named and key == "name"))
+            inner = [block for blocks in fields for block in blocks]
+            label = _words(str(name)) if is_named else ""
+            yield Block(label, rank=1, children=inner) if inner else Block(label, listed="-", rank=not label)
+
+    def _of_field(self, key: str, value: object) -> Iterator[Block]:
+        self._grow(1)
+        label = _words(key)
+        if _DISCORD_ID.fullmatch(key):
+            self.owners.add(key)
+        if _BOOKKEEPING.fullmatch(label.lower()) or value is None:
+            return
+        label = "" if _KEY_IS_AN_ID.fullmatch(key[:100]) else label
+        is_value = isinstance(value, str) and "\n" not in value and not labels.is_sentence(value)
+        if isinstance(value, int | float) or (is_value and label):
+            said = ("no", "yes")[value] if isinstance(value, bool) else " ".join(without_controls(str(value)).split())
+            if label and said and not _MACHINE_MADE.fullmatch(said[:200]):
+                self.has_words |= is_value
+                yield Block(f"{label}: {said}", listed="-")
+        else:
+            yield Block(label, rank=1, children=list(self.blocks(value)))
+
+
+def _words(key: str) -> str:
+    return " ".join(re.sub(r"_|(?<=[a-z]{2})(?=[A-Z][a-z])", " ", without_controls(key[:200])).split())

@@ -1,0 +1,173 @@
+"""Headings, lead-ins, keys and an assistant's voice, and the facts that the member then has. All are model-written."""
+
+import json
+
+import pytest
+
+from privmem.errors import Refused
+from privmem.transfer.member import read_member_file
+from tests.looking import GUILD, SAM, held
+
+WALLET = [
+    "ozone",
+    "drill",
+    "grab",
+    "fiber",
+    "curtain",
+    "grace",
+    "pudding",
+    "thank",
+    "cruise",
+    "elder",
+    "eight",
+    "picnic",
+]
+
+
+def texts(data):
+    return [statement.text for statement in read_member_file(data).statements]
+
+
+@pytest.mark.parametrize(
+    ("notes", "expected"),
+    [
+        (
+            "## My brother Teo\nLives in Graz. Likes jam.",
+            ["My brother Teo: Lives in Graz.", "My brother Teo: Likes jam."],
+        ),
+        ("My brother Teo\nLives in Graz", ["My brother Teo: Lives in Graz"]),
+        ("Teo:\nLives in Graz.\nLikes jam.\n\nKeeps ants.", ["Teo: Lives in Graz.", "Teo: Likes jam.", "Keeps ants."]),
+        ("# People\n## Teo\n### Work\n- Is a vet\n# Me\n- Is a cook", ["People: Teo: Is a vet", "Is a cook"]),
+        ("## Drinks I never touch\nGin\nRum", ["Drinks I never touch: Gin", "Drinks I never touch: Rum"]),
+        ("## No longer true\n- I live in Graz", ["No longer true: I live in Graz"]),
+        ("- Dislikes:\n- figs\n- kale\n- Keeps ants", ["Dislikes: figs", "Dislikes: kale", "Keeps ants"]),
+        ("1. **Hobbies**\n- darts\n2. **Home**\n- Lives in Graz", ["Hobbies: darts", "Lives in Graz"]),
+        ("- Has a son, Teo\n    - Lives in Graz", ["Has a son, Teo", "Has a son, Teo: Lives in Graz"]),
+        ("## Forum\n**Start with:**\n```sh\ngo\n```\n**Handle:** zed", ["Forum: Start with: go", "Forum: Handle: zed"]),
+        (
+            "- User wants sums shown as:\n  1. the rule\n  2. the result",
+            ["User wants sums shown as: the rule; the result"],
+        ),
+        ("Dogs\nCats\nMusic\nDarts", ["Dogs", "Cats", "Music", "Darts"]),
+        ("I don't\neat fish", ["I don't eat fish"]),
+        ("My old flatmate\nlives in Graz.", ["My old flatmate lives in Graz."]),
+        ("- I am moving to\nGraz in May\n- 我不\n喜歡足球", ["I am moving to Graz in May", "我不喜歡足球"]),
+        ("---\nname: Notes\ntags:\n  - a\n---\nKeeps ants.\n§\nLikes jam.", ["Keeps ants.", "Likes jam."]),
+        (
+            "# USER.md\n_Fill this in as you go._\n- **Goes by:** Zed\n- **Pronouns:** _(optional)_\n- **Timezone:**\n"
+            "- **Notes:** Keeps ants\n\n---\n\nAsk before you add anything.",
+            ["Call me Zed", "Keeps ants"],
+        ),
+        (
+            "**Work context**\n\nIlse is a vet. Ilse's son is Teo. He lives in Graz. Teo is nine.",
+            ["User is a vet.", "User's son is Teo. He lives in Graz.", "Teo is nine."],
+        ),
+    ],
+)
+def test_an_entry_keeps_what_gives_its_meaning_and_nothing_else(notes, expected):
+    assert texts(notes) == expected
+
+
+@pytest.mark.parametrize(
+    ("reply", "expected"),
+    [
+        ("Of course! I recall that you live in Graz and keep ants. Anything else?", ["I live in Graz and keep ants."]),
+        ("Based on our past chats, you’re a vet. You were born in Linz.", ["I'm a vet.", "I was born in Linz."]),
+        ("Here's what I know: your name is Ilse.", ["My name is Ilse."]),
+        ("- **Home:** You live in Graz with your son", ["Home: I live in Graz with my son"]),
+        ("You asked me to call you Zed.", ["I asked you to call me Zed."]),
+        ("You have a cat, and are learning Czech.", ["I have a cat, and am learning Czech."]),
+        ("當然！我記得你住在台南。", ["我住在台南。"]),
+        *((own, [own]) for own in ("You should be brief", "You can call me Zed", "Always cite your sources")),
+    ],
+)
+def test_you_is_the_member_unless_the_member_is_speaking(reply, expected):
+    assert texts(reply) == expected
+
+
+async def test_a_later_save_corrects_the_member_and_nobody_else(memory):
+    await memory.import_(SAM, "You live in Graz.\n\n## My brother Teo\n- Lives in Linz\n- Name: Teodor")
+    await memory.save(SAM, "I moved to Oslo", place="dm")
+    assert await held(memory) == ["My brother Teo: Lives in Linz", "My brother Teo: Name: Teodor", "I moved to Oslo"]
+
+
+@pytest.mark.parametrize(
+    "secret",
+    [
+        "My password is:\nkiwi1234",
+        "Remember my password:\nkiwi1234",
+        "Router password\nkiwi1234",
+        "## Passwords\n### Mail\n- work: kiwi1234\n## Other",
+        "**API keys:**\n```\nkiwi1234\n```",
+        "My password for the router in the hall is\nkiwi1234",
+        "-----BEGIN RSA " + "PRIVATE KEY-----\n" + f"{'QUJD' * 16}\n" * 50 + "QQ==\n-----END RSA PRIVATE KEY-----",
+        "\n".join(f"{number}. {word}" for number, word in enumerate(WALLET, 1)),
+        "\n".join(WALLET),
+        "Keep safe:\n" + "\n".join(" ".join(WALLET[start : start + 4]) for start in (0, 4, 8)),
+    ],
+    ids=range(10),
+)
+async def test_a_secret_spread_over_a_block_is_left_out_whole(memory, secret):
+    change = await memory.import_(SAM, f"I like tea.\n{secret}\n\nI keep bees.")
+    assert [fact.text for fact in change.added] == ["I like tea.", "I keep bees."]
+    assert change.skipped == {"skip-secret": 1}
+
+
+@pytest.mark.parametrize(
+    ("rule", "places"), [("private", ["dm", "dm", GUILD]), ("refuse", [GUILD]), ("allow", [GUILD] * 3)]
+)
+async def test_a_sensitive_heading_covers_its_section(open_memory, rule, places):
+    memory = await open_memory(f'[screen]\nsensitive = "{rule}"')
+    notes = "## Health\n- Goes in on Fridays\n- I see Mr Oduya monthly\n## Hobbies\n- Keeps ants"
+    assert [fact.place for fact in (await memory.import_(SAM, notes, place=GUILD)).added] == places
+
+
+@pytest.mark.parametrize(
+    ("documents", "expected"),
+    [
+        ([{"1100000000000000001": {"facts": ["Keeps ants"], "last_seen": 1767614400}}], ["Keeps ants"]),
+        (
+            [{"name": "Ilse", "homeTown": "Graz", "dislikes": ["figs"], "x": []}],
+            ["name: Ilse", "home Town: Graz", "dislikes: figs"],
+        ),
+        ([{"pets": [{"name": "Rex", "age": 3}], "diet": "vegan"}], ["pets: Rex: age: 3", "diet: vegan"]),
+        ([[{"id": 1, "fact": "Keeps ants", "embedding": [0.5] * 50_000}]], ["Keeps ants"]),
+        ([{"key": "fav_colour", "value": "teal"}, {"text": "Try golf", "role": "assistant"}], ["fav colour: teal"]),
+        (
+            [{"logins": {"mail": "kiwi1234"}, "password": "x y", "notes": "Keeps ants."}],
+            ["password: x y", "Keeps ants."],
+        ),
+        (
+            [
+                {"type": "entity", "name": "default_user", "entityType": "person", "observations": ["Keeps ants"]},
+                {"type": "entity", "name": "Teo_Lang", "entityType": "person", "observations": ["Lives in Graz"]},
+                {"type": "relation", "from": "default_user", "to": "Teo_Lang", "relationType": "works_with"},
+            ],
+            ["Keeps ants", "Teo Lang: Lives in Graz", "User works with Teo Lang"],
+        ),
+        (
+            [[{"results": [{"memory": "Keeps ants"}]}, {"results": [{"memory": "Likes jam"}]}]],
+            ["Keeps ants", "Likes jam"],
+        ),
+    ],
+)
+def test_any_json_gives_its_facts_and_none_of_its_bookkeeping(documents, expected):
+    assert texts("\n".join(map(json.dumps, documents))) == expected
+
+
+@pytest.mark.parametrize(
+    ("data", "code"),
+    [
+        (
+            json.dumps({"1100000000000000001": ["Keeps ants"], "1100000000000000002": ["Likes jam"]}),
+            "import-many-people",
+        ),
+        ("".join(f"{'  ' * depth}- a\n" for depth in range(30)), "import-unknown-shape"),
+        (json.dumps(["a\n" * 15_000] * 3), "import-too-many"),
+    ],
+    ids=range(3),
+)
+def test_what_cannot_be_read_whole_is_refused(data, code):
+    with pytest.raises(Refused) as caught:
+        read_member_file(data)
+    assert caught.value.code == code
