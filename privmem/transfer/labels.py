@@ -17,7 +17,7 @@ _SENTENCE = re.compile(
 # A heading made only of these words says nothing that its entries lack.
 _EMPTY_WORDS = """
     a about additional agent all an and assistant background basic basics bio biography bot brief career chatgpt claude
-    context conversation conversations core current data default details document documents earlier entities entries
+    context conversation conversations core current data default description details documents earlier entries
     entry fact facts file files for from general history human identity important info information instructions items
     job key knowledge known lately list long longterm md me memories memory mind misc miscellaneous model months my
     myself note notes observations of other overview personal professional profile purpose recent records relations

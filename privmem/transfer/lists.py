@@ -30,25 +30,33 @@ class _Under(Opaque, Struct, frozen=True):
     sensitive: bool = False
     whole: bool = False
     """Steps with their condition, or a piece of code."""
+    is_paragraph: bool = False
 
 
 def read_list(text: str) -> Batch:
     """A member's paste or file. Its title, and whatever the assistant said around it, are left out."""
     blocks = read_blocks(remarks.without_page_parts(text))
-    every = list(Block("", children=blocks).walk())[1:]
-    fenced = "\n\n".join(block.text for block in every if block.is_code)
-    outside = [block for block in every if not (block.is_code or block.rank)]
-    # A code block that merely illustrates a list is not the list.
-    if fenced and all(not block.listed and not _introduces_code(block) for block in outside):
-        batch = read_tree(read_blocks(fenced), is_pasted=True)
-        batch.skipped.update("skip-remark" for _ in outside)
-        return batch
-    return read_tree(blocks, is_pasted=True)
+    every = _all_in(blocks)
+    fenced = read_blocks("\n\n".join(block.text for block in every if block.is_code))
+    outside = [block for block in every if not block.is_code]
+    if not _is_the_list(_all_in(fenced), outside):
+        return read_tree(blocks, is_pasted=True)
+    batch = read_tree(fenced, is_pasted=True)
+    batch.skipped.update("skip-remark" for block in outside if not block.rank)
+    return batch
 
 
-def _introduces_code(block: Block) -> bool:
-    is_said_around = remarks.is_remark(block.text) or labels.is_title(block.text.rstrip(":："))
-    return not is_said_around and bool(labels.FIELD.match(block.text) or labels.names_secrets(block.text))
+def _all_in(blocks: list[Block]) -> list[Block]:
+    return [inner for block in blocks for inner in block.walk()]
+
+
+def _is_the_list(fenced: list[Block], outside: list[Block]) -> bool:
+    """An assistant puts its list in a code block. In notes, a code block is one entry among others."""
+    said = [block for block in outside if not (remarks.is_remark(block.text) or labels.is_title(block.text))]
+    if any(block.listed for block in fenced):
+        return sum(bool(block.listed or labels.FIELD.match(block.text)) for block in said) < len(fenced)
+    is_entry = (block.listed or labels.FIELD.match(block.text) or labels.names_secrets(block.text) for block in said)
+    return bool(fenced) and len(said) <= 1 and not any(is_entry)
 
 
 def read_prose(text: str, said_at: datetime | None, kind: Kind | None) -> Batch:
@@ -142,7 +150,7 @@ class _Reader:
         kept = remarks.without_remarks(found) if self._is_pasted else found
         self._batch.skipped["skip-remark"] += len(kept) < len(found)
         for sentence in kept:
-            self._add(sentence, under)
+            self._add(sentence, structs.replace(under, is_paragraph=True))
 
     def _add(self, text: str, under: _Under) -> None:
         if len(self._entries) == MAX_LINES:
@@ -152,6 +160,8 @@ class _Reader:
                 text = text[field.end() :]
             elif labels.is_sensitive_label(field["key"]) and " | " not in text:
                 under = structs.replace(under, sensitive=True)
+        if under.labels and text[:1].islower() and re.search(r"(?i)(?:^|that |, )you$", under.labels[-1]):
+            text, under = f"You {text}", structs.replace(under, labels=under.labels[:-1])
         if all(labels.is_empty(label) or labels.is_title(label) for label in under.labels):
             opens_profile = not self._names and bool(under.labels and _PROFILE.fullmatch(under.labels[-1]))
             is_first = not self._entries or self._entries[-1][1].labels != under.labels
@@ -160,6 +170,8 @@ class _Reader:
 
     def finish(self) -> Batch:
         batch = self._batch
+        if self._is_pasted:
+            self._drop_assistants_talk()
         for is_wallet, group in groupby(self._entries, key=lambda entry: _is_wallet_words(entry[0])):
             run = list(group)
             if is_wallet and _holds_secret(" ".join(text for text, _ in run)):
@@ -168,6 +180,13 @@ class _Reader:
                 batch.statements += (statement for text, under in run for statement in self._statements(text, under))
         batch.skipped = +batch.skipped
         return batch
+
+    def _drop_assistants_talk(self) -> None:
+        """Where the member is mostly "you", a sentence about "I" is the assistant's."""
+        talk = {text for text, under in self._entries if under.is_paragraph and voice.is_about_speaker(text)}
+        if talk and sum(voice.is_about_you(text) for text, _ in self._entries) > len(talk):
+            self._entries = [entry for entry in self._entries if entry[0] not in talk]
+            self._batch.skipped["skip-remark"] += len(talk)
 
     def _statements(self, text: str, under: _Under) -> Iterator[Statement]:
         needed = [label for label in under.labels if labels.is_needed(label, text)]

@@ -50,6 +50,7 @@ _KEY_BLOCK = re.compile(
     re.ASCII,
 )
 _FRONT_MATTER = re.compile(r"\A\s*+---[ \t]*+\n(?=\s*+[\w-]{1,30}:)(?:(?!---).*+\n){1,100}+---[ \t]*+$", re.MULTILINE)
+_COMMENT = re.compile(r"<!--(?:[^<-]++|(?!-->|<!--).)*+-->")
 _FENCE = re.compile(r"(?:```|~~~)[`~]*+[\w+-]*+")
 _RULE = re.compile(r"(?:[-=*_][ ]?){3,}+")
 _WORDLESS = re.compile(r"[\s\-=*_#>|~`•.:§]*+")
@@ -92,7 +93,7 @@ class _Tokens(list[Token]):
 
 def read_blocks(text: str) -> list[Block]:
     # Screening knows a private key by its header, and would pass the key's other lines one by one.
-    rows, gaps = _as_markdown(_KEY_BLOCK.sub(r"\1", _FRONT_MATTER.sub("", text)))
+    rows, gaps = _as_markdown(_KEY_BLOCK.sub(r"\1", _COMMENT.sub("", _FRONT_MATTER.sub("", text))))
     tokens = _Tokens()
     _PARSER.block.parse("\n".join(rows), _PARSER, {}, tokens)
     return _nested(list(_blocks(SyntaxTreeNode(tokens), gaps)))

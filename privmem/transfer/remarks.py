@@ -38,7 +38,7 @@ _PAGE = r"""
 REMARK = f"{_OPENING}|{_CLOSING}|{_PAGE}"
 _EMPTY_SECTION = r"""
     (?:[^:]{1,40}:[ ])? (?: [*_]\(.*\)[*_] | \((?:optional|unknown|tbd|not[ ]\w+)\) | tbd | unknown ) $
-    | [*_][^*_]++(?<=[.…])[*_]$ | <!--.*-->$
+    | [*_][^*_]++(?<=[.…])[*_]$
     | \(?(?: (?:none|nothing|no[ ](?:\w+[ ])?(?:information|memories|entries))(?:[ ](?:stored|saved|recorded|available
       |found|yet))+
          | n/a | [暂暫][无無] | 特になし )[.。]?\)?$

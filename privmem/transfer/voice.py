@@ -4,7 +4,9 @@ import re
 
 from privmem.records.facts import Kind
 
-_OPENS_WITH_YOU = re.compile(r"(?:[^,:.]{1,40}(?:[,:]|[ ][-–—])[ ])?your?\b", re.IGNORECASE)
+_OPENS_WITH_YOU = re.compile(
+    r"(?:[^,:.]{1,40}(?:[,:]|[ ][-–—])[ ]|(?-i:Where|Things|Foods?)[ ])?your?\b", re.IGNORECASE
+)
 # The member's own orders to the assistant also begin with "you".
 _ORDER = re.compile(
     r"(?i)\b(?:you(?:r \w+)? (?:should|must|shall|may|will|are to|need to|have to)"
@@ -26,6 +28,7 @@ _SWAPPED = {
     "my": "your", "你": "我", "您": "我", "我": "你", "あなた": "私",
 }  # fmt: skip
 _NAME = r"(?!(?:The|User|He|She|They|It|This|That|There|Currently|Also|Now|Recently|Work|Often)\b)[A-Z][^\W\d_]{1,30}"
+_OPENING_NAME = re.compile(rf"(?P<lead>[A-Z][a-z ]{{1,30}}ly, )?(?P<name>{_NAME}(?: {_NAME})?)")
 _NAMED_SUBJECT = re.compile(rf"({_NAME}(?: {_NAME})?) (?:is|has|works|lives|runs|keeps|studies|teaches|leads|owns)\b")
 _NAME_FIELD = re.compile(rf"(?i:(?:full )?name:|(?:my|your|user['’]s) name is) ({_NAME}(?: {_NAME})?)")
 _CALLED = re.compile(r"(?i)^(?:what to call (?:them|me|you)|preferred name|goes by): ")
@@ -34,14 +37,21 @@ _WISH = re.compile(r"(?:(?:The )?[Uu]ser|I) (?:wants?|expects?|would like) (?!to
 
 def in_members_voice(text: str, names: set[str]) -> str:
     """`names` are the member's own."""
-    if names and (found := re.match(rf"{_NAME}(?: {_NAME})?", text)) and found[0] in names:
-        return "User" + text[found.end() :]
-    if not (_OPENS_WITH_YOU.match(text) or text.startswith(("你", "您", "あなた"))) or _ORDER.search(text):
+    if names and (found := _OPENING_NAME.match(text)) and found["name"] in names:
+        return (f"{found['lead']}the user" if found["lead"] else "User") + text[found.end() :]
+    if not is_about_you(text):
         return _CALLED.sub("Call me ", text)
-    if _SPEAKER.search(text) and not _REPORTS_A_WISH.match(text):
-        return text
     text = _PRONOUN.sub(_swapped, text)
     return re.sub(r"(, and|,|(?<!s) and) are\b", r"\1 am", text) if text.startswith("I") else text[0].upper() + text[1:]
+
+
+def is_about_you(text: str) -> bool:
+    opens = _OPENS_WITH_YOU.match(text) or text.startswith(("你", "您", "あなた"))
+    return bool(opens and not _ORDER.search(text) and (not _SPEAKER.search(text) or _REPORTS_A_WISH.match(text)))
+
+
+def is_about_speaker(text: str) -> bool:
+    return bool(_SPEAKER.search(text)) and not is_about_you(text)
 
 
 def _swapped(found: re.Match[str]) -> str:

@@ -64,24 +64,26 @@ class _Walk:
     def _of_object(self, row: dict[str, Any], *, is_listed: bool) -> Iterator[Block]:
         self.owners.update(str(row[key]) for key in _OWNER_KEYS if type(row.get(key)) in (str, int))
         if ("content" in row and not row.keys().isdisjoint(("role", "author", "sender"))) or "mapping" in row:
-            raise Refused("import-unknown-shape")  # A chat's messages are not memories.
+            return  # A chat's messages are not memories.
         text = next((row[key] for key in _TEXT_KEYS if isinstance(row.get(key), str)), None)
         ends = [row.get(key) for key in ("from", "relationType", "to")]
         if all(isinstance(end, str) for end in ends):
             text = " ".join(map(str, ends)).replace("default_user", "User").replace("_", " ")
-        name = row.get("name") if is_listed or "observations" in row else None
-        if reason := mem0.reason_to_skip(row) if text else None:
+        name = row.get("name") if len(row) > 1 and (is_listed or "observations" in row) else None
+        if text is None:
+            keys = ["observations"] if name and "observations" in row else row
+            inner = [block for key in keys if not (name and key == "name") for block in self._of_field(key, row[key])]
+        elif reason := mem0.reason_to_skip(row):
             self.skipped[reason] += 1
-        elif text and isinstance(row.get("key"), str):
-            yield from self._of_field(row["key"], text)
-        elif text:
-            yield Block("", mem0.time_of(row), rank=1, children=list(self.blocks(text)))
+            return
         else:
-            is_named = isinstance(name, str) and len(row) > 1
-            fields = (self._of_field(key, value) for key, value in row.items() if not (is_named and key == "name"))
-            inner = [block for blocks in fields for block in blocks]
-            label = _words(str(name)) if is_named else ""
-            yield Block(label, rank=1, children=inner) if inner else Block(label, listed="-", rank=not label)
+            inner = list(self._of_field(field, text) if isinstance(field := row.get("key"), str) else self.blocks(text))
+        whose = name or (text and (row.get("subject") or row.get("about")))
+        label = _words(whose) if isinstance(whose, str) else ""
+        if inner:
+            yield Block(label, mem0.time_of(row), rank=1, children=inner)
+        elif label and "observations" not in row:
+            yield Block(label, listed="-")
 
     def _of_field(self, key: str, value: object) -> Iterator[Block]:
         self._grow(1)
