@@ -169,7 +169,13 @@ class Memory:
         target = None if place is None else as_place(place)
         subject = subject_of(user)
         return await correcting.edit(
-            self._core, self._actor, subject, fact_id, text, target, confirmed=confirm_sensitive
+            self._core, self._actor, subject, [fact_id], text, target, confirmed=confirm_sensitive
+        )
+
+    async def move(self, user: User, *fact_ids: str, place: Place, confirm_sensitive: bool = False) -> Change:
+        """Move several facts as `edit` moves one: all of them, or none."""
+        return await correcting.edit(
+            self._core, self._actor, subject_of(user), fact_ids, None, as_place(place), confirmed=confirm_sensitive
         )
 
     async def forget(self, user: User, *fact_ids: str, topic: str | None = None, dry_run: bool = False) -> Change:

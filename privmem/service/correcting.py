@@ -60,7 +60,14 @@ class Correction(Revising):
 
 
 async def edit(
-    core: Core, actor: Actor, subject: str, fact_id: str, text: str | None, place: Place | None, *, confirmed: bool
+    core: Core,
+    actor: Actor,
+    subject: str,
+    fact_ids: Sequence[str],
+    text: str | None,
+    place: Place | None,
+    *,
+    confirmed: bool,
 ) -> Change:
     if text is None and place is None:
         raise Refused("error-nothing-to-edit")
@@ -68,9 +75,7 @@ async def edit(
     reworded = None if text is None else screened_whole(text, core.policy)
     now_sensitive = bool(reworded and (reworded.sensitive or await consulting.is_sensitive(core, reworded.text)))
 
-    def work(merge: Merge) -> Place:
-        record = merge.record
-        (old,) = _pick(record.unexpired(merge.now), [fact_id])
+    def edit_one(merge: Merge, old: Fact) -> Place:
         # Screening is best effort, so rewording a sensitive fact never makes it an ordinary one.
         sensitive = old.sensitive or now_sensitive
         target = old.place if place is None else place_for(subject, place)
@@ -79,7 +84,7 @@ async def edit(
                 raise Refused("error-sensitive-place")
             if text is not None:
                 target, merge.change.confined = DM, True
-        said_at = record.stamp(merge.now)
+        said_at = merge.record.stamp(merge.now)
         span = reworded or spans.whole(old.text, old.kind)
         new = structs.replace(old, id=new_id(), place=target, sensitive=sensitive)
         if text is not None:
@@ -87,8 +92,14 @@ async def edit(
             expires_at = chosen_expiry or span.expiry(merge.now)
             new = structs.replace(new, text=text, kind=span.kind, said_at=merge.date_of(said_at), expires_at=expires_at)
         _replace(merge, subject, old, new, span, said_at)
-        _offer_only_restorable(core, merge)
         return target
+
+    def work(merge: Merge) -> Place:
+        facts = _pick(merge.record.unexpired(merge.now), fact_ids)
+        # Moving one may replace another.
+        targets = [edit_one(merge, fact) for fact in facts if fact in merge.record.facts]
+        _offer_only_restorable(core, merge)
+        return targets[0]
 
     return await Correction(core, actor, subject, "edit", work, adds=text is not None).run()
 
