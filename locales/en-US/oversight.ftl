@@ -21,14 +21,14 @@ settings-retention-default = { $days ->
         [one] 1 day
        *[other] { $days } days
     } (this bot's default)
-settings-model-on = Merging with an AI model is **allowed**.
-settings-model-off = Merging with an AI model is **off**.
+settings-model-on = Tidying by an AI model is **allowed**.
+settings-model-off = Tidying by an AI model is **off**.
 settings-model-which = Model:
 settings-no-record = Nothing is stored about you. Changing a setting stores it with your ID.
 consent-title = May an AI model help keep your memory tidy?
 consent-body = If you allow it, what you save is sent with your related facts to this model, to spot what is out of date:
 consent-body-chat = If you allow it, the parts of **your messages to me** that may hold a fact, and what you save, are sent with your related facts to this model, to pick out what to keep and spot what is out of date:
-consent-scope = This covers merging only; `/memory privacy` says what the bot chats with. Contact details are masked, and saving still works if you say no. You can change your mind in `/memory settings`.
+consent-scope = This covers tidying only; `/memory privacy` says what the bot chats with. Contact details are masked, and saving still works if you say no. You can change your mind in `/memory settings`.
 consent-noted = Noted
 consent-change = You can change this in `/memory settings`.
 
@@ -48,7 +48,7 @@ action-edit = edited a fact
 action-forget = forgot facts
 action-undo = undid a change
 action-restore = restored a fact
-action-retire = set a fact aside
+action-retire = stopped using a fact
 action-settle = said whether a fact is still true
 action-import = imported facts
 action-pause = paused the memory
@@ -62,7 +62,7 @@ action-recall = recalled facts
 action-preview = previewed an import
 action-log = viewed this log
 action-export = exported the memory
-action-send = was sent facts to merge
+action-send = was sent facts to tidy
 privacy-title = Privacy notice
 
 ## For the bot's owner.
@@ -70,7 +70,7 @@ privacy-title = Privacy notice
 stats-title = Memory statistics
 stats-people = People: **{ $people }** · Servers and channels: **{ $shared }**
 stats-facts = Names: **{ $name }** · Preferences: **{ $preference }** · Background: **{ $background }**
-stats-model = Saves merged by a model in the last 30 days: **{ $percent }%**
+stats-model = Saves tidied by an AI model in the last 30 days: **{ $percent }%**
 stats-damaged = Damaged records: **{ $count }**
 stats-days = Latest days
 stats-day = { $day } · saves: { $saves } · reads: { $reads }
@@ -81,6 +81,19 @@ job-ok = OK
 job-halted = halted, waiting for you
 job-failed = failed
 job-busy = already running
+job-retention = Deleting expired data
+job-retention-erased = memories erased: { $count }
+job-retention-facts = facts deleted: { $count }
+job-retention-damaged = damaged records: { $count }
+job-access-log = Looking after the access log
+job-access-log-sealed = entries protected against changes: { $count }
+job-access-log-pruned = old entries deleted: { $count }
+job-ledgers = Applying erasures to backups
+job-ledgers-waiting = backup folders waiting: { $count }
+job-backups = Making backups
+job-backups-made = made: { $count }
+job-backups-pruned = old ones deleted: { $count }
+job-backups-damaged = damaged records: { $count }
 verify-ok = All is intact
 verify-failed = Problems found
 verify-checked = Records checked: **{ $records }** · Log entries checked: **{ $entries }**

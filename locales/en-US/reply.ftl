@@ -40,6 +40,7 @@ button-not-true = No, not any more
 button-doubtful = Still true? ({ $count })
 button-forget-older = Forget those too
 button-forget = Forget
+button-further-matches = See the further matches
 button-erase = Erase everything
 button-import = Import
 button-pause = Pause
@@ -77,7 +78,7 @@ change-added = New
 change-known = Already known
 change-replaced = Replaces
 change-kept = Still true
-change-hidden = Kept, but set aside where the newer fact applies
+change-hidden = Still kept, but not used where the new fact is
 change-outdated = Already replaced by something newer
 doubt-question = Is this still true?
 doubt-title = Facts that may be out of date
@@ -134,7 +135,7 @@ forget-older-kept = I don't use those, and destroy each { $days ->
        *[other] { $days } days
     } after it was replaced.
 forget-final = This cannot be undone.
-forget-more = There are further matches ({ $count }), which stay for now. Run the command again to see them.
+forget-more = There are further matches ({ $count }), which stay for now.
 erase-title = Erase your whole memory?
 erase-body = This destroys all your facts and settings, in every server and DM, and cannot be undone. For a copy, run `/memory export` first.
 erased-title = Erased
@@ -152,18 +153,20 @@ import-question = Import { $count ->
         [one] 1 fact
        *[other] { $count } facts
     }?
+import-question-no-facts = Nothing new to remember. Import the rest?
 import-preview = This is a preview, and nothing has been saved yet.
 import-done = Imported { $count ->
         [one] 1 fact
        *[other] { $count } facts
     }
+import-done-no-facts = Imported
 import-nothing-title = Nothing new to import
 import-skipped = Left out
 import-for-dms = Facts that name no place are for DMs only. To choose another, run this again with `where`.
 import-settings = Stricter settings from the export
 restricted-place = New facts are for DMs only
 restricted-retention = A shorter retention
-restricted-model = No merging with an AI model
+restricted-model = No tidying by an AI model
 restricted-paused = Paused
 import-confined = Sensitive topics are kept for our DMs only.
 
@@ -207,6 +210,7 @@ refusal-chat-failed = My chat model did not answer; try again in a moment.
 refusal-erased-since = Your memory has been erased since this was sent, so nothing was changed; start again with `/memory save`.
 refusal-unexpected = Something went wrong on my side; try again, and tell the bot's operator if it keeps happening.
 refusal-unknown-place = You have no facts kept for such a place; choose one from the list.
+refusal-several-named = More than one has that wording, so nothing was changed; choose one from the list.
 refusal-forget-what = I need to know what to forget; give either one `fact`, or a `topic` or a `place`.
 refusal-export-too-big = Your export is larger than Discord lets me send; ask the bot's operator for it.
 refusal-import-both = I can import a file or text, but not both at once; send one, and then the other.

@@ -54,7 +54,10 @@ class ChatCog(commands.Cog):
         changes, offer = [await observer.take(message)], False
         try:
             settings = await self._memory.settings(author)
-            text = await self._ask(self._model, message, settings, changes) if self._model else say(locale, "chat-none")
+            if self._model:
+                text = await self._ask(self._model, message, settings, changes)
+            else:
+                text = self._personal.linked(say(locale, "chat-none"), message.guild)
             offer = self._is_time_to_offer(author, settings)
         except Exception as error:  # noqa: BLE001 - The model boundary. What was kept must still be shown.
             log_failure("An answer", error)

@@ -17,6 +17,7 @@ from discord.utils import MISSING
 
 from privmem import Memory, PrivmemError, Refused, WordedError
 from privmem.bot.controls import LiveControls
+from privmem.bot.localised import CommandMentions
 from privmem.bot.rate_limit import RateLimit
 from privmem.bot.reply import MAX_CHOICES, Button, Handler, Reply
 from privmem.bot.turn import Interaction, Turn
@@ -24,9 +25,12 @@ from privmem.bot.turn import Interaction, Turn
 logger = logging.getLogger("privmem.bot")
 
 KEYSTROKES_PER_COMMAND = 10
+FORM_CHECK_SECONDS = 1.5
+"""Discord waits three seconds for an answer."""
 _PUBLIC = "public"
 
 Choices = list[app_commands.Choice[str]]
+Check = Callable[[Turn], Awaitable[object]]
 Suggester = Callable[[Turn, str], Awaitable[Mapping[str, str]]]
 """Takes what has been typed, and gives labels by value."""
 
@@ -36,6 +40,7 @@ class Dispatcher:
         self._memory, self._chats = memory, chats
         self._id_prefix = f"privmem:{name}"
         self.controls = LiveControls()
+        self.mentions = CommandMentions()
         self.for_anyone: dict[str, Handler] = {}
         """By key, the public buttons that hold nothing, and so work for whoever presses them and after a restart."""
         self._being_answered: set[tuple[int, str]] = set()
@@ -49,6 +54,20 @@ class Dispatcher:
             await interaction.response.defer(ephemeral=True, thinking=True)
             if problem := await self._run(interaction, handler):
                 await interaction.edit_original_response(content=problem, allowed_mentions=_nobody())
+
+    async def open_form(self, interaction: Interaction, form: discord.ui.Modal, check: Check) -> None:
+        """Open the form, unless `check` refuses. A form cannot wait, so a slow or failing check is passed over."""
+        with contained("A form"):
+            turn = self._turn(interaction)
+            with contained("The check before a form"):
+                try:
+                    self._keystrokes.spend(turn.user)
+                    await asyncio.wait_for(check(turn), FORM_CHECK_SECONDS)
+                except Refused as refusal:
+                    problem = turn.linked(refusal.message(turn.locale))
+                    await interaction.response.send_message(problem, ephemeral=True, allowed_mentions=_nobody())
+                    return
+            await interaction.response.send_modal(form)
 
     def public_button(self, key: str, label: str) -> discord.ui.Button[discord.ui.View]:
         return discord.ui.Button(label=label, custom_id=f"{self._id_prefix}:{key}:{_PUBLIC}")
@@ -91,7 +110,8 @@ class Dispatcher:
         raise asyncio.CancelledError  # On any other outcome discord.py would try again, and log the member's id.
 
     def _turn(self, interaction: Interaction) -> Turn:
-        return Turn(interaction, self._memory, self.controls, chats=self._chats)
+        self.mentions.note(interaction)
+        return Turn(interaction, self._memory, self.controls, self.mentions, chats=self._chats)
 
     async def _answer_press(self, interaction: Interaction, key: str, index: int) -> None:
         await interaction.response.defer()
@@ -111,7 +131,9 @@ class Dispatcher:
             await self._show(interaction, await handler(turn))
         except Exception as error:  # noqa: BLE001 - The command boundary.
             log_failure("A command", error)
-            return error.message(turn.locale) if isinstance(error, WordedError) else turn.say("refusal-unexpected")
+            if isinstance(error, WordedError):
+                return turn.linked(error.message(turn.locale))
+            return turn.say("refusal-unexpected")
         return None
 
     async def _show(self, interaction: Interaction, reply: Reply) -> None:

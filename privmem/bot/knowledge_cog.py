@@ -35,8 +35,13 @@ class KnowledgeCog(MemoryCog):
 
     @shared.command()
     @app_commands.autocomplete(fact=_suggest_facts)
+    async def edit(self, interaction: Interaction, fact: str, text: str, scope: Scope | None = None) -> None:
+        await self._dispatcher.answer(interaction, partial(knowledge.edit, fact=fact, text=text, scope=scope))
+
+    @shared.command()
+    @app_commands.autocomplete(fact=_suggest_facts)
     async def forget(self, interaction: Interaction, fact: str, scope: Scope | None = None) -> None:
-        await self._dispatcher.answer(interaction, partial(knowledge.forget, fact_id=fact, scope=scope))
+        await self._dispatcher.answer(interaction, partial(knowledge.forget, fact=fact, scope=scope))
 
     @shared.command()
     async def clear(self, interaction: Interaction, scope: Scope = "server") -> None:

@@ -1,6 +1,6 @@
 """The pieces that replies are made of: lists of facts, pages, and questions."""
 
-from collections.abc import Awaitable, Callable, Sequence
+from collections.abc import Awaitable, Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import partial
 from typing import Generic, Protocol, TypeVar
@@ -33,14 +33,26 @@ class Page(Generic[T]):
     footer: str | None
 
 
-def page_of(turn: Turn, items: Sequence[T], page: int, handler: PageHandler, most_chars: Callable[[T], int]) -> Page[T]:
-    """Cut by an upper bound on each item's size, so that only the page that is shown has to be worded."""
-    starts, room = [0], PAGE_CHARS
-    for at, size in enumerate(map(most_chars, items)):
+def page_starts(sizes: Iterable[int], page_chars: int) -> list[int]:
+    starts, room = [0], page_chars
+    for at, size in enumerate(sizes):
         if at > starts[-1] and (size > room or at - starts[-1] == ITEMS_PER_PAGE):
             starts.append(at)
-            room = PAGE_CHARS
+            room = page_chars
         room -= size
+    return starts
+
+
+def page_of(
+    turn: Turn,
+    items: Sequence[T],
+    page: int,
+    handler: PageHandler,
+    most_chars: Callable[[T], int],
+    room: int = PAGE_CHARS,
+) -> Page[T]:
+    """Cut by an upper bound on each item's size, so that only the page that is shown has to be worded."""
+    starts = page_starts(map(most_chars, items), room)
     last = len(starts) - 1
     if not last:
         return Page(items, [], None)
@@ -115,28 +127,40 @@ def new_facts(change: Change) -> list[Fact]:
     return [fact for fact in change.added if fact.id not in kept]
 
 
+def change_parts(change: Change) -> dict[str, list[Fact]]:
+    """By the id of each part's heading."""
+    return {"change-added": new_facts(change), "change-known": change.known} | _side_effects(change)
+
+
 def change_lines(turn: Turn, change: Change, *, placed: bool = True) -> list[str]:
-    added = section(turn, "change-added", new_facts(change), placed=placed)
-    known = section(turn, "change-known", change.known, placed=placed)
-    return added + known + side_effects(turn, change, placed=placed)
+    return _sections(turn, change_parts(change), placed=placed)
 
 
 def side_effects(turn: Turn, change: Change, *, placed: bool = True) -> list[str]:
     """What a change did to facts other than the one that was asked about."""
-    parts = {
+    return _sections(turn, _side_effects(change), placed=placed)
+
+
+def _side_effects(change: Change) -> dict[str, list[Fact]]:
+    return {
         "change-replaced": change.removed,
         "change-kept": change.kept,
         "change-hidden": change.hidden,
         "change-outdated": change.outdated,
     }
+
+
+def _sections(turn: Turn, parts: Mapping[str, Sequence[Fact]], *, placed: bool) -> list[str]:
     return [line for heading_id, facts in parts.items() for line in section(turn, heading_id, facts, placed=placed)]
 
 
-def question(turn: Turn, title: str, lines: Sequence[str], yes: str, handler: Handler, *others: Control) -> Reply:
+async def cancelled(turn: Turn, controls: Sequence[Control] = ()) -> Reply:
+    return Reply(turn.say("cancelled-title"), [turn.say("cancelled-body")], controls)
+
+
+def question(
+    turn: Turn, title: str, lines: Sequence[str], yes: str, handler: Handler, *others: Control, no: Handler = cancelled
+) -> Reply:
     """Ask before something that cannot be taken back."""
-    confirm, cancel = Button(yes, handler, discord.ButtonStyle.danger), Button(turn.say("button-cancel"), cancelled)
+    confirm, cancel = Button(yes, handler, discord.ButtonStyle.danger), Button(turn.say("button-cancel"), no)
     return Reply(title, lines, [*others, confirm, cancel], CAUTION)
-
-
-async def cancelled(turn: Turn) -> Reply:
-    return Reply(turn.say("cancelled-title"), [turn.say("cancelled-body")])

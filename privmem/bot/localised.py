@@ -1,8 +1,10 @@
 """Commands that bring their own translations, since a bot has one translator and it belongs to the host."""
 
+import re
 from collections.abc import Sequence
 from typing import Any
 
+import discord
 from discord import app_commands
 
 from privmem.wording import ENGLISH, LOCALES, say
@@ -10,6 +12,10 @@ from privmem.wording import ENGLISH, LOCALES, say
 Payload = dict[str, Any]
 
 GUILD_INSTALL, OTHER_PRIVATE_CHANNELS = 0, 2
+
+_COMMAND = re.compile(
+    r"`/((?:memory|knowledge)(?: (?:save|show|edit|forget|erase|export|import|settings|log|privacy))?)`"
+)
 
 
 class LocalisedGroup(app_commands.Group):
@@ -40,6 +46,34 @@ class LocalisedMenu(app_commands.ContextMenu):
         self, tree: app_commands.CommandTree[Any], translator: app_commands.Translator
     ) -> Payload:
         return self.to_dict(tree)
+
+
+class CommandMentions:
+    """Turns a message's `/memory show` into a mention, which opens that command whatever it is called for the member.
+
+    A mention needs the command's id. The host does the syncing, so ids are taken from the commands as they are used.
+    """
+
+    def __init__(self) -> None:
+        self._ids: dict[tuple[str, int | None], str] = {}
+        """By name, and by server for a command that was synced to one."""
+
+    def note(self, interaction: discord.Interaction[Any]) -> None:
+        data: Payload = dict(interaction.data or {})
+        if interaction.type is discord.InteractionType.application_command:
+            self._ids[data["name"], interaction.guild_id if data.get("guild_id") else None] = data["id"]
+
+    def linked(self, text: str, locale: str, server: int | None) -> str:
+        """A command that cannot be mentioned gets the name that it has in `locale`."""
+
+        def mention(found: re.Match[str]) -> str:
+            names = found[1].split()
+            command_id = self._ids.get((names[0], server)) or self._ids.get((names[0], None))
+            if command_id and names[1:]:
+                return f"</{found[1]}:{command_id}>"
+            return f"`/{' '.join(say(locale, f'name-{name}') for name in names)}`"
+
+        return _COMMAND.sub(mention, text)
 
 
 def _installable(payload: Payload, tree: app_commands.CommandTree[Any]) -> Payload:

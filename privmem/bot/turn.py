@@ -7,6 +7,7 @@ from discord.ext import commands
 
 from privmem import Memory, Place, Role
 from privmem.bot.controls import LiveControls
+from privmem.bot.localised import CommandMentions
 from privmem.bot.places import place_of
 from privmem.bot.text import clipped
 from privmem.wording import say
@@ -20,10 +21,19 @@ PLACE_NAME_CHARS = 32
 class Turn:
     """Identity comes from the interaction alone, never from an option or a component's id."""
 
-    def __init__(self, interaction: Interaction, memory: Memory, controls: LiveControls, *, chats: bool) -> None:
+    def __init__(
+        self,
+        interaction: Interaction,
+        memory: Memory,
+        controls: LiveControls,
+        mentions: CommandMentions,
+        *,
+        chats: bool,
+    ) -> None:
         self.chats = chats
         self.interaction = interaction
         self.controls = controls
+        self._mentions = mentions
         self.user = interaction.user.id
         self.place = place_of(interaction)
         self.locale = str(interaction.locale.value)
@@ -43,7 +53,11 @@ class Turn:
         return values if isinstance(values, list) else []
 
     def say(self, message_id: str, /, **variables: str | int) -> str:
-        return say(self.locale, message_id, **variables)
+        return self.linked(say(self.locale, message_id, **variables))
+
+    def linked(self, wording: str) -> str:
+        """With mentions for the commands that it names. Not for a member's text."""
+        return self._mentions.linked(wording, self.locale, self.interaction.guild_id)
 
     def promise(self, message_id: str, /, **variables: str | int) -> str:
         """A message on how facts are used, which has another wording for a bot that does not chat."""
@@ -56,12 +70,16 @@ class Turn:
     def resolve(self, where: str) -> Place:
         return self.place if where == "here" else where
 
+    def server_name(self, place: Place) -> str | None:
+        guild = self.interaction.client.get_guild(place) if isinstance(place, int) else None
+        return guild.name if guild else None
+
     def place_name(self, place: Place) -> str:
         """Not escaped: a server's name is its owner's text."""
         if isinstance(place, str):
             return self.say(f"place-{place}")
-        if (guild := self.interaction.client.get_guild(place)) and guild.name:
-            return clipped(guild.name, PLACE_NAME_CHARS)
+        if name := self.server_name(place):
+            return clipped(name, PLACE_NAME_CHARS)
         if place == self.place:
             return self.say("place-this-server" if self.interaction.guild_id else "place-this-chat")
         return self.say("place-other", digits=str(place)[-4:])

@@ -11,6 +11,7 @@ from privmem.bot.base_cog import MemoryCog
 from privmem.bot.dispatcher import Choices, logger
 from privmem.bot.handlers import admin, browsing, forgetting, learning, rights, saving, settings, suggesting, transfer
 from privmem.bot.localised import LocalisedGroup, LocalisedMenu
+from privmem.bot.messages import public_locale
 from privmem.bot.observer import Observer
 from privmem.bot.turn import Interaction, Where
 from privmem.wording import say
@@ -66,6 +67,10 @@ class UserDataCog(MemoryCog):
         """For a public message. It turns learning on for whoever presses it."""
         return self._dispatcher.public_button(_LEARN, say(locale, "button-learning-on"))
 
+    def linked(self, wording: str, guild: discord.Guild | None) -> str:
+        """For a public message: with mentions for the commands that it names."""
+        return self._dispatcher.mentions.linked(wording, public_locale(guild), guild.id if guild else None)
+
     @commands.Cog.listener("on_message")
     async def _on_message(self, message: discord.Message) -> None:
         await self.observer.listen(message)
@@ -105,14 +110,14 @@ class UserDataCog(MemoryCog):
     async def edit(
         self, interaction: Interaction, fact: str, text: str | None = None, where: Where | None = None
     ) -> None:
-        await self._dispatcher.answer(interaction, partial(saving.edit, fact_id=fact, text=text, where=where))
+        await self._dispatcher.answer(interaction, partial(saving.edit, fact=fact, text=text, where=where))
 
     @personal.command()
     @app_commands.autocomplete(fact=_suggest_facts, place=_suggest_places)
     async def forget(
         self, interaction: Interaction, fact: str | None = None, topic: str | None = None, place: str | None = None
     ) -> None:
-        await self._dispatcher.answer(interaction, partial(forgetting.forget, fact_id=fact, topic=topic, place=place))
+        await self._dispatcher.answer(interaction, partial(forgetting.forget, fact=fact, topic=topic, place=place))
 
     @personal.command()
     async def erase(self, interaction: Interaction) -> None:

@@ -1,7 +1,8 @@
 """The text copy of an export: the same contents, for a person to read."""
 
+from collections.abc import Callable
 from datetime import date
-from functools import partial
+from functools import cache, partial
 
 from privmem.records.facts import DM, EVERYWHERE, KINDS, UNDATED
 from privmem.transfer.export import Export, ExportedEntry, ExportedFact, decode
@@ -9,18 +10,21 @@ from privmem.wording import ENGLISH, moment, one_line, say
 
 FIRST_LINE = "# privmem"
 
+ServerName = Callable[[int], str | None]
+PlaceName = Callable[[str], str]
 
-def readable_export(export_json: bytes, locale: str = ENGLISH) -> str:
-    """Put what `Memory.export` returned into words."""
+
+def readable_export(export_json: bytes, locale: str = ENGLISH, server_name: ServerName = lambda _: None) -> str:
+    """Put what `Memory.export` returned into words. A place that `server_name` does not know goes by its id."""
     export = decode(export_json)
-    words = partial(say, locale)
-    sections = {f"kind-{kind}": [_fact(f, locale) for f in export.facts if f.kind == kind] for kind in KINDS} | {
-        "retired-title": [_fact(fact, locale) for fact in export.retired],
-        "settings-title": _settings(export, locale),
-        "copy-activity": _activity(export, locale),
+    words, name = partial(say, locale), cache(partial(_place, locale=locale, server_name=server_name))
+    sections = {f"kind-{kind}": [_fact(f, locale, name) for f in export.facts if f.kind == kind] for kind in KINDS} | {
+        "retired-title": [_fact(fact, locale, name) for fact in export.retired],
+        "settings-title": _settings(export, locale, name),
+        "copy-activity": _activity(export, locale, name),
         "notice-kept": _retention(export, locale),
         "notice-shared": _recipients(export, locale),
-        "log-title": [_entry(entry, locale) for entry in export.access_log],
+        "log-title": [_entry(entry, locale, name) for entry in export.access_log],
     }
     lines = [FIRST_LINE, "", words("copy-intro", user=one_line(export.user), at=moment(export.exported_at))]
     if export.display_name:
@@ -31,8 +35,8 @@ def readable_export(export_json: bytes, locale: str = ENGLISH) -> str:
     return "\n".join(lines) + "\n"
 
 
-def _fact(fact: ExportedFact, locale: str) -> str:
-    details = [_place(fact.place, locale)]
+def _fact(fact: ExportedFact, locale: str, name: PlaceName) -> str:
+    details = [name(fact.place)]
     if fact.said_at.year > UNDATED.year:
         details.append(say(locale, "copy-said", at=moment(fact.said_at)))
     if fact.expires_at:
@@ -46,13 +50,15 @@ def _fact(fact: ExportedFact, locale: str) -> str:
     return f"{one_line(fact.text)}\n  ({' · '.join(details)})"
 
 
-def _place(place: str, locale: str) -> str:
-    return say(locale, f"place-{place}") if place in (DM, EVERYWHERE) else say(locale, "copy-place", id=place)
+def _place(place: str, locale: str, server_name: ServerName) -> str:
+    if place in (DM, EVERYWHERE):
+        return say(locale, f"place-{place}")
+    return one_line(server_name(int(place)) or say(locale, "copy-place", id=place))
 
 
-def _settings(export: Export, locale: str) -> list[str]:
+def _settings(export: Export, locale: str, name: PlaceName) -> list[str]:
     settings, words = export.settings, partial(say, locale)
-    place = _place(settings.default_place, locale) if settings.default_place else words("place-where-said")
+    place = name(settings.default_place) if settings.default_place else words("place-where-said")
     lines = [words("settings-paused" if settings.paused else "settings-active"), words("settings-place", place=place)]
     if settings.learning:
         lines.append(words("settings-learning-on"))
@@ -61,9 +67,9 @@ def _settings(export: Export, locale: str) -> list[str]:
     return [line.replace("**", "") for line in lines]  # The bold is for Discord.
 
 
-def _activity(export: Export, locale: str) -> list[str]:
+def _activity(export: Export, locale: str, name: PlaceName) -> list[str]:
     def active(place: str, day: date) -> str:
-        return f"{day} · {_place(place, locale)}"
+        return f"{day} · {name(place)}"
 
     last = export.activity.last_active
     overall = [say(locale, "copy-last-active", day=str(last))] if last else []
@@ -93,7 +99,7 @@ def _recipients(export: Export, locale: str) -> list[str]:
     ]
 
 
-def _entry(entry: ExportedEntry, locale: str) -> str:
+def _entry(entry: ExportedEntry, locale: str, name: PlaceName) -> str:
     action = say(locale, f"action-{entry.action}") + (f" ×{entry.count}" if entry.count > 1 else "")
     parts = [moment(entry.at), entry.model or say(locale, f"role-{entry.role}"), action]
-    return " · ".join([*parts, _place(entry.place, locale)] if entry.place else parts)
+    return " · ".join([*parts, name(entry.place)] if entry.place else parts)

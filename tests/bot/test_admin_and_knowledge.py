@@ -1,8 +1,12 @@
+import re
+
 import discord
 import pytest
 
 from privmem import Channel, Server
-from tests.bot.world import Seat
+from privmem.jobs.runner import JOBS
+from privmem.wording import say
+from tests.bot.world import HostBot, Seat, world_around
 
 
 @pytest.mark.parametrize("command", ["stats", "jobs", "verify", "erase"])
@@ -21,9 +25,9 @@ async def test_the_owner_gets_totals_job_health_and_a_check(world):
     assert "Names: **1** · Preferences: **0** · Background: **1**" in stats
     assert "saves: 2" in stats
     jobs = await world.owner.run("memory-admin jobs")
-    assert "**retention** · OK" in jobs
-    assert "**backups** · not set up" in jobs
-    assert "**access-log** · OK" in await jobs.press("Run now")
+    assert "**Deleting expired data** · OK" in jobs
+    assert "**Making backups** · not set up" in jobs
+    assert "**Looking after the access log** · OK" in await jobs.press("Run now")
     assert "All is intact\nRecords checked: **2**" in await world.owner.run("memory-admin verify")
 
 
@@ -99,3 +103,33 @@ async def test_changing_shared_memory_needs_manage_server_at_that_moment(world):
     world.tea.add_member(user)
     assert "Manage Server" in await asked.press("Clear")
     assert "Friday" in await world.bob.run("knowledge show")
+
+
+async def test_a_shared_fact_is_reworded_and_forgotten_by_its_text_and_the_reply_says_what_went(world):
+    await world.alice.run("knowledge save", text="Game night is on Firday")
+    await world.alice.run("knowledge save", text="No spoilers", scope="channel")
+    fact = await world.alice.id_of("Firday", "knowledge edit")
+    assert "Manage Server" in await world.bob.run("knowledge edit", fact=fact, text="Bob rules")
+    assert "no such fact" in await world.alice_chess.run("knowledge edit", fact=fact, text="Chess rules")
+    assert "password" in await world.alice.run("knowledge edit", fact=fact, text="The password is hunter2!")
+    edited = await world.alice.run("knowledge edit", fact=fact, text="Game night is on Friday")
+    assert edited.text.endswith("in this server.\n\n**Now**\n• Game night is on Friday")
+
+    await world.alice.run("knowledge edit", fact="no spoilers", text="No film spoilers")
+    gone = await world.alice.run("knowledge forget", fact="Game night is on Friday")
+    assert gone.text == "Forgotten\n**This server**\n• Game night is on Friday"
+    assert (await world.bob.run("knowledge show")).text == "Shared memory\n**This channel**\n• No film spoilers"
+
+
+async def test_every_job_and_count_is_worded_in_the_owners_language(open_memory, tmp_path):
+    memory = await open_memory(backup_dir=tmp_path / "backups")
+    async with world_around(HostBot(memory)) as world:
+        await memory.jobs.stop()
+        await world.alice.save("I have a cat")
+        reports = await memory.jobs.run()
+        assert [report.name for report in reports if report.counts] == list(JOBS)
+        for report in reports:
+            assert all("7" in say("ja", f"job-{report.name}-{name}", count=7) for name in report.counts)
+        jobs = await world.owner.with_payload(locale="ja").run("memory-admin jobs")
+        assert "**バックアップの作成** · 正常" in jobs
+        assert not re.search("[a-z]{2}", jobs.text)

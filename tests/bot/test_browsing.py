@@ -6,10 +6,13 @@ from hypothesis import given
 from hypothesis import strategies as st
 from markdown_it import MarkdownIt
 
+from privmem.bot.localised import CommandMentions
 from privmem.bot.text import clipped, escaped
 from privmem.transfer.statements import Batch, Statement
+from privmem.wording import LOCALES, say
 from privmem.wording.readable import one_line
 from tests.bot.world import width
+from tests.test_locales import messages, variables
 
 
 def distinct(count):
@@ -132,3 +135,21 @@ def test_clipped_text_is_one_line_that_fits(text, most):
     line = clipped(text, most)
     assert width(line) <= most
     assert len(line.splitlines()) <= 1
+
+
+@pytest.mark.parametrize("locale", LOCALES)
+async def test_replies_name_commands_by_mention(world, locale):
+    (group,) = [command for command in await world.env.bot.tree.fetch_commands() if command.name == "memory"]
+    alice = world.alice.with_payload(locale=locale)
+    assert f"</memory save:{group.id}>" in await alice.show()
+    assert f"</memory erase:{group.id}>" in await alice.run("memory privacy")
+    assert f"</memory save:{group.id}>" not in await alice.save("I type `/memory save` a lot")
+    for seen in (await alice.run("memory privacy"), await alice.run("knowledge show")):
+        assert not re.search(r"`/\w+ ", seen.text)
+
+
+def test_a_command_whose_id_is_not_known_yet_goes_by_its_translated_name():
+    assert "`/記憶 保存`" in CommandMentions().linked(say("ja", "show-empty"), "ja", None)
+    for key in (key for key, source in messages("ja").items() if "`/" in source and not key.startswith("demo-")):
+        text = say("ja", key, **dict.fromkeys(variables(messages("ja")[key]), 1))
+        assert not re.search("`/[a-z]", CommandMentions().linked(text, "ja", None)), key

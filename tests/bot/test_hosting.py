@@ -63,7 +63,7 @@ async def test_commands_and_replies_are_translated_with_or_without_the_hosts_tra
         assert menu["name_localizations"] == {"zh-TW": "記住這則訊息", "zh-CN": "记住这条消息", "ja": "これを覚えて"}
         for locale in (*LOCALES, "de", "en-GB"):
             seat = world.alice.with_payload(locale=locale)
-            assert say(locale, "show-empty") in await seat.show()
+            assert say(locale, "show-empty").split("`")[0] in await seat.show()
             assert say(locale, "error-empty") in await seat.save(" ")
         if host is TranslatedBot:
             assert isinstance(world.env.bot.tree.translator, Pirate)

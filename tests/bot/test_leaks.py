@@ -84,6 +84,7 @@ COMMANDS = [
     ("memory privacy", {}),
     ("knowledge save", {"text": MARKER}),
     ("knowledge show", {}),
+    ("knowledge edit", {"fact": MARKER, "text": MARKER}),
     ("knowledge forget", {"fact": MARKER}),
 ]
 

@@ -2,7 +2,10 @@ import io
 import json
 import zipfile
 from datetime import timedelta
+from unittest.mock import AsyncMock
 
+from privmem import Memory
+from privmem.bot.text import escaped
 from tests.bot.test_browsing import distinct, fill
 from tests.bot.world import Answer
 
@@ -33,8 +36,32 @@ async def test_a_topic_with_many_matches_says_that_some_stay(world):
     await fill(world, distinct(20))
     preview = await world.alice.run("memory forget", topic="matters")
     assert "further matches (5)" in preview
-    await preview.press("Forget")
+    done = await preview.press("Forget")
     assert [text in preview for text in await world.facts(world.alice)] == [False] * 5
+    assert "further matches (5)" in done
+
+    last = await (await done.press("See the further matches")).press("Forget")
+    assert (last.buttons, await world.facts(world.alice)) == ([], {})
+
+
+async def test_matches_that_the_member_chose_to_keep_are_not_offered_again(world):
+    await fill(world, distinct(20))
+    preview = await world.alice.run("memory forget", topic="matters")
+    narrowed = await preview.choose("only some", "Note")
+    assert "further matches (5)" in narrowed
+    rest = await (await narrowed.press("Forget")).press("See the further matches")
+    assert not any(text in preview and text in rest for text in distinct(20))
+    await rest.press("Forget")
+    assert [text in preview for text in await world.facts(world.alice)] == [True] * 14
+
+
+async def test_a_forget_preview_shows_each_match_whole(world):
+    texts = [f"{note} {'very ' * 300}much for chess" for note in distinct(3)]
+    await fill(world, texts)
+    previews = [await world.alice.run("memory forget", topic="chess")]
+    while "See the further matches" in previews[-1].buttons:
+        previews.append(await previews[-1].press("See the further matches"))
+    assert [sum(text in preview for preview in previews) for text in texts] == [1, 1, 1]
 
 
 async def test_forgetting_a_place_takes_its_replaced_facts_too_and_no_other_place(world):
@@ -124,6 +151,7 @@ async def test_an_export_has_a_text_copy_and_imports_without_loss(world):
     copy = files["privmem-export.txt"].decode()
     assert copy.startswith("# privmem\n")
     assert all(words in copy for words in ("Berlin", "Paris", "diabetes", "730 days", "saved a fact"))
+    assert ("(Tea House · " in copy, str(world.tea.id) in copy) == (True, False)
     assert json.loads(files["privmem-export.json"])["user"] == str(world.alice.id)
 
     preview = await world.bob.run("memory import", file=("mine.json", files["privmem-export.json"]))
@@ -178,3 +206,68 @@ async def test_the_panel_and_the_notice_say_what_the_chosen_period_will_destroy(
     assert "erased after 730 days" in await world.bob.run("memory privacy")
     await world.memory.jobs.run()
     assert await world.facts(world.alice) == {"I have a cat": "dm"}
+
+
+async def test_a_fact_or_a_place_may_be_typed_whole_in_place_of_being_picked(world):
+    for text in ("I have a cat", "I love hiking", "I grow tomatoes"):
+        await world.alice.save(text)
+    await world.alice_chess.save("I grow tomatoes")
+    assert "no such fact" in await world.alice.run("memory forget", fact="I have a")
+    assert "More than one" in await world.alice.run("memory forget", fact="I grow tomatoes")
+    await world.alice.run("memory forget", fact="I grow tomatoes · Tea House")
+    await world.alice.run("memory forget", fact=" i have a  CAT.")
+    await world.alice.run("memory edit", fact="I love hiking", where="dm")
+    assert await world.facts(world.alice) == {"I love hiking": "dm", "I grow tomatoes": world.chess.id}
+
+    assert "1 match" in await world.alice.run("memory search", query="hiking", place="DMs only")
+    assert "such a place" in await world.alice.run("memory forget", place="Chess")
+    await (await world.alice.run("memory forget", place="chess club")).press("Forget")
+    assert list(await world.facts(world.alice)) == ["I love hiking"]
+
+
+async def test_an_import_preview_pages_through_every_fact_whole(world):
+    texts = [*distinct(40), *(f"{word} {'*' * 1990}" for word in ("Zebra", "Quilt"))]
+    rows = json.dumps([*texts, "My password is hunter2!"]).encode()
+    pages = await (await world.alice.run("memory import", file=("list.json", rows))).pages()
+    assert [sum(escaped(text) in page for page in pages) for text in texts] == [1] * 42
+    assert all("Import 42 facts?" in page and "secret ×1" in page for page in pages)
+    assert "Imported 42 facts" in await pages[-1].press("Import")
+
+
+async def test_a_preview_turns_no_page_once_the_record_is_erased(world):
+    await fill(world, distinct(20))
+    preview = await world.alice.run(
+        "memory import", file=("list.json", json.dumps(distinct(21)).encode()), where="here"
+    )
+    await world.memory.erase(world.alice.id)
+    assert "has been erased" in await preview.press("Next")
+
+
+async def test_an_import_follows_the_default_place_unless_it_is_given_one(world):
+    await world.memory.configure(world.alice.id, default_place="everywhere")
+    preview = await world.alice.run("memory import", file=("list.txt", b"I have a cat\nI have diabetes"))
+    assert "I have a cat `Everywhere`" in preview
+    await preview.press("Import")
+    await (await world.alice.run("memory import", text="I love hiking", where="here")).press("Import")
+    places = {"I have a cat": "everywhere", "I have diabetes": "dm", "I love hiking": world.tea.id}
+    assert await world.facts(world.alice) == places
+
+
+async def test_an_import_of_settings_alone_counts_no_facts(world):
+    await world.memory.configure(world.alice.id, default_place="dm")
+    preview = await world.bob.run("memory import", file=("mine.json", await world.memory.export(world.alice.id)))
+    assert preview.text.startswith("Nothing new to remember. Import the rest?")
+    assert (await preview.press("Import")).text.startswith("Imported\n")
+    assert (await world.memory.settings(world.bob.id)).default_place == "dm"
+
+
+async def test_a_paused_member_is_told_before_they_paste(world):
+    await world.alice.save("I have a cat")
+    await world.memory.pause(world.alice.id)
+    answer = await world.alice.run("memory import")
+    assert ("paused" in answer, answer.result.modal) == (True, None)
+
+
+async def test_the_form_opens_even_if_the_store_cannot_say_who_is_paused(world, monkeypatch):
+    monkeypatch.setattr(Memory, "settings", AsyncMock(side_effect=TimeoutError))
+    assert (await world.alice.raw("memory import")).modal

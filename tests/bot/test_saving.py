@@ -2,6 +2,7 @@ from datetime import timedelta
 
 import pytest
 
+from privmem import Refused
 from tests import model_server
 from tests.bot.world import HostBot, world_around
 from tests.model_server import ModelServer
@@ -69,7 +70,7 @@ async def test_a_sensitive_fact_leaves_dms_only_after_a_warning(world):
     warning = await saved.press("Use everywhere")
     assert "in front of other people" in warning
     assert await world.facts(world.alice) == {"I have diabetes": "dm"}
-    await warning.press("Cancel")
+    assert (await warning.press("Cancel")).buttons == ["Undo", "Use everywhere"]
 
     warning = await world.alice.run("memory edit", fact=await world.alice.id_of("diabetes"), where="here")
     assert await world.facts(world.alice) == {"I have diabetes": "dm"}
@@ -132,17 +133,41 @@ async def test_consent_is_asked_once_and_nothing_is_sent_before_it_or_after_with
         async with world_around(HostBot(await open_memory(model="merger", model_url=server.url))) as world:
             first = await world.alice.save("I live in Paris")
             assert "merger" in first
-            assert "merging only" in first
+            assert "tidying only" in first
             assert (await world.alice.save("I have a cat")).followups == []
             assert server.requests == []
 
             await first.press("Allow", followup=True)
             await world.alice.save("I moved to Berlin")
             assert len(server.requests) == 1
-            assert "was sent facts to merge" in await world.alice.run("memory log")
+            assert "was sent facts to tidy" in await world.alice.run("memory log")
 
             await (await world.alice.run("memory settings")).press("Withdraw consent")
             await world.alice.save("I moved to Rome")
             await (await world.bob.save("I live in Oslo")).press("No thanks", followup=True)
             await world.bob.save("I moved to Lima")
             assert len(server.requests) == 1
+
+
+async def test_a_save_can_still_be_undone_after_cancelling_use_everywhere(world):
+    warning = await (await world.alice.save("I have diabetes")).press("Use everywhere")
+    assert "Undone" in await (await warning.press("Cancel")).press("Undo")
+    assert await world.facts(world.alice) == {}
+
+
+async def test_use_everywhere_widens_all_of_a_save_or_none(world):
+    saved = await world.alice.save("I have a cat. I love hiking. I play chess.")
+    await world.memory.forget(world.alice.id, await world.alice.id_of("chess"))
+    assert "no such fact" in await saved.press("Use everywhere")
+    assert list((await world.facts(world.alice)).values()) == [world.tea.id] * 2
+
+    widened = await (await world.bob.save("I have a cat. I love hiking. I play chess.")).press("Use everywhere")
+    assert (widened.text.count("`Everywhere`"), "Replaces" in widened) == (3, False)
+    assert list((await world.facts(world.bob)).values()) == ["everywhere"] * 3
+
+
+async def test_a_move_that_is_refused_for_its_last_fact_moves_none(world):
+    ids = [(await world.memory.save(1, text, place="dm")).added[0].id for text in ("I have a cat", "I have diabetes")]
+    with pytest.raises(Refused, match="sensitive"):
+        await world.memory.move(1, *ids, place="everywhere")
+    assert [(fact.id, fact.place) for fact in (await world.memory.show(1)).facts] == [(each, "dm") for each in ids]

@@ -89,11 +89,20 @@ def _job_health(turn: Turn, reports: Sequence[JobReport]) -> Reply:
 def _jobs(turn: Turn, reports: Sequence[JobReport]) -> list[str]:
     lines = []
     for report in reports:
-        counts = [f"{escaped(name)} {count}" for name, count in report.counts.items() if count]
-        parts = [f"**{report.name}**", turn.say(f"job-{report.outcome}"), timestamp(report.finished_at), *counts]
+        counts = [turn.say(f"job-{report.name}-{name}", count=count) for name, count in report.counts.items() if count]
+        parts = [
+            _job_name(turn, report.name),
+            turn.say(f"job-{report.outcome}"),
+            timestamp(report.finished_at),
+            *counts,
+        ]
         lines.append(f"• {' · '.join(parts)}")
         if report.problem:
             lines.append(escaped(clipped(report.problem, PROBLEM_CHARS)))
     if lines and all(report.name != "backups" for report in reports):
-        lines.append(f"• **backups** · {turn.say('job-off')}")
+        lines.append(f"• {_job_name(turn, 'backups')} · {turn.say('job-off')}")
     return lines or [turn.say("jobs-none")]
+
+
+def _job_name(turn: Turn, name: str) -> str:
+    return f"**{turn.say(f'job-{name}')}**"

@@ -35,7 +35,7 @@ async def show(turn: Turn, *, page: int = 0) -> Reply:
 
 
 async def search(turn: Turn, query: str, kind: Kind | None, place: str | None, *, page: int = 0) -> Reply:
-    wanted = None if place is None else named_place(turn, place)
+    wanted = None if place is None else await named_place(turn, place)
     found = await turn.memory.search_own(turn.user, query, limit=turn.memory.policy.limits.facts, kind=kind)
     facts = [fact for fact in found if wanted in (None, fact.place)]
     if not facts:

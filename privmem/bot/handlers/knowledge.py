@@ -7,9 +7,20 @@ from typing import Literal, get_args
 
 from privmem import Change, Channel, Memory, Profile, Refused, Server
 from privmem.bot.handlers.asking import asking
-from privmem.bot.handlers.forgetting import forgotten, offering_older
-from privmem.bot.handlers.saving import saved_title, undone
-from privmem.bot.layout import change_lines, choice_label, fact_chars, fact_lines, heading, marks, page_of, question
+from privmem.bot.handlers.forgetting import offering_older
+from privmem.bot.handlers.saving import edited, saved_title, undone
+from privmem.bot.handlers.suggesting import the_one_named
+from privmem.bot.layout import (
+    change_lines,
+    choice_label,
+    fact_chars,
+    fact_lines,
+    heading,
+    marks,
+    page_of,
+    question,
+    section,
+)
 from privmem.bot.reply import DONE, MAX_CHOICES, Button, Reply
 from privmem.bot.turn import Turn
 
@@ -43,12 +54,19 @@ async def show(turn: Turn, scope: Scope | None, *, page: int = 0) -> Reply:
     return Reply(turn.say("knowledge-title"), lines, controls, footer=shown.footer)
 
 
-async def forget(turn: Turn, fact_id: str, scope: Scope | None) -> Reply:
+async def edit(turn: Turn, fact: str, text: str, scope: Scope | None) -> Reply:
+    memory = _as_manager(turn)
+    scope, fact_id = await _named(turn, fact, scope)
+    change = await memory.edit(_owner(turn, scope), fact_id, text)
+    reply = edited(turn, change, [fact_id], turn.promise(f"knowledge-used-{scope}"), placed=False)
+    reply = offering_older(turn, reply, change, partial(_forget, scope))
+    return asking(turn, reply, change.doubtful, partial(_settle, scope))
+
+
+async def forget(turn: Turn, fact: str, scope: Scope | None) -> Reply:
     _as_manager(turn)
-    for its_scope, profile in (await _profiles(turn, scope)).items():
-        if any(fact.id == fact_id for fact in profile.facts):
-            return await _forget(its_scope, turn, [fact_id])
-    raise Refused("error-unknown-fact")
+    scope, fact_id = await _named(turn, fact, scope)
+    return await _forget(scope, turn, [fact_id])
 
 
 async def ask_to_clear(turn: Turn, scope: Scope) -> Reply:
@@ -91,9 +109,21 @@ async def _profiles(turn: Turn, scope: Scope | None) -> dict[Scope, Profile]:
     return {each: await memory.show(_owner(turn, each)) for each in _scopes(scope)}
 
 
+async def _named(turn: Turn, value: str, scope: Scope | None) -> tuple[Scope, str]:
+    names = {
+        (each, fact.id): (fact.id, fact.text, choice_label(fact.text, scope_name))
+        for each, profile in (await _profiles(turn, scope)).items()
+        for scope_name in [turn.say(f"choice-{each}")]
+        for fact in profile.facts
+    }
+    return the_one_named(value, names, "error-unknown-fact")
+
+
 async def _forget(scope: Scope, turn: Turn, fact_ids: Sequence[str]) -> Reply:
+    """Unlike a member's own, a shared fact is repeated as it goes: everyone in the server could read it."""
     change = await _as_manager(turn).forget(_owner(turn, scope), *fact_ids)
-    return offering_older(turn, forgotten(turn, change), change, partial(_forget, scope))
+    reply = Reply(turn.say("forgot-title"), section(turn, f"choice-{scope}", change.removed, placed=False), colour=DONE)
+    return offering_older(turn, reply, change, partial(_forget, scope))
 
 
 async def _settle(scope: Scope, turn: Turn, fact_id: str, still_true: bool) -> Change:

@@ -43,7 +43,7 @@ async def privacy(turn: Turn) -> Reply:
         locale=turn.locale,
         own_retention=own,
     )
-    return Reply(turn.say("privacy-title"), [*notice.splitlines(), *turn.no_chat_note])
+    return Reply(turn.say("privacy-title"), [*turn.linked(notice).splitlines(), *turn.no_chat_note])
 
 
 async def _erase_own(turn: Turn) -> Reply:

@@ -5,11 +5,14 @@ from datetime import timedelta
 from functools import partial
 from typing import Literal
 
+from msgspec import structs
+
 from privmem import DM, EVERYWHERE, Change, Fact, Place, Refused
 from privmem.bot.handlers.asking import asking, settle_own
 from privmem.bot.handlers.forgetting import offering_older
 from privmem.bot.handlers.settings import questions_after
-from privmem.bot.layout import change_lines, excerpt, heading, new_facts, question, section, side_effects
+from privmem.bot.handlers.suggesting import with_named_fact
+from privmem.bot.layout import cancelled, change_lines, excerpt, heading, new_facts, question, section, side_effects
 from privmem.bot.reply import DONE, Button, Control, Handler, Reply
 from privmem.bot.text import escaped
 from privmem.bot.turn import Turn, Where
@@ -33,12 +36,9 @@ async def save(turn: Turn, text: str, where: Where | None, expires: Expiry | Non
     if change.first_save:
         turn.controls.drop_recordless(turn.user)
         lines += ["", turn.say("save-welcome")]
-    controls = undo_button(turn, change)
-    if narrow := [fact for fact in new_facts(change) if fact.place != EVERYWHERE]:
-        widen: Handler = partial(_use_everywhere, fact_ids=[fact.id for fact in narrow])
-        if any(fact.sensitive for fact in narrow):
-            widen = partial(_warning, place=EVERYWHERE, go_ahead=widen)
-        controls.append(Button(turn.say("button-everywhere"), widen))
+    narrow = [fact for fact in new_facts(change) if fact.place != EVERYWHERE]
+    sensitive = any(fact.sensitive for fact in narrow)
+    controls = _after_save(turn, undo_button(turn, change), [fact.id for fact in narrow], sensitive=sensitive)
     then = await questions_after(turn, change)
     return asking(turn, Reply(saved_title(turn, change), lines, controls, DONE, then=then), change.doubtful, settle_own)
 
@@ -57,17 +57,26 @@ def undone(turn: Turn, change: Change, *, placed: bool = True) -> Reply:
     return Reply(turn.say("undo-title"), removed + back, colour=DONE)
 
 
-async def edit(turn: Turn, fact_id: str, text: str | None, where: Where | None, *, confirmed: bool = False) -> Reply:
+async def edit(turn: Turn, fact: str, text: str | None, where: Where | None) -> Reply:
+    return await with_named_fact(turn, fact, partial(_edit, turn, text=text, where=where))
+
+
+async def _edit(turn: Turn, fact_id: str, text: str | None, where: Where | None, *, confirmed: bool = False) -> Reply:
     place = turn.resolve(where) if where else None
     try:
         change = await turn.memory.edit(turn.user, fact_id, text, place=place, confirm_sensitive=confirmed)
     except Refused as refusal:
         if refusal.code != "error-sensitive-place" or place is None:
             raise
-        return await _warning(turn, place, partial(edit, fact_id=fact_id, text=text, where=where, confirmed=True))
-    # The old wording is destroyed, so the reply does not repeat it.
-    change.removed = [fact for fact in change.removed if fact.id != fact_id]
-    return await _edited(turn, change)
+        return await _warning(turn, place, partial(_edit, fact_id=fact_id, text=text, where=where, confirmed=True))
+    return await _edited(turn, change, [fact_id])
+
+
+def edited(turn: Turn, change: Change, old_ids: Sequence[str], use: str, *, placed: bool = True) -> Reply:
+    """The old wording is destroyed, so the reply does not repeat it."""
+    others = structs.replace(change, removed=[fact for fact in change.removed if fact.id not in old_ids])
+    now = section(turn, "edit-now", new_facts(change) + change.known, placed=placed)
+    return Reply(turn.say("save-updated"), [use, *now, *side_effects(turn, others, placed=placed)], colour=DONE)
 
 
 async def _default_place(turn: Turn) -> Place:
@@ -79,27 +88,26 @@ async def _undo(turn: Turn, change_id: str) -> Reply:
     return undone(turn, await turn.memory.undo(turn.user, change_id))
 
 
-async def _use_everywhere(turn: Turn, fact_ids: Sequence[str]) -> Reply:
-    """The member has been warned if any of them is sensitive."""
-    total = Change(id="")
-    for fact_id in fact_ids:
-        if all(fact.id != fact_id for fact in total.removed):  # Widening one may have replaced another.
-            change = await turn.memory.edit(turn.user, fact_id, place=EVERYWHERE, confirm_sensitive=True)
-            total.added += new_facts(change) + change.known
-            total.removed += [fact for fact in change.removed if fact.id != fact_id]
-    return await _edited(turn, total)
+def _after_save(turn: Turn, undo: list[Control], narrow_ids: Sequence[str], *, sensitive: bool) -> list[Control]:
+    async def widen(turn: Turn) -> Reply:
+        change = await turn.memory.move(turn.user, *narrow_ids, place=EVERYWHERE, confirm_sensitive=sensitive)
+        return await _edited(turn, change, narrow_ids)
+
+    async def warn(turn: Turn) -> Reply:
+        return await _warning(turn, EVERYWHERE, widen, partial(cancelled, controls=controls))
+
+    controls = [*undo, Button(turn.say("button-everywhere"), warn if sensitive else widen)] if narrow_ids else undo
+    return controls
 
 
-async def _warning(turn: Turn, place: Place, go_ahead: Handler) -> Reply:
+async def _warning(turn: Turn, place: Place, go_ahead: Handler, go_back: Handler = cancelled) -> Reply:
     body = turn.say("sensitive-body", place=escaped(turn.place_name(place)))
-    return question(turn, turn.say("sensitive-title"), [body], turn.say("button-use-anyway"), go_ahead)
+    return question(turn, turn.say("sensitive-title"), [body], turn.say("button-use-anyway"), go_ahead, no=go_back)
 
 
-async def _edited(turn: Turn, change: Change) -> Reply:
+async def _edited(turn: Turn, change: Change, old_ids: Sequence[str]) -> Reply:
     paused = (await turn.memory.settings(turn.user)).paused  # A fact can be moved meanwhile, but is used nowhere.
-    use = turn.say("settings-paused") if paused else _where_used(turn, change)
-    now = section(turn, "edit-now", new_facts(change) + change.known)
-    reply = Reply(turn.say("save-updated"), [use, *now, *side_effects(turn, change)], colour=DONE)
+    reply = edited(turn, change, old_ids, turn.say("settings-paused") if paused else _where_used(turn, change))
     return asking(turn, offering_older(turn, reply, change), change.doubtful, settle_own)
 
 

@@ -1,12 +1,16 @@
-"""Autocomplete for a member's own facts and places."""
+"""Autocomplete for a member's own facts and places, and what is meant by one that was typed and not picked."""
 
+import unicodedata
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Awaitable, Callable, Iterable, Mapping
+from typing import TypeVar
 
-from privmem import Fact, Place, Refused, as_place
+from privmem import DM, EVERYWHERE, Fact, Place, Refused
 from privmem.bot.layout import choice_label
-from privmem.bot.reply import MAX_CHOICES
+from privmem.bot.reply import MAX_CHOICES, Reply
 from privmem.bot.turn import Turn
+
+T = TypeVar("T")
 
 
 async def own_facts(turn: Turn, typed: str) -> dict[str, str]:
@@ -29,9 +33,37 @@ def fact_labels(turn: Turn, facts: Iterable[Fact]) -> dict[str, str]:
     return {fact.id: choice_label(fact.text, turn.place_name(fact.place)) for fact in facts}
 
 
-def named_place(turn: Turn, value: str) -> Place:
-    """A member may submit text that was never suggested."""
+async def with_named_fact(turn: Turn, value: str, act: Callable[[str], Awaitable[Reply]]) -> Reply:
+    """Calls `act` with the fact's id. A picked fact comes as its id, so the record is read only for a typed one."""
     try:
-        return as_place(turn.resolve(value.strip().lower()))
-    except Refused:
-        raise Refused("refusal-unknown-place") from None
+        return await act(value)
+    except Refused as refusal:
+        if refusal.code != "error-unknown-fact":
+            raise
+    facts = (await turn.memory.show(turn.user)).facts
+    labels = fact_labels(turn, facts)
+    return await act(the_one_named(value, {f.id: (f.text, labels[f.id]) for f in facts}, "error-unknown-fact"))
+
+
+async def named_place(turn: Turn, value: str) -> Place:
+    profile = await turn.memory.show(turn.user)
+    places = {turn.place, DM, EVERYWHERE, *(fact.place for fact in profile.facts + profile.retired)}
+    values = {str(place): place for place in places} | {"here": turn.place}
+    if value in values:
+        return values[value]
+    names = {place: [str(place), turn.place_name(place), turn.server_name(place) or ""] for place in places}
+    names[turn.place] += ["here", turn.say("choice-here")]
+    return the_one_named(value, names, "refusal-unknown-place")
+
+
+def the_one_named(typed: str, names: Mapping[T, Iterable[str]], unknown: str) -> T:
+    """Only a whole name counts, since what it names may be destroyed at once. `unknown` is the refusal for none."""
+    wanted = _plain(typed)
+    found = [each for each, its_names in names.items() if wanted and wanted in map(_plain, its_names)]
+    if len(found) != 1:
+        raise Refused("refusal-several-named" if found else unknown)
+    return found[0]
+
+
+def _plain(name: str) -> str:
+    return " ".join(unicodedata.normalize("NFKC", name).casefold().split()).rstrip(".。")
