@@ -83,16 +83,17 @@ async def _offer(turn: Turn, topic: _Topic, fact_ids: Sequence[str], unshown: in
         lambda turn: _offer(turn, topic, turn.chosen, unshown),
         several=True,
     )
-    go_ahead = partial(_forget_matches, topic=topic, fact_ids=fact_ids)
+    go_ahead = partial(_forget_matches, topic=topic, fact_ids=fact_ids, unshown=unshown)
     others: list[Control] = [narrow] if facts[1:] else []
     others += [_further_matches(turn, topic)] if unshown else []
     title = turn.say("forget-these", count=len(facts))
     return question(turn, title, lines, turn.say("button-forget"), go_ahead, *others)
 
 
-async def _forget_matches(turn: Turn, topic: _Topic, fact_ids: Sequence[str]) -> Reply:
+async def _forget_matches(turn: Turn, topic: _Topic, fact_ids: Sequence[str], unshown: int) -> Reply:
     reply = await forget_facts(turn, fact_ids, topic.words)
-    if not (left := await topic.matches(turn)):
+    # Counted again, since a fact takes its older wordings with it.
+    if not (unshown and (left := await topic.matches(turn))):
         return reply
     lines = [*reply.lines, "", turn.say("forget-more", count=len(left))]
     return replace(reply, lines=lines, controls=[*reply.controls, _further_matches(turn, topic)])
