@@ -150,6 +150,7 @@ async def _room(show: _Show, room: str, port: int | None) -> None:
         env = simcord.Env(bot, settle_timeout=60)
         channel, viewers = _furnish(env, bot, room)
         _read_typed_mentions(env)
+        _show_command_mentions()
         with show.starting:
             await env.start()
             stack.push_async_callback(env.shutdown)
@@ -186,6 +187,13 @@ def _read_typed_mentions(env: "simcord.Env") -> None:
         return create(channel_id, author_id, (content or "").replace(f"@{bot.name}", f"<@{bot.id}>"), **rest)
 
     env.backend.create_message = create_message  # type: ignore[method-assign]
+
+
+def _show_command_mentions() -> None:
+    """Discord's client shows them in an embed too, where simcord's page would print their ids."""
+    from simcord.preview._markdown import _FIELD_POLICIES
+
+    _FIELD_POLICIES["embed_description"]["commands"] = True
 
 
 def _furnish(env: "simcord.Env", bot: _DemoBot, room: str) -> tuple["simcord.ChannelHandle", list[Any]]:

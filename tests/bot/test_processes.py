@@ -19,6 +19,7 @@ from aiohttp import web
 from aiohttp.test_utils import TestServer
 from discord.gateway import DiscordWebSocket
 from discord.http import Route
+from simcord.preview._markdown import markdown_tokens
 
 from privmem import SetupError
 from privmem.bot import demo, standalone
@@ -238,3 +239,9 @@ async def test_the_demo_refuses_a_busy_port_and_an_unknown_language():
         await demo.run(port=busy.getsockname()[1], locale="en-US", open_browser=False)
     with pytest.raises(SetupError, match="Choose one of"):
         await demo.run(port=None, locale="tlh", open_browser=False)
+
+
+def test_the_demo_shows_a_command_mention_in_an_embed_by_its_name():
+    demo._show_command_mentions()
+    tokens = markdown_tokens("See </memory show:7>", "embed_description", context={"commands": {"7": "memory"}})
+    assert "'label': '/memory show'" in str(tokens)
