@@ -163,7 +163,8 @@ class Tourist:
     async def _share(self):
         await self._slash("knowledge save", text=tour.NEW)
         await self._slash("knowledge show")
-        await self._slash("knowledge forget", fact=await self._choose("knowledge forget", "harbour"))
+        await self._slash("knowledge edit", fact=await self._choose("knowledge edit", "harbour"), text=tour.REWORDED)
+        await self._slash("knowledge forget", fact=await self._choose("knowledge forget", "aquarium"))
         await self._press("`/knowledge clear`, confirmed", await self._slash("knowledge clear"), "button-clear")
 
     async def _oversee(self):
