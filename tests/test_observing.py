@@ -37,6 +37,7 @@ async def learning(memory):
         ("<@4321> lives in Cork", []),
         ("I live in Cork and my password is Tr0ub4dor&3", []),
         ("Call me Santa today", []),
+        ("proofread this for me: I live in Cork, I'm 40", []),
         ("please forget that I'm a vegan", []),
         ("can you remember that I'm a vegan?", ["I'm a vegan"]),
         ("請忘記我住在台南", []),

@@ -12,8 +12,8 @@ from training import data
 from training.data import Pair, Relation, Span
 
 # Each threshold is the lowest at which this share of the examples that should not pass it do.
-_COMPATIBLE_REPLACED: Final = 0.01
-_COMPATIBLE_ASKED_ABOUT: Final = 0.13
+_COMPATIBLE_REPLACED: Final = 0.005  # Wording by others is mistaken two or three times as often.
+_COMPATIBLE_ASKED_ABOUT: Final = 0.135
 _CORRECTIONS_CALLED_UNRELATED: Final = 0.0125
 _WRONG_LIFETIME: Final = (0.025, 0.01, 0.02)
 _WRONG_KIND: Final = (0.003, 0.02, 0.05)

@@ -3,7 +3,7 @@
 from itertools import groupby
 from operator import itemgetter
 from pathlib import Path
-from typing import Final, NamedTuple, TypeVar
+from typing import Literal, Final, NamedTuple, TypeVar
 
 import msgspec
 import numpy as np
@@ -36,6 +36,9 @@ class ModelFiles(NamedTuple):
 
 
 class _Pooling(msgspec.Struct):
+    """Newer exports name the mode, and older ones have a flag for each."""
+
+    pooling_mode: Literal["mean", "cls"] = "mean"
     pooling_mode_cls_token: bool = False
 
 
@@ -80,7 +83,8 @@ class ExportedEncoder:
         self._tokenizer.enable_truncation(_MAX_TOKENS)
         if isinstance(self._tokenizer.model, models.BPE | models.Unigram):
             self._tokenizer.model._resize_cache(0)  # It would keep people's words past an erasure.
-        self._pools_first_token = _settings(files.pooling, _Pooling).pooling_mode_cls_token
+        pooling = _settings(files.pooling, _Pooling)
+        self._pools_first_token = pooling.pooling_mode == "cls" or pooling.pooling_mode_cls_token
         prompts = _settings(files.prompts, _Prompts).prompts
         self._query_prompt = prompts.get("query", "")
         self._fact_prompt = prompts.get("document") or prompts.get("passage", "")

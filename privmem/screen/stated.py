@@ -38,7 +38,7 @@ _VALUE = r"""(?=(?P<value>["'“「『«][^\n"'”」』»]{3,60}["'”」』»]
 # The gap stops at the next label, which gets its own turn. That keeps a text full of labels quick.
 _SAID_AFTER_LABEL = lazy(rf"""
     {_LABEL} s?(?![a-z]) (?:(?!\band\b|\bbut\b|manager|管理|{_LABEL})[^.;!?。\n]){{0,40}}?
-    (?:{_IS}|\??[ ]it's\b) \s{{0,3}}+ {_ASIDE} {_VALUE}
+    (?:{_IS}|\??[ ]it's\b) \s{{0,3}}+ {_ASIDE} (?![a-z]{{1,20}}:[ ]) {_VALUE}
 """)
 _SAID_BESIDE_LABEL = lazy(rf"{_LABEL} (?:{_OWNER}[ ]to[ ]|[ ]?[-,]?[ ]|(?<![a-z])) {_VALUE}")
 _NOT_A_TICKET = "".join(

@@ -115,6 +115,7 @@ async def test_a_folder_with_the_same_files_is_the_same_model_and_closing_ends_i
     ("file", "settings"),
     [
         ("1_Pooling/config.json", '{"pooling_mode_cls_token": true}'),
+        ("1_Pooling/config.json", '{"pooling_mode": "cls"}'),
         ("config_sentence_transformers.json", '{"prompts": {"query": "query: ", "passage": "passage: "}}'),
     ],
 )

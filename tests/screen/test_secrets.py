@@ -31,6 +31,7 @@ def reason(text):
 
 SECRETS = {
     "secret-password": [
+        "Passwords: webmail: Qx7&lantern",
         "My password is hunter2",
         "my password is swordfish",
         "my password is correct horse battery staple",
