@@ -12,6 +12,7 @@ from privmem.config.settings import Settings
 from privmem.errors import Refused
 from privmem.jobs import Jobs, backups
 from privmem.jobs.retention import note_departure
+from privmem.merge import chat
 from privmem.merge.judges import rules
 from privmem.records.facts import DM, Fact, Kind, Place, as_place, as_reading_place
 from privmem.records.reports import BackupReport, LogEntry, PersonSettings, Receipt, Stats, Verification
@@ -130,6 +131,7 @@ class Memory:
     async def warm_up(self) -> None:
         """Load the languages now, in a thread, so that no later save holds the event loop for it."""
         await asyncio.to_thread(rules.warm_up)
+        await asyncio.to_thread(chat.warm_up)
         await asyncio.to_thread(screen.warm_up, masking=self._core.merger is not None)
 
     def acting_as(self, role: Role, *, place: Place | None = None, display_name: str | None = None) -> "Memory":

@@ -13,6 +13,8 @@ PEOPLE = 100
 SAVE_LIMITS = {20: 0.150, 1000: 0.200}
 NOTHING_LIMIT = 0.050
 MEMORY_LIMIT = 600
+FACTS = ["I moved to", "I was born in", "my sister lives in", "I work at a bakery in"]
+TOWNS = ["Porto", "Tartu", "Ghent", "Malmö", "Graz", "Nantes", "Bergen", "Turin", "Brno", "Cork"]
 CHATTER = [
     "that was a really close game", "what should I cook tonight?", "ugh I'm so tired of this weather",
     "did you see the new trailer? it looks great", "lol", "I think the second one was better, to be honest",
@@ -25,7 +27,7 @@ def run(bench):
         people = [rng.randrange(3) for _ in range(calls)]
         work = {
             "Save": ("save", lambda person: corpus.statement_for(person, facts, rng), limit),  # noqa: B023
-            "Observe a fact": ("observe", lambda _: f"btw {corpus.new_statement(rng)}, any tips?", None),
+            "Observe a fact": ("observe", lambda _: f"btw {rng.choice(FACTS)} {rng.choice(TOWNS)}, any tips?", None),
             "Observe nothing": ("observe", lambda _: rng.choice(CHATTER), NOTHING_LIMIT),
             "Search": ("search", lambda person: corpus.question_for(person, facts, rng)[0], None),  # noqa: B023
         }

@@ -45,6 +45,10 @@ class _Patterns:
 _patterns = cache(_Patterns)
 
 
+def warm_up() -> None:
+    own_words("btw Ada, 31, Tampere. Any tips?")
+
+
 def candidates(message: str) -> list[Span]:
     """Which of these are lasting facts is for a judge to say."""
     return list(filter(_may_be_a_fact, own_words(message)))[:MOST_CANDIDATES]

@@ -3,7 +3,7 @@
 from itertools import groupby
 from operator import itemgetter
 from pathlib import Path
-from typing import Literal, Final, NamedTuple, TypeVar
+from typing import Final, Literal, NamedTuple, TypeVar
 
 import msgspec
 import numpy as np

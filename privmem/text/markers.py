@@ -7,10 +7,11 @@ from functools import cache
 from typing import Final
 
 from privmem.text import MARKED_LANGUAGES, load
-from privmem.text.scripts import PICTURES, UNSPACED
+from privmem.text.scripts import PICTURES
 
-_SPACED_LETTER: Final = rf"[^\W{UNSPACED}]"
-_EDGE: Final = rf"(?!(?<={_SPACED_LETTER}){_SPACED_LETTER})"
+_SPACED_LETTER: Final = r"[0-9A-Z_a-zÀ-ÖØ-öø-ԯḀ-ỿ]"
+"""Latin, Greek and Cyrillic. A wider class, or folding its case, makes the patterns slow to compile."""
+_EDGE: Final = rf"(?-i:(?!(?<={_SPACED_LETTER}){_SPACED_LETTER}))"
 """Not inside a word. In a script without spaces that holds anywhere."""
 _NOTHING_SAID: Final = rf"(?:[\s,.!~，、。！～:;\-–—{PICTURES}\ufe0f]|(?<=[:;])[()dp3]|<a?:\w+:\d+>)"
 

@@ -164,7 +164,9 @@ def _spans(blanked: str) -> Iterator[tuple[int, int, str]]:
 
 
 def _follows_an_abbreviation(blanked: str, position: int) -> bool:
-    return blanked[position - 1] == "." and sentences.is_abbreviation(blanked, position - 1)
+    """Or an ordinal, as in "1. FC Köln"."""
+    is_ordinal = blanked[max(position - 3, 0) : position - 1].strip() in set("123456789")
+    return blanked[position - 1] == "." and (is_ordinal or sentences.is_abbreviation(blanked, position - 1))
 
 
 def _is_introduction(heads: list[_Fragment]) -> bool:
