@@ -247,6 +247,13 @@ async def test_saving_a_held_fact_with_an_expiry_gives_it_that_expiry(memory, cl
     assert await held(memory) == left
 
 
+async def test_words_said_earlier_for_a_server_yield_to_a_later_save_for_dms_only(memory, clock):
+    earlier = Statement("I love tea", said_at=clock.now - WEEK)
+    await memory.save(SAM, "I love tea", place="dm")
+    await memory.import_(SAM, Batch([earlier]), place=GUILD)
+    assert (await held(memory, place=GUILD), await held(memory, place="dm")) == ([], ["I love tea"])
+
+
 async def test_a_repeat_asks_about_a_fact_that_stood_beside_it_and_retires_nothing(memory):
     homes = [Statement(f"I live in {town}", replaces_nothing=True) for town in ("Leeds", "York")]
     await memory.import_(SAM, Batch(homes), place=GUILD)
