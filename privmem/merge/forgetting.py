@@ -19,9 +19,10 @@ def forget(merge: Merge, facts: Sequence[Fact]) -> None:
     texts = {fact.text.casefold() for fact in facts}
     doomed = {fact.id: fact for fact in facts}
     doomed |= {old.fact.id: old.fact for old in history.retired if old.fact.text.casefold() in texts}
-    forgotten = [(fact, _words(merge, fact)) for fact in facts] if history.retired else []
+    others = [old for old in history.retired if old.fact.id not in doomed]
+    forgotten = [(fact, _words(merge, fact)) for fact in facts] if others else []
     replaced = {old.fact.id for old in ancestors}
-    for old in history.retired:
+    for old in others:
         held = _words(merge, old.fact)
         holding = [fact for fact, words in forgotten if words <= held]
         if old.fact.id in replaced:
