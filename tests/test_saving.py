@@ -198,6 +198,14 @@ async def test_a_harmless_sentence_does_not_excuse_a_sensitive_one_on_any_way_in
         assert text.split(". ")[1] in " ".join(await held(memory, member, "dm"))
 
 
+async def test_a_sensitive_field_confines_an_introduction_that_stays_one_fact(memory):
+    text = "Noor // 27 // I love my dog // I have HIV"
+    await memory.import_(1, Batch([Statement(text, whole=True)]), place=GUILD)
+    await memory.edit(2, (await save_one(memory, "I knit", user=2)).id, text)
+    for member in (1, 2):
+        assert (await held(memory, member, GUILD), await held(memory, member, "dm")) == ([], [text])
+
+
 async def test_a_sensitive_fact_is_kept_for_dms_but_still_corrects_where_it_was_told(memory):
     await memory.save(SAM, "I live in Paris", place=GUILD)
     assert (await memory.save(SAM, "I moved to Berlin for my chemotherapy", place=GUILD)).confined

@@ -8,7 +8,7 @@ from privmem.config.policy import Policy
 from privmem.errors import Refused
 from privmem.merge import spans
 from privmem.merge.spans import Span
-from privmem.records.facts import DM, EVERYWHERE, Kind, Place, as_place
+from privmem.records.facts import DM, EVERYWHERE, Place, as_place
 from privmem.records.subjects import is_person
 from privmem.text.scripts import INVISIBLE
 
@@ -34,20 +34,14 @@ def admit(text: object, policy: Policy) -> str:
     return text
 
 
-def screened_spans(text: str, policy: Policy) -> list[Span]:
-    return _screened(text, spans.cut(text), policy)
-
-
-def screened_whole(text: str, policy: Policy, kind: Kind | None = None) -> Span:
+def holds_sensitive(text: str, policy: Policy) -> bool:
     """For text that is to stay one fact."""
-    span = spans.whole(text, kind)
-    parts = _screened(text, spans.cut(text) if len(span.reading.clauses) > 1 else [span], policy)
-    span.sensitive = any(part.sensitive for part in parts)
-    return span
+    return any(span.sensitive for span in screened_spans(text, policy))
 
 
-def _screened(text: str, found: list[Span], policy: Policy) -> list[Span]:
+def screened_spans(text: str, policy: Policy) -> list[Span]:
     """Each span is screened alone, since another can excuse it in the whole. The whole may also be the cause."""
+    found = spans.cut(text)
     if policy.screen.sensitive != "allow":
         telling = [span for span in found if len(found) > 1 and screen.is_sensitive(span.text)]
         for span in telling or (found if screen.is_sensitive(text) else ()):

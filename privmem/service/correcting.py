@@ -16,7 +16,7 @@ from privmem.records.reports import Action
 from privmem.records.results import Change
 from privmem.records.subjects import Actor
 from privmem.service import consulting
-from privmem.service.admission import admit, place_for, reach, safe_place, screened_whole
+from privmem.service.admission import admit, holds_sensitive, place_for, reach, safe_place
 from privmem.service.core import Core
 from privmem.service.revising import Revising, refuse_if_paused
 from privmem.text.vocabulary import words_said
@@ -72,8 +72,10 @@ async def edit(
     if text is None and place is None:
         raise Refused("error-nothing-to-edit")
     text = None if text is None else admit(text, core.policy)
-    reworded = None if text is None else screened_whole(text, core.policy)
-    now_sensitive = bool(reworded and (reworded.sensitive or await consulting.is_sensitive(core, reworded.text)))
+    reworded = None if text is None else spans.whole(text)
+    now_sensitive = text is not None and (
+        holds_sensitive(text, core.policy) or await consulting.is_sensitive(core, text)
+    )
 
     def edit_one(merge: Merge, old: Fact) -> Place:
         # Screening is best effort, so rewording a sensitive fact never makes it an ordinary one.

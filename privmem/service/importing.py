@@ -9,6 +9,7 @@ from functools import partial
 from msgspec import Struct, structs
 
 from privmem.errors import Refused
+from privmem.merge import spans
 from privmem.merge.effects import Occasion, effects_of
 from privmem.merge.merging import EVERY_FACT, Merge
 from privmem.merge.spans import Span
@@ -19,12 +20,12 @@ from privmem.records.state import State
 from privmem.records.subjects import Actor, is_person
 from privmem.service.admission import (
     admit,
+    holds_sensitive,
     place_for,
     reach,
     refuse_if_forbidden,
     safe_place,
     screened_spans,
-    screened_whole,
 )
 from privmem.service.core import Core
 from privmem.service.revising import Revising, refuse_if_paused
@@ -161,7 +162,11 @@ def _admit(core: Core, subject: str, statement: Statement, place: Place, now: da
     is_chosen = statement.sensitive and statement.place is not None
     sensitive = is_chosen or (statement.sensitive and policy.screen.sensitive != "allow")
     refuse_if_forbidden(policy, sensitive=sensitive)
-    found = [screened_whole(text, policy, statement.kind)] if statement.whole else screened_spans(text, policy)
+    if statement.whole:
+        found = [spans.whole(text, statement.kind)]
+        found[0].sensitive = holds_sensitive(text, policy)
+    else:
+        found = screened_spans(text, policy)
     said_at = max(statement.repeated_at or statement.said_at or UNDATED, UNDATED)
     if said_at > now + CLOCK_SKEW:
         said_at = now

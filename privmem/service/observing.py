@@ -13,7 +13,7 @@ from privmem.records.record import new_id
 from privmem.records.results import Change
 from privmem.records.subjects import Actor
 from privmem.service import consulting
-from privmem.service.admission import admit, screened_whole
+from privmem.service.admission import admit, holds_sensitive
 from privmem.service.core import Core
 from privmem.service.saving import READ_AT_ONCE_CHARS, Save
 from privmem.vault.sealed import SealedRecord
@@ -72,7 +72,7 @@ class _Observation(Save):
 
     def _is_harmless(self, text: str) -> bool:
         with suppress(Refused):
-            return not screened_whole(admit(text, self.core.policy), self.core.policy).sensitive
+            return not holds_sensitive(admit(text, self.core.policy), self.core.policy)
         return False
 
 
