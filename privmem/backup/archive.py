@@ -56,10 +56,7 @@ class Archive:
                 f"The archive {path} is damaged, or was made after a rotation that this ledger and root key predate."
                 " Use the current ones, or another copy of it."
             )
-        head = next(iter(self._stream), None)
-        if not isinstance(head, Head):
-            raise self._stream.damaged()
-        self.head = head
+        self.head = self._stream.head(Head)
 
     def __iter__(self) -> Iterator[Item]:
         return iter(self._stream)

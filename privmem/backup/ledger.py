@@ -100,11 +100,8 @@ class Ledger:
                 f"The root key does not open the ledger {self.path}. If a rotation has not reached it, run"
                 " `privmem jobs run` on the store, or give the former key."
             )
-        head = next(iter(self._stream), None)
-        if not isinstance(head, Head):
-            raise self._stream.damaged()
-        self.head = head
-        self.mark = folder, head.id, head.generation
+        self.head = self._stream.head(Head)
+        self.mark = folder, self.head.id, self.head.generation
 
     @classmethod
     def of(cls, folder: Folder, registry: Registry, keyring: Keyring) -> Self | None:

@@ -15,6 +15,7 @@ from privmem.errors import DamagedRecord, SetupError
 from privmem.vault import crypto
 
 T = TypeVar("T")
+H = TypeVar("H")
 
 VERSION = 1
 CHUNK_BYTES = 2**18 - 4
@@ -58,6 +59,12 @@ class Stream(Generic[T]):
             self._secret = secret
             return True
         return False
+
+    def head(self, kind: type[H]) -> H:
+        first = next(iter(self), None)
+        if not isinstance(first, kind):
+            raise self.damaged()
+        return first
 
     def __iter__(self) -> Iterator[T]:
         try:
