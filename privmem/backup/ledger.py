@@ -10,6 +10,7 @@ from typing import Self
 from msgspec import msgpack
 
 from privmem.backup import stream
+from privmem.backup.narrowing import narrowed_in
 from privmem.backup.registry import Folder, Registry
 from privmem.errors import SetupError
 from privmem.records.facts import Place
@@ -19,6 +20,9 @@ from privmem.vault.keyring import Keyring
 from privmem.vault.snapshot import Whole
 
 FILE_NAME = "privmem.ledger"
+
+_UNWRITTEN = 2**63
+"""Later than every generation."""
 
 
 class Head(Private, tag="head"):
@@ -46,19 +50,30 @@ class Entry(Private, tag="entry", gc=False):
     asked_about: tuple[str, ...]
     choices: Choices | None = None
     """Format 1 has none, and then the archive's own stand."""
+    narrowed: dict[str, int] | None = None
+    """Facts that were narrowed to DMs, each with the last generation that saw it so. A later archive knows better."""
 
     @classmethod
     def of(cls, whole: Whole) -> Self:
         state = whole.state
         keys, destroyed = {state.token: state.backup_key}, " ".join(whole.history.destroyed)
         choices = Choices(state.default_place, state.retention_days, state.learning, state.consent_covers_chat)
-        return cls(state.subject, keys, destroyed, state.paused, state.consent, state.asked_about, choices)
+        narrowed = dict.fromkeys(narrowed_in(whole), _UNWRITTEN) or None
+        return cls(state.subject, keys, destroyed, state.paused, state.consent, state.asked_about, choices, narrowed)
 
     def absorb(self, earlier: "Entry | None") -> Self:
-        """Keys and destroyed ids add up, and the later choices stand."""
+        """Keys, destroyed ids and narrowed ones add up, and the later choices stand."""
         if earlier:
             self.keys = earlier.keys | self.keys
             self.destroyed = " ".join(dict.fromkeys(f"{earlier.destroyed} {self.destroyed}".split()))
+        if earlier and earlier.narrowed:
+            ours = self.narrowed or {}
+            both = ours | {key: max(seen, ours.get(key, 0)) for key, seen in earlier.narrowed.items()}
+            self.narrowed = {key: seen for key, seen in both.items() if key not in self.destroyed} or None
+        return self
+
+    def written_in(self, generation: int) -> Self:
+        self.narrowed = self.narrowed and {key: min(seen, generation) for key, seen in self.narrowed.items()}
         return self
 
     def keep_refusals_of(self, other: "Entry") -> None:
@@ -124,5 +139,6 @@ def write(folder: Path, keyring: Keyring, head: Head, entries: Iterable[Entry], 
     """Replace the ledger whole. `erased` is read last, so `entries` may still add to it."""
     # A killed process's draft would keep keys that an erasure is about to destroy.
     remove_drafts(folder, FILE_NAME)
+    entries = (entry.written_in(head.generation) for entry in entries)
     with writing_whole(folder / FILE_NAME, beside=folder / FILE_NAME) as file:
         stream.write(file, "ledger", keyring.store_id, keyring.ledger_secret, chain([head], entries, [Erased(erased)]))

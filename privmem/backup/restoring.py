@@ -12,6 +12,7 @@ from privmem.backup import ledger as ledgers
 from privmem.backup.archive import Archive, Packed
 from privmem.backup.later_changes import LaterChanges
 from privmem.backup.ledger import Entry, Ledger
+from privmem.backup.narrowing import narrow
 from privmem.config.settings import Settings
 from privmem.errors import PrivmemError, SetupError, StoreUnavailable
 from privmem.records.facts import DM
@@ -75,10 +76,12 @@ class Reading:
 
     def _respecting(self, entry: Entry, whole: Whole) -> Whole:
         state = whole.state
-        if newly_destroyed := set(entry.destroyed.split()).difference(whole.history.destroyed):
-            record = Record(state, whole.held)
-            record.history, record.index = whole.history, whole.index
-            record.destroy(newly_destroyed)
+        record = Record(state, whole.held)
+        record.history, record.index = whole.history, whole.index
+        record.destroy(set(entry.destroyed.split()).difference(whole.history.destroyed))
+        if narrowed := {key for key, seen in (entry.narrowed or {}).items() if seen >= self.archive.head.generation}:
+            narrow(record, narrowed, self.ledger.head.written_at)
+            whole.due_day = min(whole.due_day, self.ledger.head.written_at.toordinal())  # To purge what that retired.
         if self._is_older:
             entry, older = Entry.of(whole), entry
             entry.keep_refusals_of(older)
