@@ -1,6 +1,7 @@
 """The `privmem` command."""
 
 import gc
+import os
 import sys
 
 INTERRUPTED = 130
@@ -8,9 +9,15 @@ INTERRUPTED = 130
 
 def main() -> None:
     try:
-        from privmem.cli.app import execute  # In here, so that Ctrl-C during start-up is quiet too.
+        import signal  # In here, as all that takes time, so that Ctrl-C during start-up is quiet too.
+
+        # An import may turn a KeyboardInterrupt into another error, or print and swallow it. Nothing is open yet.
+        if (usual := signal.getsignal(signal.SIGINT)) is signal.default_int_handler:
+            signal.signal(signal.SIGINT, lambda *_: os._exit(INTERRUPTED))
+        from privmem.cli.app import execute
 
         gc.freeze()  # Spares a short command the collector's walk over every imported module.
+        signal.signal(signal.SIGINT, usual)
         status = execute(sys.argv[1:])
     except KeyboardInterrupt:
         status = INTERRUPTED
