@@ -23,6 +23,7 @@ def _no_ambient_settings(monkeypatch, tmp_path):
         if name.startswith("PRIVMEM_") or name == "DISCORD_TOKEN":
             monkeypatch.delenv(name)
     monkeypatch.setenv("PRIVMEM_READER", "false")  # The same tests pass whether or not this machine has fetched it.
+    monkeypatch.setenv("PRIVMEM_CONFIG", os.devnull)  # Or the tests would find a real store by /etc/privmem.
     monkeypatch.setenv("XDG_DATA_HOME", str(tmp_path / "xdg-data"))
     monkeypatch.setenv("XDG_CONFIG_HOME", str(tmp_path / "xdg-config"))
 

@@ -2,7 +2,16 @@
 
 from typing import Any, cast
 
-import discord
+try:
+    import discord.app_commands  # py-cord is `discord` too, and lacks this.
+except ModuleNotFoundError as missing:
+    if not str(missing.name).startswith("discord"):
+        raise
+    raise ModuleNotFoundError(
+        "This needs discord.py: install privmem with its `bot` extra, but not beside py-cord, which it overwrites.",
+        name="discord",
+    ) from None
+
 from discord.ext import commands
 
 from privmem import Change, Memory, SetupError
@@ -15,7 +24,7 @@ __all__ = ["KnowledgeCog", "UserDataCog", "is_addressed", "observe", "place_of",
 
 
 async def setup(bot: commands.Bot) -> None:
-    """Open the memory that the `PRIVMEM_` variables name, and add `/memory`. Unloading closes it again."""
+    """Open the memory that the config file and variables name, and add `/memory`. Unloading closes it again."""
     memory = await Memory.open()
     try:
         await bot.add_cog(UserDataCog(bot, memory, close_memory=True))

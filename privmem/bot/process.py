@@ -1,12 +1,15 @@
-"""What a process of privmem's own needs, and a host's must be spared: its logging and its signals."""
+"""What a process of privmem's own needs, and a host's must be spared: its logging, signals and health probe."""
 
 import asyncio
 import logging
 import signal
-from collections.abc import Coroutine
-from contextlib import suppress
+from collections.abc import AsyncIterator, Awaitable, Callable, Coroutine
+from contextlib import asynccontextmanager, suppress
 
 import discord
+from aiohttp import web
+
+from privmem import SetupError
 
 _STOP_SIGNALS = (signal.SIGINT, signal.SIGTERM)
 
@@ -49,3 +52,25 @@ async def until_stopped(work: Coroutine[object, object, None]) -> None:
         await asyncio.wait([task])
     if not task.cancelled():
         task.result()
+
+
+@asynccontextmanager
+async def health_probe(port: int, is_healthy: Callable[[], Awaitable[bool]]) -> AsyncIterator[None]:
+    """`GET /healthz` on loopback, answered with 200 or 503."""
+
+    async def answer(_: web.Request) -> web.Response:
+        return web.Response(status=200 if await is_healthy() else 503)
+
+    app = web.Application()
+    app.router.add_get("/healthz", answer)
+    runner = web.AppRunner(app, access_log=None)
+    await runner.setup()
+    try:
+        await web.TCPSite(runner, "127.0.0.1", port).start()
+    except OSError:
+        await runner.cleanup()
+        raise SetupError(f"Port {port} cannot be used for the health probe. Choose another.") from None
+    try:
+        yield
+    finally:
+        await runner.cleanup()

@@ -11,10 +11,10 @@ import discord
 from discord.ext import commands
 from discord.http import Route
 
-from privmem import Memory, SetupError
+from privmem import Memory, PrivmemError, SetupError
 from privmem.bot import KnowledgeCog, UserDataCog
 from privmem.bot.chat_cog import ChatCog
-from privmem.bot.process import log_safely, until_stopped
+from privmem.bot.process import health_probe, log_safely, until_stopped
 from privmem.maintenance import Settings, connect_chat_model
 
 if TYPE_CHECKING:
@@ -65,6 +65,14 @@ class MemoryBot(commands.AutoShardedBot):
     async def on_ready(self) -> None:
         logger.info("Connected to Discord.")
 
+    async def is_healthy(self) -> bool:
+        """Whether every shard is connected, and the store answers."""
+        try:
+            await self.memory.jobs.last_reports()
+        except PrivmemError:
+            return False
+        return self.is_ready() and not any(shard.is_closed() for shard in self.shards.values())
+
     @property
     def invite_link(self) -> str:
         assert self.application_id
@@ -94,16 +102,24 @@ def _essence(command: dict[str, Any]) -> dict[str, object]:
 
 
 async def run(
-    memory_options: dict[str, Any], token: str, *, shard_ids: list[int] | None = None, shard_count: int | None = None
+    memory_options: dict[str, Any],
+    token: str,
+    *,
+    shard_ids: list[int] | None = None,
+    shard_count: int | None = None,
+    health_port: int | None = None,
 ) -> None:
     """Serve until SIGTERM or Ctrl-C. `memory_options` are keywords for `Memory.open`."""
     token = _checked(token)
     _check_shards(shard_ids, shard_count)
     log_safely()
     async with AsyncExitStack() as stack:
-        model = await asyncio.to_thread(chat_model, Settings.resolve(), stack)
+        settings = Settings.resolve(**{name: memory_options.get(name) for name in ("data_dir", "database_url")})
+        model = await asyncio.to_thread(chat_model, settings, stack)
         memory = await stack.enter_async_context(Memory.open(**memory_options))
         bot = await stack.enter_async_context(MemoryBot(memory, model, shard_ids=shard_ids, shard_count=shard_count))
+        if health_port:
+            await stack.enter_async_context(health_probe(health_port, bot.is_healthy))
         await until_stopped(_serve(bot, token))
     logger.info("Stopped.")
 

@@ -1,7 +1,6 @@
 """`privmem doctor`: each part of the set-up, and how to mend it."""
 
 import asyncio
-import difflib
 import os
 import shutil
 import tempfile
@@ -25,7 +24,6 @@ from privmem.maintenance import (
     check_local_models,
     connect_chat_model,
     key_file_of,
-    load_policy,
     read_root_key,
 )
 
@@ -47,7 +45,8 @@ class Check(Struct, frozen=True):
 def doctor(ctx: typer.Context, as_json: AsJson = False) -> None:
     """Check the whole set-up, and say how to mend it. A configured model gets one made-up statement."""
     settings = settings_of(ctx)
-    checks = [*_check("variables", _variables), *_check("policy", lambda: _policy(settings))]
+    checks = _check("config", lambda: _config(settings))
+    checks += [*_check("variables", _variables), *_check("policy", lambda: _policy(settings))]
     can_open = all(check.level != "problem" for check in checks if check.name == "policy")
     key = _check("key", lambda: _key(settings))
     checks += key
@@ -77,19 +76,24 @@ def _check(name: str, examine: Callable[[], Findings]) -> list[Check]:
     return checks
 
 
+def _config(settings: Settings) -> Findings:
+    if settings.config_file is None:
+        yield "note", "No config file describes this store, so every command needs the same variables as the bot."
+    elif settings.config_file.is_file() and os.name == "posix" and settings.config_file.stat().st_mode & 0o077:
+        yield "problem", f"Other users can read or change the config file. Run: chmod 600 {settings.config_file}"
+    else:
+        yield "ok", str(settings.config_file)
+
+
 def _variables() -> Findings:
-    known = [f"PRIVMEM_{name.upper()}" for name in Settings.model_fields]
-    for name in sorted(os.environ):
-        if name.startswith("PRIVMEM_") and name not in known:
-            nearest = difflib.get_close_matches(name, known, n=1, cutoff=0)[0]
-            yield "problem", f"{name} is not a setting, and is ignored. The nearest is {nearest}."
+    return (("problem", sentence) for sentence in Settings.misspellings(sorted(os.environ)))
 
 
 def _policy(settings: Settings) -> Findings:
-    notice = load_policy(settings.policy).notice
+    notice = settings.load_policy().notice
     yield "ok", str(settings.policy or "default")
     if not notice.contact:
-        yield "note", "The privacy notice does not say how to reach you. Set notice.contact in a policy file."
+        yield "note", "The privacy notice does not say how to reach you. Set PRIVMEM_CONTACT."
     if not (notice.chat_model or settings.chat_model):
         yield "note", "If your bot chats with a model, name it for the privacy notice in notice.chat_model."
 
@@ -159,6 +163,9 @@ async def _trial_save(settings: Settings, folder: Path) -> tuple[tuple[str, ...]
         data_dir=folder / "store",
         key_file=folder / "key",
         policy=settings.policy,
+        model=settings.model,
+        model_url=settings.model_url.get_secret_value() if settings.model_url else None,
+        model_api_key=settings.model_api_key.get_secret_value() if settings.model_api_key else None,
         embeddings=False,
         reader=False,
         create=True,
@@ -195,7 +202,7 @@ def _backups(settings: Settings, jobs: list[JobReport]) -> Findings:
     elif any(job.name == "backups" for job in jobs):
         yield "ok", str(folder)
     else:
-        yield "note", f"The jobs have made none in {folder} yet. Give the bot this PRIVMEM_BACKUP_DIR too."
+        yield "note", f"The jobs have made none in {folder} yet. Start the bot, with this PRIVMEM_BACKUP_DIR."
 
 
 def _discord() -> Findings:

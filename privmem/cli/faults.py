@@ -68,6 +68,8 @@ def explain(error: Exception, root: object, arguments: Sequence[str]) -> Fault:
             return Fault(status, _FOR_OPERATORS.get(error.code, str(error)), code=error.code)
         case PrivmemError():
             return Fault(Status.SETUP, " ".join(str(error).split()))
+        case ImportError(name="discord"):
+            return Fault(Status.SETUP, str(error))
         case typer.TyperException():
             return Fault(Status.USAGE, _misuse(error, root, arguments))
         case OSError(strerror=str(reason)):

@@ -1,6 +1,7 @@
 """Opening the memory for the length of one command."""
 
 import asyncio
+import os
 from collections.abc import Awaitable, Callable
 from pathlib import Path
 from typing import TypedDict, TypeVar
@@ -22,12 +23,16 @@ class Location(TypedDict):
 
 
 def location(ctx: typer.Context) -> Location:
+    """Keywords for `Memory.open`. By now the environment holds the config file's keys for Discord and for models."""
+    settings_of(ctx)
     given: Location = ctx.obj
     return given
 
 
 def settings_of(ctx: typer.Context) -> Settings:
-    return Settings.resolve(**location(ctx))
+    settings = Settings.resolve(**ctx.obj)
+    os.environ.update({name: text for name, text in settings.other_variables.items() if not os.environ.get(name)})
+    return settings
 
 
 def with_memory(

@@ -95,7 +95,7 @@ def notice(ctx: typer.Context, locale: Locale = "en-US", as_json: AsJson = False
 
     async def work(memory: Memory) -> str:
         if not memory.policy.notice.contact:
-            terminal.note("The notice does not say how to reach you: set notice.contact in your policy.")
+            terminal.note("The notice does not say how to reach you: set PRIVMEM_CONTACT.")
         return privacy_notice(
             memory.policy,
             merge_models=memory.merge_models,

@@ -6,7 +6,7 @@ from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from privmem.config.policy import Policy, load_policy
+from privmem.config.policy import Policy
 from privmem.config.retention import Schedule
 from privmem.config.settings import Settings, reveal
 from privmem.errors import SetupError
@@ -34,7 +34,7 @@ async def assemble(settings: Settings, clock: Clock | None, *, create: bool) -> 
 
 def _build(settings: Settings, clock: Clock | None, *, create: bool) -> Core:
     # The store comes last, so that a mistake elsewhere makes no key and no files.
-    policy = load_policy(settings.policy)
+    policy = settings.load_policy()
     merger, (reader, embedder) = _merger(settings, policy), local_models(settings)
     schedule = Schedule(policy.retention)
     store, keyring = open_store(settings, create=create)

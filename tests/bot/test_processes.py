@@ -23,7 +23,7 @@ from simcord.preview._markdown import markdown_tokens
 
 from privmem import SetupError
 from privmem.bot import demo, standalone
-from privmem.bot.process import log_safely
+from privmem.bot.process import health_probe, log_safely
 
 TOKEN = "the.right.token"
 BOT = {"id": "1234", "username": "privmem", "discriminator": "0", "avatar": None}
@@ -47,7 +47,7 @@ def as_discord_stores(node):
 class StandIn:
     def __init__(self):
         self.commands, self.syncs, self.identities = [], 0, asyncio.Queue()
-        self.installs = {"0": {}}
+        self.installs, self.sockets = {"0": {}}, []
         self.app = web.Application()
         self.app.router.add_get("/socket", self.socket)
         self.app.router.add_route("*", "/api/{path:.*}", self.api)
@@ -80,6 +80,7 @@ class StandIn:
         await connection.send_json({"op": 10, "d": {"heartbeat_interval": 45_000}})
         async for message in connection:
             if (frame := message.json())["op"] == 2:
+                self.sockets.append(connection)
                 self.identities.put_nowait(frame["d"])
         return connection
 
@@ -174,6 +175,35 @@ async def test_a_badly_set_chat_model_stops_the_start(stand_in, paths, monkeypat
     with pytest.raises(SetupError, match=cause) as failure:
         await standalone.run(paths | {"create": True}, TOKEN)
     assert "hunter2" not in str(failure.value)
+
+
+async def test_the_health_probe_follows_the_connection_and_the_store(stand_in, memory, unused_tcp_port):
+    async def becomes(status):
+        async with asyncio.timeout(30), aiohttp.ClientSession() as session:
+            while (await session.get(f"http://127.0.0.1:{unused_tcp_port}/healthz")).status != status:
+                await asyncio.sleep(0.02)
+
+    async with standalone.MemoryBot(memory) as bot, health_probe(unused_tcp_port, bot.is_healthy):
+        bot._connection.guild_ready_timeout = 0.01
+        connected = asyncio.create_task(bot.start(TOKEN))
+        ready = {"user": BOT, "guilds": [], "session_id": "1", "shard": [0, 1], "application": {"id": "1", "flags": 0}}
+        ready["resume_gateway_url"] = f"ws://127.0.0.1:{stand_in.server.port}/socket"
+        await stand_in.identities.get()
+        await becomes(503)
+        await stand_in.sockets[0].send_json({"op": 0, "s": 1, "t": "READY", "d": ready})
+        await becomes(200)
+        await bot.shards[0].disconnect()
+        await becomes(503)
+        await bot.shards[0].connect()
+        await becomes(200)
+        await memory.close()
+        await becomes(503)
+        connected.cancel()
+
+
+async def test_a_busy_health_port_gets_one_clear_error(stand_in, paths):
+    with pytest.raises(SetupError, match="health probe"):
+        await standalone.run(paths | {"create": True}, TOKEN, health_port=stand_in.server.port)
 
 
 async def test_no_connection_gets_one_clear_error(stand_in, paths):

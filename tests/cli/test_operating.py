@@ -79,7 +79,7 @@ def test_verify_catches_a_rolled_back_store(cli, paths, tmp_path):
 
 
 def test_the_notice_follows_the_policy(cli, tmp_path):
-    assert "notice.contact" in cli("policy", "notice").err
+    assert "PRIVMEM_CONTACT" in cli("policy", "notice").err
     (policy := tmp_path / "policy.toml").write_text('[notice]\ncontact = "a@example.org"\n[retention]\nlog_days = 91')
     ran = cli("--policy", policy, "policy", "notice", "--locale", "zh-TW")
     assert ("a@example.org" in ran.out, "91" in ran.out, ran.err) == (True, True, "")

@@ -9,12 +9,17 @@ import pytest
 from privmem.bot import standalone
 
 INTERRUPTED_IMPORT = """
-import runpy, sys
+import runpy, signal, sys
+
+class Field:
+    def __set_name__(self, *_):  # Python 3.11 turns a KeyboardInterrupt in here into a RuntimeError.
+        signal.raise_signal(signal.SIGINT)
 
 def interrupt(event, arguments):
     if event == "import" and arguments[0] == module:
-        raise KeyboardInterrupt
+        type("Model", (), {"field": Field()})
 
+signal.signal(signal.SIGINT, signal.default_int_handler)
 module = sys.argv.pop()
 sys.addaudithook(interrupt)
 runpy.run_module("privmem", run_name="__main__")
@@ -30,14 +35,29 @@ def test_ctrl_c_during_start_up_is_quiet(module):
 def test_run_hands_the_bot_its_token_store_and_shards(bare, monkeypatch, tmp_path):
     started = []
 
-    async def in_place_of_discord(options, token, *, shard_ids, shard_count):
-        started.append((options["data_dir"], token, shard_ids, shard_count))
+    async def in_place_of_discord(options, token, *, shard_ids, shard_count, health_port):
+        started.append((options["data_dir"], token, shard_ids, shard_count, health_port))
 
     monkeypatch.setattr(standalone, "run", in_place_of_discord)
     monkeypatch.setenv("DISCORD_TOKEN", " a.b.c\n")
     bare.ok("run")
-    bare.ok("--data-dir", tmp_path, "run", "--shards", "2-4", "--shard-count", 8)
-    assert started == [(None, "a.b.c", None, None), (tmp_path, "a.b.c", [2, 3, 4], 8)]
+    bare.ok("--data-dir", tmp_path, "run", "--shards", "2-4", "--shard-count", 8, "--health-port", 81)
+    assert started == [(None, "a.b.c", None, None, None), (tmp_path, "a.b.c", [2, 3, 4], 8, 81)]
+
+
+@pytest.mark.parametrize("absent", ["discord", "discord.app_commands"], ids=["alone", "beside-py-cord"])
+def test_without_discord_py_the_bot_gives_a_hint_and_the_rest_works(cli, absent):
+    def without(code, *words):
+        blocked = f"import sys, types; sys.modules['discord'] = types.ModuleType('d'); sys.modules[{absent!r}] = None"
+        done = subprocess.run([sys.executable, "-c", f"{blocked}; {code}", *words], capture_output=True, text=True)
+        return done.returncode, done.stderr.splitlines()
+
+    main = "from privmem.cli import main; main()"
+    for command in ("run", "demo"):
+        status, (line,) = without(main, command)
+        assert (status, "`bot` extra" in line) == (4, True)
+    assert "`bot` extra" in without("from privmem.bot import UserDataCog")[1][-1]
+    assert without(main, "save", "42", "I keep bees") == (0, [])
 
 
 def test_the_demo_serves_its_page_with_no_set_up_and_stops_cleanly(bare):
