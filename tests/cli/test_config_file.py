@@ -70,6 +70,16 @@ def test_init_asks_a_person_and_the_bot_gets_the_answers(bare, monkeypatch, tmp_
     assert started == ["a.b.c"]
 
 
+def test_a_store_moves_to_postgresql_by_one_line(bare, config, database_url):
+    bare.ok("init", "--backup-dir", "backups")
+    bare.ok("save", 42, "I keep bees")
+    archive = bare.json("backup")["archive"]
+    add(config, f"PRIVMEM_DATABASE_URL={database_url}")
+    bare.ok("restore", archive)
+    assert bare.json("erase", 42, "--yes")["scrub"] == "beyond-reach"
+    assert bare.json("restore", archive, "--dry-run")["erased"] == 1
+
+
 def test_variables_and_keywords_win_over_the_file(bare, config, tmp_path):
     bare.ok("init", "--policy", "strict")
     os.environ |= {"PRIVMEM_POLICY": "default", "PRIVMEM_KEY": Settings.resolve().key_file.read_text()}
