@@ -7,11 +7,14 @@ if TYPE_CHECKING:
     from privmem.errors import DamagedRecord, PrivmemError, Refused, SetupError, StoreUnavailable, WordedError
     from privmem.memory import Memory
     from privmem.records.facts import DM, EVERYWHERE, KINDS, UNDATED, Fact, Kind, Place, as_place
+    from privmem.records.reach import PER_MINUTE, Token
     from privmem.records.reports import JobReport, LogEntry, PersonSettings, Receipt, Stats, Verification
     from privmem.records.results import Change, as_json
     from privmem.records.subjects import Channel, Role, Server, User, subject_of
+    from privmem.service.bound import Bound
     from privmem.service.rights import UNCHANGED
     from privmem.service.showing import Profile, UserDataResponse
+    from privmem.service.tools import Tools
     from privmem.transfer.statements import MAX_EXPORT_BYTES, MAX_IMPORT_BYTES, MAX_IMPORT_MEGABYTES
 
 __all__ = [
@@ -21,8 +24,10 @@ __all__ = [
     "MAX_EXPORT_BYTES",
     "MAX_IMPORT_BYTES",
     "MAX_IMPORT_MEGABYTES",
+    "PER_MINUTE",
     "UNCHANGED",
     "UNDATED",
+    "Bound",
     "Change",
     "Channel",
     "DamagedRecord",
@@ -42,6 +47,8 @@ __all__ = [
     "SetupError",
     "Stats",
     "StoreUnavailable",
+    "Token",
+    "Tools",
     "User",
     "UserDataResponse",
     "Verification",
@@ -52,8 +59,8 @@ __all__ = [
 ]
 
 _DEFINED_IN = (
-    "errors", "records.facts", "records.reports", "records.results", "records.subjects", "transfer.statements",
-    "service.rights", "service.showing", "memory",
+    "errors", "records.facts", "records.reach", "records.reports", "records.results", "records.subjects",
+    "transfer.statements", "service.rights", "service.showing", "memory",
 )  # fmt: skip
 
 if not TYPE_CHECKING:

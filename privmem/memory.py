@@ -15,17 +15,20 @@ from privmem.jobs.retention import note_departure
 from privmem.merge import chat
 from privmem.merge.judges import rules
 from privmem.records.facts import DM, Fact, Kind, Place, as_place, as_reading_place
+from privmem.records.reach import Reach
 from privmem.records.reports import BackupReport, LogEntry, PersonSettings, Receipt, Stats, Verification
 from privmem.records.results import Change, Judge
 from privmem.records.subjects import Actor, Role, User, subject_of
 from privmem.service import correcting, exporting, observing, oversight, recalling, rights, showing
 from privmem.service.admission import admit_name
 from privmem.service.assembly import assemble
+from privmem.service.bound import Bound
 from privmem.service.core import Core
 from privmem.service.importing import Import
 from privmem.service.rights import UNCHANGED, Unchanged
 from privmem.service.saving import Save
 from privmem.service.showing import Profile
+from privmem.service.tokens import Tokens
 from privmem.service.tools import Tools
 from privmem.transfer.statements import Batch
 from privmem.vault.vault import Clock
@@ -34,8 +37,8 @@ from privmem.vault.vault import Clock
 class Memory:
     """People's facts, merged, encrypted and given out only where each person allows.
 
-    `user` is an id, or a `Server` or `Channel` for shared memory. `place` is a server's id, `"dm"` or `"everywhere"`.
-    A call that raises `Refused` has changed nothing.
+    `user` is an id, or a `Server` or `Channel` for shared memory. `place` is a server's id, a name such as
+    `"app:shop"`, `"dm"` or `"everywhere"`. A call that raises `Refused` has changed nothing.
     """
 
     def __init__(self, core: Core, jobs: Jobs, actor: Actor) -> None:
@@ -98,6 +101,11 @@ class Memory:
     @property
     def policy(self) -> Policy:
         return self._core.policy
+
+    @property
+    def tokens(self) -> Tokens:
+        """What other programs reach the memory with."""
+        return Tokens(self._core)
 
     @property
     def merge_models(self) -> tuple[str, ...]:
@@ -244,7 +252,7 @@ class Memory:
 
         With the person's `message`, `remember` stores only words from it.
         """
-        return Tools(self._core, subject_of(user), as_reading_place(place), create=create, message=message)
+        return Bound(self._core, Reach((as_reading_place(place),))).tools(user, create=create, message=message)
 
     async def settings(self, user: User) -> PersonSettings:
         return await rights.settings(self._core, subject_of(user), self._actor)

@@ -2,7 +2,7 @@
 
 error-bad-user = An id is a whole number or a short, non-empty string; check the user's or channel's.
 error-bad-users = Pass the users as a list of ids, or a mapping from id to name, with at most { $limit } of them.
-error-bad-place = A place is a server's id, "dm" or "everywhere"; pass one of those.
+error-bad-place = A place is a server's id, a name such as "app:shop", "dm" or "everywhere"; pass one of those.
 error-read-everywhere = Facts are read for the place where the bot is speaking, so pass a server's id or "dm", not "everywhere".
 error-dm-is-for-one = "dm" is the private chat with one person; for a group, pass its channel's id as the place.
 error-bad-role = That is not a role; use one of: { $roles }.

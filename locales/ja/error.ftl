@@ -4,7 +4,7 @@
 
 error-bad-user = ID は整数か、空でない短い文字列です。ユーザーやチャンネルの ID を確認してください。
 error-bad-users = ユーザーは ID のリストか、ID から名前への対応で、{ $limit } 人まで渡してください。
-error-bad-place = 場所はサーバー ID、"dm"、"everywhere" のいずれかを指定してください。
+error-bad-place = 場所はサーバー ID、"app:shop" のような名前、"dm"、"everywhere" のいずれかを指定してください。
 error-read-everywhere = 記憶はボットが話す場所に合わせて読み出すため、"everywhere" ではなくサーバー ID か "dm" を指定してください。
 error-dm-is-for-one = "dm" は 1 対 1 のチャット専用です。グループではチャンネル ID を場所に指定してください。
 error-bad-role = そのロールはありません。次のいずれかを使ってください: { $roles }。

@@ -4,7 +4,7 @@
 
 error-bad-user = ID 必须是整数或简短的非空字符串，请检查用户或频道的 ID。
 error-bad-users = 请以 ID 列表或“ID 到名称”的映射传入用户，最多 { $limit } 位。
-error-bad-place = 地点必须是服务器 ID、"dm" 或 "everywhere"，请选择其一传入。
+error-bad-place = 地点必须是服务器 ID、"app:shop" 这类名称、"dm" 或 "everywhere"，请选择其一传入。
 error-read-everywhere = 读取记忆时要指定机器人发言的地点，请传入服务器 ID 或 "dm"，而不是 "everywhere"。
 error-dm-is-for-one = "dm" 只代表与一个人的私信；群组请以频道 ID 作为地点。
 error-bad-role = 没有这种角色，请使用：{ $roles }。

@@ -4,7 +4,7 @@
 
 error-bad-user = ID 必須是整數或簡短的非空字串，請檢查使用者或頻道的 ID。
 error-bad-users = 請以 ID 清單或「ID 對名稱」的對應傳入使用者，最多 { $limit } 位。
-error-bad-place = 地點必須是伺服器 ID、"dm" 或 "everywhere"，請擇一傳入。
+error-bad-place = 地點必須是伺服器 ID、"app:shop" 這類名稱、"dm" 或 "everywhere"，請擇一傳入。
 error-read-everywhere = 讀取記憶時要指定機器人發言的地點，請傳入伺服器 ID 或 "dm"，而不是 "everywhere"。
 error-dm-is-for-one = "dm" 只代表與一個人的私訊；群組請以頻道 ID 作為地點。
 error-bad-role = 沒有這種角色，請使用：{ $roles }。

@@ -35,7 +35,7 @@ class Head(Private, tag="head"):
 class Choices(Private, gc=False):
     default_place: Place | None
     retention_days: int | None
-    learning: bool
+    learning: bool | None
     consent_covers_chat: bool
 
 
@@ -82,7 +82,8 @@ class Entry(Private, tag="entry", gc=False):
         if other.consent is False:
             self.consent = False
         if self.choices and other.choices:
-            self.choices.learning &= other.choices.learning
+            if self.choices.learning is not False and not other.choices.learning:
+                self.choices.learning = other.choices.learning
             self.choices.consent_covers_chat &= other.choices.consent_covers_chat
 
     def without(self, erased: set[bytes]) -> Self | None:

@@ -6,6 +6,7 @@ two opens a whole store.
 
 from contextlib import closing
 from datetime import UTC, datetime
+from functools import partial
 from pathlib import Path
 
 from msgspec import structs
@@ -14,6 +15,7 @@ from privmem.backup.updating import LedgerUpdater
 from privmem.config.settings import Settings
 from privmem.errors import SetupError
 from privmem.records.reports import RotationReport
+from privmem.vault import tokens
 from privmem.vault.access import Access
 from privmem.vault.opening import location_of, require_store, unlock_as_set
 from privmem.vault.root_key import key_file_of, make_key_file, next_key_file, promote, read_key_file, read_root_key
@@ -29,7 +31,7 @@ def rotate(settings: Settings, new_key_file: Path | None, progress: Progress | N
         with closing(Access(*unlock_as_set(location, settings))) as old:
             old_key = read_root_key(settings)
             new = Replacement(location, settings.data_dir, _new_key(target, old_key), old.keyring.store_id)
-            meta = _backup_bookkeeping(old)
+            meta = _backup_bookkeeping(old) | old.call(partial(tokens.rows, old.keyring))
             items = read_out(old, settings.data_dir, tally, lambda whole: whole)
             new.build(reporting(items, tally, old.call(lambda store: store.count_records()), progress), meta)
             old.call(lambda store: store.scrub())

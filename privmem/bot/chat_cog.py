@@ -12,10 +12,10 @@ from privmem import Change, PersonSettings, Refused, WordedError
 from privmem.bot.dispatcher import contained, log_failure
 from privmem.bot.messages import is_addressed, is_own_words, public_locale, reply_to
 from privmem.bot.places import place_of
-from privmem.bot.rate_limit import RateLimit
 from privmem.bot.reply import stopped_view
 from privmem.bot.text import message_parts
 from privmem.bot.user_data_cog import UserDataCog
+from privmem.rate_limit import RateLimit
 from privmem.wording import one_line, say
 
 if TYPE_CHECKING:

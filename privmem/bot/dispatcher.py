@@ -18,9 +18,9 @@ from discord.utils import MISSING
 from privmem import Memory, PrivmemError, Refused, WordedError
 from privmem.bot.controls import LiveControls
 from privmem.bot.localised import CommandMentions
-from privmem.bot.rate_limit import RateLimit
 from privmem.bot.reply import MAX_CHOICES, Button, Handler, Reply
 from privmem.bot.turn import Interaction, Turn
+from privmem.rate_limit import RateLimit
 
 logger = logging.getLogger("privmem.bot")
 

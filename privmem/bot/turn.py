@@ -77,7 +77,7 @@ class Turn:
     def place_name(self, place: Place) -> str:
         """Not escaped: a server's name is its owner's text."""
         if isinstance(place, str):
-            return self.say(f"place-{place}")
+            return place if ":" in place else self.say(f"place-{place}")
         if name := self.server_name(place):
             return clipped(name, PLACE_NAME_CHARS)
         if place == self.place:

@@ -55,17 +55,22 @@ class Merge(Revision):
     def span(self, span: Span, occasion: Occasion, fact: Fact | None = None) -> Fact:
         """Merge one span, and return the fact that now holds it. `fact` is one to add as it is, id and all."""
         effects = effects_of(self.record, span, occasion, self.now, self.readings)
-        if holder := effects.known:
+        if self.within is not None:
+            self._keep_within(effects, occasion)
+        if (holder := effects.known) and self.may_change(holder):
             self.repeat(holder, occasion.said_at)
             effects.overrules = _beside_a_repeat(effects.overrules, holder)
             for conflict in [each for each in effects.overrules if self._stood_beside(each, holder)]:
                 effects.overrules.remove(conflict)
                 self.doubt(conflict.held, holder)
         else:
-            holder = fact or self._new_fact(span, occasion)
-            if later := next((conflict for conflict in effects.overruled_by if conflict.retires), None):
+            holder = holder or fact or self._new_fact(span, occasion)
+            if effects.known:  # In DMs, out of the actor's sight, so in its own place it must act as a new fact.
+                self.repeat(holder, occasion.said_at)
+            elif later := next((conflict for conflict in effects.overruled_by if conflict.retires), None):
                 return self._store_outdated(holder, later, occasion)
-            self._add(holder, span, occasion, effects)
+            else:
+                self._add(holder, span, occasion, effects)
             for doubtful in effects.doubts[:MOST_RETIRED]:
                 self.doubt(doubtful, holder)
         retired: set[str] = set()
@@ -109,11 +114,24 @@ class Merge(Revision):
         """A clock that once ran ahead must still order the facts, but it must not date them."""
         return stamp if stamp <= self.now + CLOCK_SKEW else self.now
 
+    def _keep_within(self, effects: Effects, occasion: Occasion) -> None:
+        """Other places' facts are only hidden. Nor do they decide whether the span is known, which would show."""
+        if (known := effects.known) and (known.place, known.expires_at) != (occasion.place, occasion.expires_at):
+            effects.known = None
+        effects.overrules = [
+            conflict if self.may_change(conflict.held) else structs.replace(conflict, retires=False)
+            for conflict in effects.overrules
+            if conflict.held is not effects.known or self.may_change(conflict.held)
+        ]
+        effects.narrows = [conflict for conflict in effects.narrows if self.may_change(conflict.held)]
+        effects.doubts = list(filter(self.may_change, effects.doubts))
+
     def _stood_beside(self, conflict: Conflict, holder: Fact) -> bool:
         """A model, the member or an import let the two stand together, so the rules alone do not retire one."""
         held, shadows = conflict.held, self.record.held.shadows
         is_rival = conflict.retires and (held.place, held.expires_at) == (holder.place, holder.expires_at)
-        return is_rival and held.id not in shadows and holder.id not in shadows
+        hiding = {shadow.by for fact in (held, holder) for shadow in shadows.get(fact.id, ())}
+        return is_rival and hiding <= self.beyond_reach()
 
     def _new_fact(self, span: Span, occasion: Occasion) -> Fact:
         said_at = self.date_of(occasion.said_at)

@@ -13,7 +13,7 @@ Kind = Literal["name", "preference", "background"]
 KINDS: Final[tuple[Kind, ...]] = ("name", "preference", "background")
 
 Place = int | str
-"""A server's or private channel's id, `"dm"` or `"everywhere"`."""
+"""A server's or private channel's id, a name such as `"app:shop"`, `"dm"` or `"everywhere"`."""
 
 DM: Final = "dm"
 EVERYWHERE: Final = "everywhere"
@@ -25,6 +25,8 @@ CLOCK_SKEW: Final = timedelta(minutes=1)
 """A date that is further ahead than this is wrong."""
 
 _DIGITS = re.compile(r"[0-9]{1,20}")
+_NAMED = re.compile(r"[a-z][a-z0-9-]{0,19}:[\w.:@!+=-]{1,79}", re.ASCII)
+"""The colon keeps a mistyped "dm" from becoming a place."""
 
 
 class Fact(Opaque, Struct, frozen=True, array_like=True, gc=False):
@@ -47,7 +49,7 @@ class Fact(Opaque, Struct, frozen=True, array_like=True, gc=False):
 def as_place(place: object) -> Place:
     """Check a place to store at. An id comes back as an `int`, however it was written."""
     if isinstance(place, str):
-        if place in (DM, EVERYWHERE):
+        if place in (DM, EVERYWHERE) or _NAMED.fullmatch(place):
             return place
         if _DIGITS.fullmatch(place):
             place = int(place)

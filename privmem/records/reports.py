@@ -37,7 +37,7 @@ class LogEntry(Opaque, Struct, frozen=True):
     """For a count of reads, the last of them."""
     action: Action
     role: str
-    """`"person"`, `"bot"`, `"owner"`, `"operator"`, `"job"`, or `"model"`."""
+    """`"person"`, `"bot"`, `"owner"`, `"operator"`, `"job"`, `"model"`, or `"token:"` and a token's name."""
     place: Place | None
     model: str | None = None
     count: int = 1

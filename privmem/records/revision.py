@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from datetime import datetime
 
 from privmem.errors import Refused
-from privmem.records.facts import Fact
+from privmem.records.facts import Fact, Place
 from privmem.records.record import Record, Retired, Shadow, Step
 from privmem.records.results import Change
 
@@ -20,9 +20,19 @@ class Revision:
         self.now = now
         self.step = Step()
         self.change = Change(id=self.step.id)
+        self.within: tuple[Place, ...] | None = None
+        """The only places whose facts it may change."""
         self._max_facts = max_facts
         self._is_undoing = False
         self._hidden: set[str] = set()
+
+    def may_change(self, fact: Fact) -> bool:
+        return self.within is None or fact.place in self.within
+
+    def beyond_reach(self) -> set[str]:
+        """The ids of the facts that it may not change."""
+        facts = self.record.live_and_retired() if self.within else ()
+        return {fact.id for fact in facts if not self.may_change(fact)}
 
     def add(self, fact: Fact, cues: str, terms: str, said_at: datetime) -> None:
         self.record.add(fact, cues, terms)
@@ -41,6 +51,8 @@ class Revision:
             self.change.known.append(fact)
 
     def retire(self, fact: Fact, successors: list[str]) -> None:
+        if not self.may_change(fact):
+            raise Refused("error-kept-for-everywhere")
         self.record.retire(fact, self.now, successors)
         self.change.removed.append(fact)
         if fact.id not in self.step.added:
@@ -67,7 +79,7 @@ class Revision:
 
     def destroy(self, facts: Sequence[Fact]) -> None:
         """Such a change cannot be undone."""
-        self.record.destroy([fact.id for fact in facts])
+        self.record.destroy([fact.id for fact in facts if self.may_change(fact)])
         self.step.undoable = False
 
     def revert(self, change_id: str | None, restorable: list[Retired]) -> list[Retired]:

@@ -33,7 +33,8 @@ class State(Private):
     asked_about: tuple[str, ...] = ()
     """The models and endpoints that they were last asked about, and that `consent` answers."""
     welcomed: bool = False
-    learning: bool = False
+    learning: bool | None = None
+    """`None` until they choose."""
     consent_covers_chat: bool = False
     """Their yes was given with learning on, and so is for their messages as well as their statements."""
 

@@ -34,6 +34,14 @@ class Actor(Opaque, Struct, frozen=True):
     role: Role = "bot"
     place: Place | None = None
     display_name: str | None = None
+    token: str | None = None
+    """The name of the token that a program acts with."""
+    within: tuple[Place, ...] | None = None
+    """The only places whose facts it may change."""
+
+    @property
+    def logged_as(self) -> str:
+        return f"token:{self.token}" if self.token else self.role
 
     def __repr__(self) -> str:
         return f"<Actor {self.role}>"

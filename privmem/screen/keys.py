@@ -17,7 +17,7 @@ _SHAPES = {
     "secret-key": lazy(r"""
         (?<![A-Za-z0-9]) (?:
             sk-(?:proj|ant|svcacct|admin|or)-[\w-]{16} | sk-[A-Za-z0-9]{17}     # OpenAI, Anthropic, OpenRouter
-            | (?:gsk_|xai-|pplx-|hf_|r8_|npm_|whsec_|shp(?:at|ss|ca)_|do[por]_v1_|lin_api_|ntn_)[A-Za-z0-9]{24}
+            | (?:gsk_|xai-|pplx-|hf_|r8_|npm_|whsec_|shp(?:at|ss|ca)_|do[por]_v1_|lin_api_|ntn_|privmem_)[A-Za-z0-9]{24}
             | (?:nvapi-|tvly-(?:dev-)?|sbp_|hv[sb]\.|ATATT3|figd_|PMAK-|glsa_|pcsk_|csk-|sk_|sq0(?:atp|csp)-|tskey-)
               (?=[\w-]{0,40}\d)[\w-]{22}
             | RGAPI-[0-9a-f-]{36} | live_\d{6,12}_[A-Za-z0-9]{24} | dapi[0-9a-f]{32}    # Riot, Twitch, Databricks

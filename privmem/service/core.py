@@ -75,7 +75,7 @@ class Core:
         self, session: Session, record: SealedRecord, actor: Actor, action: Action, place: Place | None = None
     ) -> None:
         place = actor.place if place is None else place
-        session.log(record, action, actor.role, place)
+        session.log(record, action, actor.logged_as, place)
         if (actor.role == "person" or not record.state.paused) and note_use(session, record, actor, place):
             session.put(record)
 
@@ -93,7 +93,7 @@ class Core:
         if place is not None:
             record.state.note_activity(session.today, (place,))
         note_use(session, record, actor, actor.place)
-        session.log(record, action, actor.role, place if actor.place is None else actor.place, by_model=by_model)
+        session.log(record, action, actor.logged_as, place if actor.place is None else actor.place, by_model=by_model)
         session.put(record)
 
 

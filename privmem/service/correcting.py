@@ -10,7 +10,7 @@ from privmem.merge import forgetting, spans
 from privmem.merge.effects import Occasion
 from privmem.merge.merging import Merge
 from privmem.merge.spans import Span
-from privmem.records.facts import DM, Fact, Place
+from privmem.records.facts import DM, EVERYWHERE, Fact, Place
 from privmem.records.record import new_id
 from privmem.records.reports import Action
 from privmem.records.results import Change
@@ -45,11 +45,12 @@ class Correction(Revising):
     def begin(self, session: Session, stored: SealedRecord | None) -> SealedRecord:
         if stored is None:
             raise Refused(self._missing)
-        if self._adds:
+        if self._adds or (self._actor.token and self._action != "forget"):  # The answer would give it a fact.
             refuse_if_paused(stored)
         return stored
 
     def revise(self, merge: Merge) -> None:
+        merge.within = self._actor.within
         self._place = self._work(merge)
 
     def store(self, session: Session, record: SealedRecord, change: Change) -> None:
@@ -97,7 +98,7 @@ async def edit(
         return target
 
     def work(merge: Merge) -> Place:
-        facts = _pick(merge.record.unexpired(merge.now), fact_ids)
+        facts = _pick(merge, merge.record.unexpired(merge.now), fact_ids)
         # Moving one may replace another.
         targets = [edit_one(merge, fact) for fact in facts if fact in merge.record.facts]
         _offer_only_restorable(core, merge)
@@ -128,7 +129,7 @@ async def forget(
         raise Refused("error-bad-search")
 
     def work(merge: Merge) -> None:
-        facts = _pick(merge.record.live_and_retired(), fact_ids)
+        facts = _pick(merge, merge.record.live_and_retired(), fact_ids)
         if topic is None:
             forgetting.forget(merge, facts)
         else:
@@ -163,9 +164,11 @@ async def settle(core: Core, actor: Actor, subject: str, fact_id: str, *, still_
         raise Refused("error-bad-answer")
 
     def work(merge: Merge) -> Place:
-        (fact,) = _pick(merge.record.unexpired(merge.now), [fact_id])
+        (fact,) = _pick(merge, merge.record.unexpired(merge.now), [fact_id])
         doubts = merge.record.held.doubts
-        if fact.id not in doubts:
+        if merge.beyond_reach().issuperset(
+            doubts.get(fact.id, ())
+        ):  # A doubt from another place would tell of that place.
             raise Refused("error-settled")
         if still_true:
             del doubts[fact.id]
@@ -180,7 +183,7 @@ async def settle(core: Core, actor: Actor, subject: str, fact_id: str, *, still_
 async def restore(core: Core, actor: Actor, subject: str, fact_id: str) -> Change:
     def work(merge: Merge) -> Place:
         record, history = merge.record, merge.record.history
-        (fact,) = _pick([retired.fact for retired in core.schedule.restorable(record, merge.now)], [fact_id])
+        (fact,) = _pick(merge, [old.fact for old in core.schedule.restorable(record, merge.now)], [fact_id])
         # The whole fact says all that was kept of it.
         parts = record.parts_kept_of(fact)
         history.retired = [retired for retired in history.retired if retired.fact is not fact]
@@ -204,9 +207,12 @@ def _say_again(merge: Merge, subject: str, fact: Fact, span: Span, said_at: date
     return merge.span(span, Occasion(fact.place, said_at, fact.expires_at, reach(subject, fact.place)), fact)
 
 
-def _pick(facts: Sequence[Fact], fact_ids: Sequence[str]) -> list[Fact]:
+def _pick(merge: Merge, facts: Sequence[Fact], fact_ids: Sequence[str]) -> list[Fact]:
     """All of these facts, or a refusal if any one is missing."""
-    by_id = {fact.id: fact for fact in facts}
+    by_id = {fact.id: fact for fact in facts if merge.may_change(fact) or fact.place == EVERYWHERE}
     if not fact_ids or not all(isinstance(fact_id, str) and fact_id in by_id for fact_id in fact_ids):
         raise Refused("error-unknown-fact")
-    return [by_id[fact_id] for fact_id in dict.fromkeys(fact_ids)]
+    picked = [by_id[fact_id] for fact_id in dict.fromkeys(fact_ids)]
+    if not all(map(merge.may_change, picked)):
+        raise Refused("error-kept-for-everywhere")
+    return picked

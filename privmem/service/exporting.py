@@ -61,7 +61,7 @@ def _fill(document: exported.Export, core: Core, now: datetime, record: Record, 
         _text(state.default_place),
         state.retention_days,
         consent_of(core, state),
-        state.learning,
+        bool(state.learning),
         state.consent_covers_chat,
         list(state.asked_about),
     )

@@ -23,18 +23,21 @@ MESSAGE_CHARS = 4000
 """Discord's longest message. Nothing is learned from a longer text, which is something pasted."""
 
 
-async def observe(core: Core, actor: Actor, subject: str, message: str, place: Place) -> Change:
+async def observe(
+    core: Core, actor: Actor, subject: str, message: str, place: Place, *, create: bool = False
+) -> Change:
+    """With `create` it also learns from someone who has not chosen, and may start their record."""
     if not isinstance(message, str):
         raise Refused("error-not-text")
     if len(message) <= MESSAGE_CHARS:
         with suppress(Refused):  # Chat must go on, whatever keeps a message from being learned.
-            return await _Observation(core, actor, subject, place).of(message)
+            return await _Observation(core, actor, subject, place, create=create).of(message)
     return Change(id=new_id())
 
 
 class _Observation(Save):
-    def __init__(self, core: Core, actor: Actor, subject: str, place: Place) -> None:
-        super().__init__(core, actor, subject, place, from_chat=True, create=False)
+    def __init__(self, core: Core, actor: Actor, subject: str, place: Place, *, create: bool) -> None:
+        super().__init__(core, actor, subject, place, from_chat=True, create=create)
         self.action = "learn"
 
     async def of(self, message: str) -> Change:
@@ -52,7 +55,7 @@ class _Observation(Save):
         return await self.save() if self.spans else Change(id=new_id())
 
     def begin(self, session: Session, stored: SealedRecord | None) -> SealedRecord:
-        if not (stored and stored.state.learning and self.spans):
+        if not (self._may_learn(stored) and self.spans):
             raise Refused("error-no-record")
         return super().begin(session, stored)
 
@@ -61,10 +64,16 @@ class _Observation(Save):
 
     def _permission(self, session: Session, record: SealedRecord | None) -> bool:
         """Whether chat may go to the model. Nothing is written, since most messages hold no fact."""
-        if record is None or record.state.paused or not record.state.learning:
+        if not self._may_learn(record):
             raise Refused("error-no-record")
         self.incarnation = session.incarnation(self.lookup)
-        return self.core.merger is not None and consulting.may_send(self.core, record.state, "pick")
+        state = (record or session.start(self.subject)).state
+        return self.core.merger is not None and consulting.may_send(self.core, state, "pick")
+
+    def _may_learn(self, record: SealedRecord | None) -> bool:
+        if record is None:
+            return self._create
+        return not record.state.paused and (self._create if record.state.learning is None else record.state.learning)
 
     def _screened(self, message: str) -> list[Span]:
         screen.refuse_secrets(message)  # A secret may be spread over several spans, so none of them is kept.

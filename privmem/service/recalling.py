@@ -160,8 +160,10 @@ def _recall(
         if record is None:
             return None, 0
         lengths = [len(fact.text) for fact in record.facts]
-        # Whoever asks, this is what the bot would get.
-        if record.state.paused or not (facts := core.usable(session, record, _BOT, place)):
+        facts = core.usable(session, record, _BOT, place)  # Whoever asks, this is what the bot would get.
+        if actor.within and record.state.subject.startswith("channel:"):  # Only its place shows whose channel it is.
+            facts = [fact for fact in facts if fact.place in actor.within]
+        if record.state.paused or not facts:
             return None, sum(lengths)
         found = release(session, record, facts, with_vectors=with_vectors)
         found.facts = _as_last_said(record, facts, session.now)

@@ -63,7 +63,7 @@ async def configure(
         raise Refused("error-bad-consent")
     place = default_place if default_place is None or default_place is UNCHANGED else as_place(default_place)
     days = retention if retention is None or retention is UNCHANGED else _shorter_days(core, retention)
-    sets_something = any(value not in (None, UNCHANGED) for value in (consent, place, days, learning or None))
+    sets_something = any(value not in (None, UNCHANGED) for value in (consent, place, days, learning))
 
     def work(session: Session, record: SealedRecord | None) -> PersonSettings:
         if record is None and not sets_something:
@@ -71,10 +71,10 @@ async def configure(
         record = record or session.start(subject)
         state = record.state
         if learning is not UNCHANGED:
-            state.learning = bool(learning)
-            state.consent_covers_chat &= state.learning
+            state.learning = learning
+            state.consent_covers_chat &= bool(learning)
         if consent is not UNCHANGED:
-            state.consent_covers_chat = bool(consent) and state.learning
+            state.consent_covers_chat = bool(consent and state.learning)
             state.consent, state.asked_about = consent, () if consent is None else core.recipients
         if place is not UNCHANGED:
             state.default_place = place
@@ -101,8 +101,9 @@ def _settings_of(core: Core, record: Record | None) -> PersonSettings:
     state = record.state
     retention = timedelta(days=state.retention_days) if state.retention_days else None
     consent = consent_of(core, state)
-    for_chat = state.learning and core.merger is not None and may_send(core, state, "pick")
-    return PersonSettings(state.paused, consent, state.default_place, retention, True, state.learning, for_chat)
+    learning = bool(state.learning)
+    for_chat = learning and core.merger is not None and may_send(core, state, "pick")
+    return PersonSettings(state.paused, consent, state.default_place, retention, True, learning, for_chat)
 
 
 async def access_log(core: Core, actor: Actor, subject: str) -> list[LogEntry]:

@@ -80,8 +80,7 @@ class Save(Revising):
             raise Refused("error-no-record")
         record = stored or session.start(self.subject)
         refuse_if_paused(record)
-        default = record.state.default_place if self._from_chat else None
-        self._place = self._spoken_in if default is None else default
+        self._place = self._default_place(record.state.default_place) if self._from_chat else self._spoken_in
         self.spans = self.spans or screened_spans(self.text, self.core.policy)
         self._said_at = record.stamp(session.now, self._said_at)
         return record
@@ -94,6 +93,7 @@ class Save(Revising):
             session.put(record)
 
     def revise(self, merge: Merge) -> None:
+        merge.within = self._actor.within
         for span in self.spans:
             span.learned = self._from_chat
         merge.statement([(span, self._occasion(span, merge.now)) for span in self.spans])
@@ -111,6 +111,12 @@ class Save(Revising):
         place = self._place if self._place in places else DM
         record.state.note_activity(session.today, places)
         self.core.store_change(session, record, self._actor, self.action, place, by_model=change.merged_by == "model")
+
+    def _default_place(self, chosen: Place | None) -> Place:
+        """Where the member's choice is beyond the actor's reach, a narrower place stands in for it."""
+        if chosen is None or self._actor.within is None or chosen in self._actor.within:
+            return self._spoken_in if chosen is None else chosen
+        return self._spoken_in if chosen == EVERYWHERE else DM
 
     def _place_of(self, span: Span) -> Place:
         return safe_place(self.subject, self._place, sensitive=span.sensitive)

@@ -3,7 +3,7 @@
 import inspect
 import json
 from collections.abc import Awaitable, Callable, Iterator, Mapping, Sequence
-from typing import Any, overload
+from typing import TYPE_CHECKING, Any, overload
 
 from privmem.errors import Refused, WordedError
 from privmem.merge import chat
@@ -11,12 +11,12 @@ from privmem.recall.prompt import dated
 from privmem.recall.quoting import quoted_fact
 from privmem.records.facts import DM, Fact, Place, covers
 from privmem.records.results import Change
-from privmem.records.subjects import Actor
-from privmem.service import recalling, retiring, showing
-from privmem.service.core import Core
-from privmem.service.saving import Save
+from privmem.records.subjects import User
 from privmem.text.vocabulary import words_said
 from privmem.wording import ENGLISH, say
+
+if TYPE_CHECKING:
+    from privmem.service.bound import Bound
 
 FACTS_RECALLED = 8
 LISTED_CHARS = 12_000
@@ -27,13 +27,14 @@ Tool = Callable[..., Awaitable[str]]
 class Tools(Sequence[Tool]):
     """Three plain async functions, which pydantic-ai and LangChain both accept. They answer a refusal in words."""
 
-    def __init__(self, core: Core, subject: str, place: Place, *, create: bool, message: str | None) -> None:
+    def __init__(self, bound: "Bound", user: User | None, place: Place, *, create: bool, message: str | None) -> None:
         if not isinstance(message, str | None):
             raise Refused("error-not-text")
-        self._core, self._subject, self._place, self._create, self._message = core, subject, place, create, message
-        self._actor = Actor("bot", place)
+        self._bound, self._user, self._place, self._create, self._message = bound, user, place, create, message
         self.changes: list[Change] = []
         """What the tools have changed, in order. Show these only to their owner."""
+        self.refusals: list[str] = []
+        """The code of each error that they answered in words."""
 
     async def remember(self, statement: str) -> str:
         """Remember a lasting fact or preference that the user has stated about themselves.
@@ -43,15 +44,14 @@ class Tools(Sequence[Tool]):
         """
         try:
             text = statement if self._message is None else _as_said(statement, self._message)
-            saving = Save(self._core, self._actor, self._subject, self._place, from_chat=True, create=self._create)
-            change = await saving.of(text)
+            change = await self._bound.remember(self._user, text, place=self._place, create=self._create)
         except WordedError as error:
-            return str(error)
+            return self._refusal(error)
         self.changes.append(change)
         # Whether it was known depends on facts in other places too, so the answer does not say.
         if change.confined:
             return say(ENGLISH, "tool-confined")
-        is_here = self._place == DM or all(covers(fact.place, self._place) for fact in (*change.added, *change.known))
+        is_here = self._place == DM or any(covers(fact.place, self._place) for fact in (*change.added, *change.known))
         return say(ENGLISH, "tool-saved" if is_here else "tool-saved-elsewhere")
 
     async def recall(self, query: str = "") -> str:
@@ -60,13 +60,12 @@ class Tools(Sequence[Tool]):
         Args:
             query: A few words on a topic, or nothing to list all that is known about the user.
         """
-        core, actor, subject, place = self._core, self._actor, self._subject, self._place
         try:
-            if matches := await recalling.search(core, actor, subject, query, place, FACTS_RECALLED, None, "ranked"):
+            if matches := await self._bound.search(self._user, query, place=self._place, limit=FACTS_RECALLED):
                 return "\n".join([say(ENGLISH, "tool-recalled"), *map(_line, matches), say(ENGLISH, "tool-more")])
-            facts = (await showing.show(core, actor, subject, place)).facts[::-1]
+            facts = (await self._bound.show(self._user, place=self._place))[::-1]
         except WordedError as error:
-            return str(error)
+            return self._refusal(error)
         if not facts:
             return say(ENGLISH, "tool-nothing")
         return "\n".join([say(ENGLISH, "tool-no-match" if query.strip() else "tool-recalled"), *_listed(facts)])
@@ -78,9 +77,9 @@ class Tools(Sequence[Tool]):
             what: A few words of the fact, or its id from `recall`. Leave it empty for the latest thing remembered.
         """
         try:
-            change = await retiring.retire(self._core, self._actor, self._subject, what, self._place)
+            change = await self._bound.retire(self._user, what, place=self._place)
         except WordedError as error:
-            return str(error)
+            return self._refusal(error)
         self.changes.append(change)
         return "\n".join([say(ENGLISH, "tool-forgotten"), *(f"- {quoted_fact(fact.text)}" for fact in change.removed)])
 
@@ -98,8 +97,12 @@ class Tools(Sequence[Tool]):
         # Each takes one text, so its name is not insisted on: small models often get it wrong.
         values = [value for value in given.values() if value is not None] if isinstance(given, Mapping) else [None]
         if tool is None or len(values) > 1 or not all(isinstance(value, str) for value in values):
-            return say(ENGLISH, "tool-bad-call")
+            return self._refusal(Refused("tool-bad-call"))
         return await tool(*values or [""])
+
+    def _refusal(self, error: WordedError) -> str:
+        self.refusals.append(error.code)
+        return str(error)
 
     @overload
     def __getitem__(self, index: int) -> Tool: ...

@@ -140,6 +140,9 @@ class Store(ABC):
             "INSERT INTO meta VALUES (?, ?) ON CONFLICT (name) DO UPDATE SET value = excluded.value", (name, value)
         )
 
+    def delete_meta(self, name: str) -> None:
+        self.run("DELETE FROM meta WHERE name = ?", (name,))
+
     def lock_meta(self, name: str, if_absent: bytes) -> bytes:
         """A value that no other transaction can change until this one ends."""
         sql = "INSERT INTO meta VALUES (?, ?) ON CONFLICT (name) DO UPDATE SET value = meta.value RETURNING value"

@@ -8,7 +8,7 @@ import os
 
 from cryptography.exceptions import InvalidTag
 from cryptography.hazmat.primitives.ciphers.aead import AESGCM, AESSIV
-from cryptography.hazmat.primitives.hashes import SHA256
+from cryptography.hazmat.primitives.hashes import SHA256, Hash
 from cryptography.hazmat.primitives.hmac import HMAC
 from cryptography.hazmat.primitives.kdf.hkdf import HKDF
 
@@ -30,6 +30,13 @@ def random_bytes(count: int = KEY_BYTES) -> bytes:
 def derive(secret: bytes, purpose: str) -> bytes:
     """A key for one purpose, from which nothing can be learned about the secret or its other keys."""
     return HKDF(SHA256(), KEY_BYTES, salt=None, info=f"privmem 1 {purpose}".encode()).derive(secret)
+
+
+def digest(secret: bytes) -> bytes:
+    """Only for a random secret, which is too long to be found by guessing."""
+    hashed = Hash(SHA256())
+    hashed.update(secret)
+    return hashed.finalize()
 
 
 class Mac:

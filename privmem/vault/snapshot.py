@@ -16,6 +16,7 @@ from privmem.records.state import Private, State
 from privmem.store import log
 from privmem.store.base import Row, Store
 from privmem.store.location import Location
+from privmem.vault import tokens
 from privmem.vault.access import Access
 from privmem.vault.chain import CHAIN, Chain, ChainState
 from privmem.vault.erasures import CELLS
@@ -119,7 +120,8 @@ def read_out(access: Access, folder: Path, tally: Tally, pack: Callable[[Whole],
 
 def _copied_meta(keyring: Keyring, store: Store) -> dict[str, Raw]:
     values = {}
-    for name in sorted(set(store.meta_names()) - _NOT_COPIED):
+    # An archive that held tokens would bring back those that were revoked since.
+    for name in sorted(set(store.meta_names()) - _NOT_COPIED - set(tokens.row_names(store))):
         with suppress(DamagedRecord):
             values[name] = keyring.read_meta(store, name, Raw)
     return values

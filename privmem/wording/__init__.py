@@ -41,6 +41,12 @@ def say(locale: str, message_id: str, /, **variables: str | int) -> str:
     return str(text)
 
 
+def role_name(locale: str, logged: str) -> str:
+    """Who an access log's entry says acted."""
+    role, _, name = logged.partition(":")
+    return say(locale, f"role-{role}", name=name)
+
+
 def moment(at: datetime) -> str:
     return f"{at.astimezone(UTC):%Y-%m-%d %H:%M} UTC"
 

@@ -67,6 +67,7 @@ def _recipients(policy: Policy, merge_models: Sequence[str], chat_model: str, lo
     words = partial(say, locale)
     lines = [
         words("notice-shared-discord"),
+        words("notice-shared-programs"),
         words("notice-chat-model", model=chat_model) if chat_model else words("notice-chat-model-unknown"),
     ]
     if not merge_models:

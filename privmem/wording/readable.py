@@ -6,7 +6,7 @@ from functools import cache, partial
 
 from privmem.records.facts import DM, EVERYWHERE, KINDS, UNDATED
 from privmem.transfer.export import Export, ExportedEntry, ExportedFact, decode
-from privmem.wording import ENGLISH, moment, one_line, say
+from privmem.wording import ENGLISH, moment, one_line, role_name, say
 
 FIRST_LINE = "# privmem"
 
@@ -53,6 +53,8 @@ def _fact(fact: ExportedFact, locale: str, name: PlaceName) -> str:
 def _place(place: str, locale: str, server_name: ServerName) -> str:
     if place in (DM, EVERYWHERE):
         return say(locale, f"place-{place}")
+    if not place.isdigit():
+        return place
     return one_line(server_name(int(place)) or say(locale, "copy-place", id=place))
 
 
@@ -101,5 +103,5 @@ def _recipients(export: Export, locale: str) -> list[str]:
 
 def _entry(entry: ExportedEntry, locale: str, name: PlaceName) -> str:
     action = say(locale, f"action-{entry.action}") + (f" ×{entry.count}" if entry.count > 1 else "")
-    parts = [moment(entry.at), entry.model or say(locale, f"role-{entry.role}"), action]
+    parts = [moment(entry.at), entry.model or role_name(locale, entry.role), action]
     return " · ".join([*parts, name(entry.place)] if entry.place else parts)

@@ -7,6 +7,7 @@ from privmem.bot.layout import page_of, question
 from privmem.bot.reply import DONE, Reply
 from privmem.bot.text import chip, clipped, escaped, timestamp
 from privmem.bot.turn import Turn
+from privmem.wording import role_name
 from privmem.wording.notice import privacy_notice, receipt_text
 
 MODEL_NAME_CHARS = 80
@@ -53,7 +54,7 @@ async def _erase_own(turn: Turn) -> Reply:
 
 
 def _entry(turn: Turn, entry: LogEntry) -> str:
-    who = escaped(clipped(entry.model, MODEL_NAME_CHARS)) if entry.model else turn.say(f"role-{entry.role}")
+    who = escaped(clipped(entry.model, MODEL_NAME_CHARS) if entry.model else role_name(turn.locale, entry.role))
     parts = [timestamp(entry.at), f"**{who}**", turn.say(f"action-{entry.action}")]
     if entry.count > 1:
         parts.append(f"×{entry.count}")

@@ -119,7 +119,7 @@ def _where_used(turn: Turn, change: Change) -> str:
     place = open_places[0]
     lines = [
         turn.promise(f"used-{place}")
-        if isinstance(place, str)
+        if place in (DM, EVERYWHERE)
         else turn.promise("used-in", place=escaped(turn.place_name(place)))
     ]
     return " ".join([*lines, turn.say("used-partly-confined")] if change.confined else lines)

@@ -1,10 +1,10 @@
-"""How often one member may act."""
+"""How often one member, or one token, may act."""
 
 import math
 import time
 from collections import Counter
 
-from privmem import Refused
+from privmem.errors import Refused
 
 WINDOW_SECONDS = 60
 
