@@ -12,7 +12,7 @@ from pathlib import Path
 from benchmarks import processes, report
 from benchmarks.bench import Bench
 
-SECTIONS = ("langgraph", "mem0", "search", "growth", "rules", "reader", "operations", "library", "slash", "cli")
+SECTIONS = ("langgraph", "mem0", "search", "growth", "rules", "reader", "operations", "library", "slash", "cli", "http")
 FEWEST_CALLS = 40
 
 

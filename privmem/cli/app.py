@@ -7,11 +7,24 @@ from typing import Annotated
 
 import typer
 
-from privmem.cli import doctor, erasing, facts, importing, maintenance, oversight, rights, starting, terminal
+from privmem.cli import (
+    doctor,
+    erasing,
+    facts,
+    importing,
+    maintenance,
+    oversight,
+    rights,
+    serving,
+    starting,
+    terminal,
+    tokens,
+)
 from privmem.cli.faults import Fault, explain
 from privmem.cli.opening import Location
 
 _MEMBER, _OPERATE, _START = "One member's memory", "Looking after the store", "Getting started"
+_OTHERS = "For other programs"
 
 
 def _print_version(asked: bool) -> None:
@@ -53,6 +66,7 @@ def build() -> typer.Typer:
             ),
         ),
         _OPERATE: (importing.import_, oversight.stats, oversight.verify, maintenance.backup, maintenance.restore),
+        _OTHERS: (serving.serve, serving.mcp),
     }
     for panel, commands in panels.items():
         for command in commands:
@@ -66,6 +80,10 @@ def build() -> typer.Typer:
         group = typer.Typer(help=summary)
         group.command()(subcommand)
         app.add_typer(group, name=name, rich_help_panel=_OPERATE)
+    group = typer.Typer(help="What other programs reach `privmem serve` with.")
+    for name, action in (("create", tokens.create), ("list", tokens.list_), ("revoke", tokens.revoke)):
+        group.command(name)(action)
+    app.add_typer(group, name="tokens", rich_help_panel=_OTHERS)
     return app
 
 

@@ -1,0 +1,208 @@
+"""The routes of mem0's hosted API that its Python and npm clients call. What privmem cannot honour is refused."""
+
+from typing import Annotated, Any, NoReturn
+
+from fastapi import APIRouter, Query, Request
+from pydantic import BaseModel, Field, model_validator
+
+from privmem import DM, EVERYWHERE, Bound, Change, Fact, Place, Refused
+from privmem.server import shapes
+from privmem.server.gate import bound_of
+from privmem.wording import ENGLISH, say
+
+Json = dict[str, Any]
+
+MAX_MESSAGES = 100
+
+_CHANGE_NO_RESULT = {"async_mode", "latest_only", "org_id", "output_format", "project_id", "source", "version"}
+_NAMED_IN_REFUSALS = {
+    "AND", "NOT", "OR", "agent_id", "categories", "created_at", "custom_categories", "custom_instructions",
+    "delete_linked", "end_date", "expiration_date", "fields", "filters", "keyword_search", "metadata", "name", "rerank",
+    "run_id", "show_expired", "start_date", "threshold", "timestamp", "updated_at",
+}  # fmt: skip
+"""Any other key may be someone's text."""
+
+router = APIRouter(include_in_schema=False)
+
+
+def _unsupported(what: str) -> NoReturn:
+    raise Refused("error-unsupported", what=what)
+
+
+def _without_others(given: Json, known: set[str]) -> Json:
+    for key, value in given.items():
+        if key not in known and key not in _CHANGE_NO_RESULT and value not in (None, False, [], {}):
+            _unsupported(key if key in _NAMED_IN_REFUSALS else "an unknown field")
+    return {key: value for key, value in given.items() if key in known and value is not None}
+
+
+class _Body(shapes.Strict):
+    @model_validator(mode="before")
+    @classmethod
+    def _supported(cls, given: object) -> object:
+        return _without_others(given, set(cls.model_fields)) if isinstance(given, dict) else given
+
+
+class _Scope(_Body):
+    user_id: str | None = None
+    app_id: str | None = None
+    filters: Json = Field(default_factory=dict)
+
+    def whose(self) -> tuple[str | None, str | None]:
+        """The user and the place. An `app_id` that is not itself a place stands for `app:` and that name."""
+        found: dict[str, str] = {}
+        waiting: list[object] = [self.filters, self.model_dump(include={"user_id", "app_id"}, exclude_none=True)]
+        while waiting:
+            if not isinstance(clause := waiting.pop(), dict):
+                _unsupported("a filter of that shape")
+            for key, value in clause.items():
+                if isinstance(value, list) and (key == "AND" or (key == "OR" and len(value) == 1)):
+                    waiting += value
+                elif key not in ("user_id", "app_id"):
+                    _unsupported(key if key in _NAMED_IN_REFUSALS else "an unknown filter")
+                elif not isinstance(value, str) or value == "*" or found.setdefault(key, value) != value:
+                    _unsupported(f"anything but one exact {key}")
+        app = found.get("app_id")
+        is_place = app is None or ":" in app or app.isdigit() or app in (DM, EVERYWHERE)
+        return found.get("user_id"), app if is_place else f"app:{app}"
+
+
+class _Message(BaseModel):
+    role: str
+    content: object = None
+    name: object = None
+
+
+class _Add(_Scope):
+    messages: list[_Message] = Field(max_length=MAX_MESSAGES, strict=False)
+    infer: bool = True
+
+    def said(self) -> list[str]:
+        own = [message for message in self.messages if message.role == "user"]
+        if any(message.name != own[0].name for message in own):
+            _unsupported("messages from several people")
+        texts = [message.content for message in own if isinstance(message.content, str)]
+        return texts if len(texts) == len(own) else _unsupported("a message that is not text")
+
+
+class _Search(_Scope):
+    query: shapes.Query
+    top_k: int = Field(10, ge=0)
+
+
+class _Update(_Body):
+    text: str
+
+
+def _query(request: Request, *known: str) -> Json:
+    if len(request.query_params.multi_items()) != len(request.query_params):
+        _unsupported("a repeated parameter")
+    given = dict(request.query_params)
+    if given.get("delete_linked") == "false":
+        del given["delete_linked"]
+    return _without_others(given, set(known))
+
+
+def _memory(bound: Bound, user: str | None, place: Place | None, fact: Fact) -> Json:
+    return {
+        "id": bound.reference(user, fact.id, place),
+        "memory": fact.text,
+        "user_id": user,
+        "categories": [fact.kind],
+        "metadata": None,
+        "created_at": fact.said_at,
+        "updated_at": fact.said_at,
+    }
+
+
+def _events(bound: Bound, user: str | None, place: Place | None, change: Change) -> list[Json]:
+    events = {"DELETE": change.removed, "ADD": change.added}
+    return [_memory(bound, user, place, fact) | {"event": event} for event, facts in events.items() for fact in facts]
+
+
+@router.get("/v1/ping/")
+async def ping(request: Request) -> Json:
+    name = bound_of(request).token.name
+    return {"status": "ok", "org_id": "privmem", "project_id": name, "user_email": name}
+
+
+@router.post("/v3/memories/add/")
+async def add(request: Request, body: _Add) -> Json:
+    _query(request)
+    bound, (user, place), said = bound_of(request), body.whose(), body.said()
+    if body.infer:
+        changes = [await bound.observe(user, text, place=place, create=True) for text in said or [""]]
+    else:  # As one statement, so that a refusal leaves none of it saved.
+        changes = [await bound.save(user, "\n".join(said), place=place)]
+    note = {"message": say(ENGLISH, "tool-confined")} if changes[0].confined else {}
+    return {"results": [event for change in changes for event in _events(bound, user, place, change)]} | note
+
+
+@router.post("/v3/memories/search/")
+async def search(request: Request, body: _Search) -> Json:
+    """privmem only ranks, so a score is one over the rank."""
+    _query(request)
+    bound, (user, place) = bound_of(request), body.whose()
+    facts = await bound.search(user, body.query, place=place, limit=body.top_k)
+    return {"results": [_memory(bound, user, place, fact) | {"score": 1 / at} for at, fact in enumerate(facts, 1)]}
+
+
+@router.post("/v3/memories/")
+async def get_all(
+    request: Request, body: _Scope, page: Annotated[int, Query(ge=1)] = 1, page_size: Annotated[int, Query(ge=1)] = 100
+) -> Json:
+    _query(request, "page", "page_size")
+    bound, (user, place) = bound_of(request), body.whose()
+    facts, end = await bound.show(user, place=place), page * page_size
+    return {
+        "count": len(facts),
+        "next": str(request.url.include_query_params(page=page + 1)) if end < len(facts) else None,
+        "previous": str(request.url.include_query_params(page=page - 1)) if page > 1 else None,
+        "results": [_memory(bound, user, place, fact) for fact in facts[::-1][end - page_size : end]],
+    }
+
+
+@router.get("/v1/memories/{reference}/")
+async def get(request: Request, reference: str) -> Json:
+    bound = bound_of(request)
+    user, fact_id, place = bound.follow(reference)
+    for fact in await bound.show(user, place=place):
+        if fact.id == fact_id:
+            return _memory(bound, user, place, fact)
+    raise Refused("error-unknown-fact")
+
+
+@router.put("/v1/memories/{reference}/")
+async def update(request: Request, reference: str, body: _Update) -> Json:
+    """The fact gets a new id, since nothing of its old wording is kept."""
+    bound = bound_of(request)
+    user, fact_id, place = bound.follow(reference)
+    change = await bound.edit(user, fact_id, body.text, place=place)
+    held = [*change.added, *change.known]
+    return _memory(bound, user, place, held[0]) if held else {"message": say(ENGLISH, "tool-confined")}
+
+
+@router.delete("/v1/memories/{reference}/")
+async def delete(request: Request, reference: str) -> Json:
+    _query(request)
+    bound = bound_of(request)
+    user, fact_id, place = bound.follow(reference)
+    await bound.forget(user, fact_id, place=place)
+    return {"message": "The memory is deleted."}
+
+
+@router.delete("/v1/memories/")
+async def delete_all(request: Request) -> Json:
+    await bound_of(request).forget_place(*_Scope(**_query(request, "user_id", "app_id")).whose())
+    return {"message": "Their memories for this place are deleted."}
+
+
+@router.delete("/v2/entities/user/{user}/")
+async def delete_user(request: Request, user: str) -> Json:
+    await bound_of(request).erase(user)
+    return {"message": "Everything about them is erased."}
+
+
+@router.api_route("/v{version:int}/{rest:path}", methods=["GET", "POST", "PUT", "PATCH", "DELETE"])
+async def other() -> None:
+    _unsupported("this call")
