@@ -29,9 +29,14 @@ def serve(
     """Serve privmem's API, mem0's routes and MCP to programs that have a token, and run the jobs."""
     _require_extra()
     options, settings = location(ctx), settings_of(ctx)
-    if bot and not discord_token():
+    if not bot:
+        log_safely()
+    elif discord_token():
+        from privmem.bot import process
+
+        process.log_safely()
+    else:
         raise Fault(Status.SETUP, NO_LOGIN)
-    log_safely()
     asyncio.run(until_stopped(run_service(options, host, port, bot=settings if bot else None)))
     logger.info("Stopped.")
 

@@ -99,7 +99,7 @@ def test_a_missing_store_token_or_key_names_the_next_step(bare, tmp_path):
 
 
 def test_every_command_has_help_and_is_in_the_manual(bare, request):
-    manual = (request.config.rootpath / "docs" / "cli.md").read_text()
+    manual = "".join((request.config.rootpath / "docs" / page).read_text() for page in ("cli.md", "service.md"))
     for path in commands():
         assert "Usage" in bare.ok(*path, "--help")
         assert f"`{' '.join(path)}" in manual
