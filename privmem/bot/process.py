@@ -1,57 +1,21 @@
-"""What a process of privmem's own needs, and a host's must be spared: its logging, signals and health probe."""
+"""What the bot's own process adds to `privmem.process`: a quiet discord.py, and a health probe."""
 
-import asyncio
 import logging
-import signal
-from collections.abc import AsyncIterator, Awaitable, Callable, Coroutine
-from contextlib import asynccontextmanager, suppress
+from collections.abc import AsyncIterator, Awaitable, Callable
+from contextlib import asynccontextmanager
 
 import discord
 from aiohttp import web
 
-from privmem import SetupError
+from privmem import SetupError, process
+from privmem.process import until_stopped
 
-_STOP_SIGNALS = (signal.SIGINT, signal.SIGTERM)
-
-
-class _Discreet(logging.Formatter):
-    """Only privmem's own messages are known to hold no personal text, so others' lose whatever may vary."""
-
-    def format(self, record: logging.LogRecord) -> str:
-        package = record.name.partition(".")[0]
-        if package == "privmem":
-            message = record.getMessage()
-        elif package == "discord":
-            message = str(record.msg)  # Its templates are fixed, and the values are all in the arguments.
-        else:
-            message = f"(message withheld, from {record.filename}:{record.lineno})"
-        if record.exc_info and record.exc_info[0]:
-            message += f" [{record.exc_info[0].__name__}]"
-        return f"{self.formatTime(record)} {record.levelname} {record.name}: {message}"
+__all__ = ["health_probe", "log_safely", "until_stopped"]
 
 
 def log_safely(level: int = logging.INFO) -> None:
-    """Log privmem's messages from `level` up, and other packages' warnings without their values, to stderr."""
-    handler = logging.StreamHandler()
-    handler.setFormatter(_Discreet())
-    logging.basicConfig(level=logging.WARNING, handlers=[handler], force=True)
-    logging.getLogger("privmem").setLevel(level)
+    process.log_safely(level)
     discord.VoiceClient.warn_nacl = discord.VoiceClient.warn_dave = False  # privmem has no use for voice.
-
-
-async def until_stopped(work: Coroutine[object, object, None]) -> None:
-    """Run `work` to its end, or until SIGTERM or Ctrl-C cancels it."""
-    loop, task = asyncio.get_running_loop(), asyncio.create_task(work)
-    with suppress(NotImplementedError):  # On Windows, Ctrl-C cancels the caller instead.
-        for number in _STOP_SIGNALS:
-            loop.add_signal_handler(number, task.cancel)
-    try:
-        await asyncio.wait([task])
-    finally:
-        task.cancel()
-        await asyncio.wait([task])
-    if not task.cancelled():
-        task.result()
 
 
 @asynccontextmanager
