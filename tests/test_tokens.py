@@ -8,7 +8,8 @@ from privmem import Server
 from privmem.maintenance import Settings, restore, rotate_root_key
 from privmem.wording.readable import readable_export
 from tests.fixtures.make_format_1 import FOLDER
-from tests.looking import SAM, refusal, run_sql
+from tests.looking import KIM, SAM, refusal, run_sql
+from tests.model_server import ModelServer
 from tests.vault.forensics import decrypted_files
 
 
@@ -52,7 +53,8 @@ async def test_a_new_root_key_keeps_the_tokens_and_a_restore_brings_none_back(op
     reference = bound.reference(None, fact.id)
     archive = (await memory.backup(tmp_path / "backups")).archive
     await memory.tokens.revoke("revoked")
-    await memory.configure(SAM, learning=False)
+    for user in (SAM, KIM):
+        await memory.configure(user, learning=False)
     await memory.close()
 
     rotate_root_key(Settings.resolve(**paths))
@@ -65,7 +67,7 @@ async def test_a_new_root_key_keeps_the_tokens_and_a_restore_brings_none_back(op
     assert (await refusal(memory.tokens.open(revoked)), await memory.tokens.list()) == ("error-bad-token", [])
     bound = await memory.tokens.open(await memory.tokens.create("shop"))
     assert bound.follow(reference) == (str(SAM), fact.id, "app:shop")
-    assert (await bound.observe(SAM, "I live in Oslo", create=True)).added == []
+    assert [(await bound.observe(user, "I live in Oslo", create=True)).added for user in (SAM, KIM)] == [[], []]
 
 
 async def test_a_store_of_format_1_takes_tokens(paths, open_memory):
@@ -90,3 +92,12 @@ async def test_bad_names_places_and_subjects_are_refused(memory):
     assert await refusal(memory.tokens.create("other", user="")) == "error-bad-user"
     assert await refusal(bound.save(Server(1), "No spoilers")) == "error-beyond-reach"
     assert await refusal(bound.context([Server(1)])) == "error-beyond-reach"
+
+
+@pytest.mark.parametrize(("consent", "is_sent"), [("ask", False), ("assume", True)])
+async def test_a_newcomer_s_chat_goes_to_a_model_only_if_the_policy_assumes_consent(open_memory, consent, is_sent):
+    with ModelServer() as server:
+        memory = await open_memory(f'[model]\nconsent = "{consent}"', model="small", model_url=server.url)
+        bound = await memory.tokens.open(await memory.tokens.create("shop"))
+        assert (await bound.observe(SAM, "I live in Oslo", create=True)).added
+    assert bool(server.requests) == ("send" in [entry.action for entry in await memory.access_log(SAM)]) == is_sent

@@ -69,8 +69,8 @@ class Reading:
         """Empty records, for people who are not in the archive but whose no must hold, or has yet to reach a ledger."""
         today = self._today
         for entry in known.entries.values():
-            is_for_dms = entry.choices is not None and entry.choices.default_place == DM
-            if entry.paused or entry.consent is False or is_for_dms or (entry.destroyed and known.ledgers_lag):
+            holds_back = entry.choices and (entry.choices.default_place == DM or entry.choices.learning is False)
+            if entry.paused or entry.consent is False or holds_back or (entry.destroyed and known.ledgers_lag):
                 state = new_state(entry.subject, today - self._days_unseen)
                 yield self._respecting(entry, Whole(state, Held(), History(), Index(), today))
 
