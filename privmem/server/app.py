@@ -70,13 +70,17 @@ async def serving(memory: Memory, host: str = "127.0.0.1", port: int = 0) -> Asy
         timeout_graceful_shutdown=SECONDS_TO_FINISH,
     )
     server, listener = _Server(config), _listen(host, port)
-    async with mcp.sessions.run():
-        running = asyncio.create_task(server.serve([listener]))
-        try:
-            yield f"http://{f'[{host}]' if ':' in host else host}:{listener.getsockname()[1]}"
-        finally:
-            server.should_exit = True
-            await running
+
+    async def serve() -> None:  # In a task of its own, or MCP's task group would wrap the caller's errors.
+        async with mcp.sessions.run():
+            await server.serve([listener])
+
+    running = asyncio.create_task(serve())
+    try:
+        yield f"http://{f'[{host}]' if ':' in host else host}:{listener.getsockname()[1]}"
+    finally:
+        server.should_exit = True
+        await running
 
 
 def _listen(host: str, port: int) -> socket.socket:

@@ -4,8 +4,8 @@ from collections.abc import Callable
 from importlib.metadata import version
 from typing import Any, cast
 
-import mcp_types as types
 from fastapi import Request
+from mcp import types
 from mcp.server.context import ServerRequestContext
 from mcp.server.lowlevel import Server
 from mcp.server.stdio import stdio_server

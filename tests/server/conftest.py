@@ -49,18 +49,8 @@ def _only_loopback(monkeypatch, tmp_path):
 
 @pytest.fixture
 async def url(memory):
-    started, done = asyncio.get_running_loop().create_future(), asyncio.Event()
-
-    async def serve():  # In one task from start to end, which a fixture is not.
-        async with serving(memory) as at:
-            started.set_result(at)
-            await done.wait()
-
-    running = asyncio.create_task(serve())
-    await asyncio.wait([started, running], return_when=asyncio.FIRST_COMPLETED)
-    yield (started if started.done() else running).result()
-    done.set()
-    await running
+    async with serving(memory) as at:
+        yield at
 
 
 @pytest.fixture

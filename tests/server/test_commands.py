@@ -8,6 +8,7 @@ import socket
 import httpx2
 import pytest
 
+from privmem import SetupError
 from privmem.cli import serving
 from privmem.maintenance import Settings
 from tests.bot.offline import _no_real_discord  # noqa: F401
@@ -51,6 +52,10 @@ async def test_the_service_and_the_bot_share_one_process(memory, paths, stand_in
         running.cancel()
         await asyncio.wait([running])
     assert (running.cancelled(), "memory" in [command["name"] for command in stand_in.commands]) == (True, True)
+
+    monkeypatch.setenv("DISCORD_TOKEN", "a.wrong.token")
+    with pytest.raises(SetupError, match="Discord refused the token"):
+        await serving.run_service(paths, "127.0.0.1", 0, bot=Settings.resolve(**paths))
 
 
 def test_tokens_are_listed_with_their_reach_and_never_shown_again(cli):
