@@ -1,7 +1,7 @@
 """`Memory`: the one door that the cog, the command line and host bots all use."""
 
 import asyncio
-from collections.abc import Callable, Coroutine, Generator, Iterable, Mapping
+from collections.abc import Callable, Collection, Coroutine, Generator, Iterable, Mapping
 from datetime import datetime, timedelta
 from pathlib import Path
 from typing import Any, Self, get_args
@@ -290,13 +290,15 @@ class Memory:
         place: Place | None = None,
         dry_run: bool = False,
         preview: Change | None = None,
+        without: Collection[str] = (),
     ) -> Change:
         """Merge a file or pasted text, all or nothing. `place`, by default `"dm"`, serves facts that bring none.
 
         With `preview`, which a dry run returned, it is refused if the person has been erased since.
+        `without` takes the ids of facts in that preview, and leaves them out.
         """
         importing = Import(self._core, self._actor, subject_of(user), dry_run=dry_run, preview=preview)
-        return await importing.of(data, DM if place is None else as_place(place))
+        return await importing.of(data, DM if place is None else as_place(place), without)
 
     async def access_log(self, user: User) -> list[LogEntry]:
         """Who read or changed the person's memory, newest first."""

@@ -90,6 +90,26 @@ async def test_imports_are_screened_and_say_what_they_skipped(memory):
     assert [(fact.text, fact.place) for fact in change.added] == [("I love tea", GUILD), ("I have diabetes", "dm")]
 
 
+async def test_a_preview_gives_the_text_that_was_left_out_but_never_a_secret(memory):
+    answer = "Here's what I remember about you:\n- Keeps bees\n- My PIN is 482913\n\nNote: this pw: kiwi1234."
+    preview = await memory.import_(SAM, answer, dry_run=True)
+    assert preview.skipped == {"skip-remark": 2, "skip-secret": 1}
+    assert [each.text for each in preview.left_out] == ["Here's what I remember about you:"]
+    fenced = await memory.import_(SAM, "```\n- Keeps bees\n- Swims\n```\n## Passwords\nkiwi", dry_run=True)
+    assert (len(fenced.added), fenced.left_out) == (2, [])
+
+
+async def test_a_fact_that_is_left_out_replaces_nothing_and_does_not_come_in_by_a_repeat(memory):
+    await memory.save(SAM, "I keep bees", place="dm")
+    lines = "[2020-01-01] - I live in Porto\n[2021-01-01] - I moved to Oslo\n- I love tea\n- i love tea!\n- I swim"
+    preview = await memory.import_(SAM, lines, dry_run=True)
+    unwanted = [fact.id for fact in preview.added if fact.text != "I swim"]
+    assert await refusal(memory.import_(SAM, lines, without=unwanted)) == "error-unknown-fact"
+    change = await memory.import_(SAM, lines, preview=preview, without=unwanted)
+    assert change.skipped == {"skip-unticked": 3}
+    assert sorted(await stored_texts(memory)) == ["I keep bees", "I live in Porto", "I swim"]
+
+
 async def test_an_import_is_all_or_nothing_and_a_preview_stores_nothing(open_memory):
     memory = await open_memory("[limits]\nfacts = 3")
     await memory.save(SAM, "I love tea", place="dm")

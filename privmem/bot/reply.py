@@ -1,6 +1,6 @@
 """What a command or a button answers with, and how that becomes a Discord message."""
 
-from collections.abc import Awaitable, Callable, Mapping, Sequence
+from collections.abc import Awaitable, Callable, Container, Mapping, Sequence
 from dataclasses import dataclass, field
 from itertools import dropwhile
 from typing import TYPE_CHECKING
@@ -42,6 +42,8 @@ class Menu:
     """By value."""
     handler: Handler
     several: bool = False
+    ticked: Container[str] | None = None
+    """The values that start out chosen. With these, choosing none is an answer too."""
 
 
 Control = Button | Menu
@@ -93,6 +95,12 @@ def _item(control: Control, custom_id: str) -> discord.ui.Item[discord.ui.View]:
         return discord.ui.Button(
             label=control.label, style=control.style, disabled=control.disabled, custom_id=custom_id, row=row
         )
-    options = [discord.SelectOption(label=label, value=value) for value, label in control.labels.items()]
-    most = len(options) if control.several else 1
-    return discord.ui.Select(placeholder=control.placeholder, options=options, max_values=most, custom_id=custom_id)
+    ticked = control.ticked or ()
+    options = [discord.SelectOption(label=label, value=v, default=v in ticked) for v, label in control.labels.items()]
+    return discord.ui.Select(
+        placeholder=control.placeholder,
+        options=options,
+        min_values=int(control.ticked is None),
+        max_values=len(options) if control.several else 1,
+        custom_id=custom_id,
+    )

@@ -9,7 +9,18 @@ from discord.ext import commands
 from privmem import Kind
 from privmem.bot.base_cog import MemoryCog
 from privmem.bot.dispatcher import Choices, logger
-from privmem.bot.handlers import admin, browsing, forgetting, learning, rights, saving, settings, suggesting, transfer
+from privmem.bot.handlers import (
+    admin,
+    browsing,
+    exporting,
+    forgetting,
+    importing,
+    learning,
+    rights,
+    saving,
+    settings,
+    suggesting,
+)
 from privmem.bot.localised import LocalisedGroup, LocalisedMenu
 from privmem.bot.messages import public_locale
 from privmem.bot.observer import Observer
@@ -125,7 +136,7 @@ class UserDataCog(MemoryCog):
 
     @personal.command()
     async def export(self, interaction: Interaction) -> None:
-        await self._dispatcher.answer(interaction, transfer.export)
+        await self._dispatcher.answer(interaction, exporting.export)
 
     @personal.command(name="import")
     async def import_(
@@ -136,9 +147,9 @@ class UserDataCog(MemoryCog):
         where: Where | None = None,
     ) -> None:
         if file is None and text is None:
-            await transfer.ask_for_paste(self._dispatcher, interaction, where)
+            await importing.ask_for_paste(self._dispatcher, interaction, where)
         else:
-            await self._dispatcher.answer(interaction, partial(transfer.preview, file=file, text=text, where=where))
+            await self._dispatcher.answer(interaction, partial(importing.preview, file=file, text=text, where=where))
 
     @personal.command()
     async def settings(self, interaction: Interaction) -> None:

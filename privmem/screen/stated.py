@@ -6,12 +6,12 @@ from collections.abc import Iterable
 from privmem.screen.patterns import Lazy, lazy
 from privmem.text.scripts import HAN, KANA, KATAKANA
 
-# Every label below holds one of these, and ordinary text seldom does.
+# Every wording below holds one of these, and ordinary text seldom does.
 _HINT = lazy(r"""
     pas[sw]|p[s/]?w|pin|puk|code|comb|lock|key|token|secret|phrase|seed|mnemonic|cv[vc]|ccv|digits
     |log[ ]?in|sign[ ]?in|credential|otp|answer|sess|cookie|contrase|senha|kennwort|mima
     |密|口令|码|碼|钥|鑰|锁|鎖|登[入录錄]|令牌|權杖|助[记記]|パス|ぱす|暗[証唱]|番号|ロック|コード|キー|トークン|鍵
-    |フレーズ|合言葉
+    |フレーズ|合言葉|[a-z\d][!\#$%^&*@](?:[!-~]|(?<=\d.))
 """)
 
 # "for my bank", between a label and its value.
@@ -72,6 +72,13 @@ _SAID_LOOSELY = (
     """),
 )
 
+# No handle or address has these signs, so under "Accounts" or after a mail service's name this is the password.
+_BESIDE_ACCOUNT = lazy(r"""
+    (?: \b(?:accounts?|g?mail|outlook|icloud|yahoo|proton|paypal|admin)\b | @[\w-]{1,30}\.[a-z]{2,6}\b
+      | [帐账帳][号號户戶] | アカウント )
+    [^\n]{0,40}? (?:[:=|]|[ ][-/]) [ ]? (?![!-~]{0,64}(?:@[\w-]{1,30}\.|/|\#\d{4}\b))
+    (?=[!-~]{0,63}\d) (?=[!-~]{0,63}[a-z]{2}) (?=[!-~]{0,63}?[a-z\d][!\#$%^&*@]) [!-9;-~]{8,64}+ (?![!-~])
+""")
 _PUNCTUATION = ".,;:?\"'()_"
 _QUOTED = lazy(r"""["'“「『«][^\n"'”」』»]{3,60}["'”」』»]""")
 _FIRST_WORD = lazy(r"[!-~]+")
@@ -158,7 +165,7 @@ def find_stated(text: str) -> str | None:
     text = text.lower()
     if not _HINT().search(text):
         return None
-    if _states_password(text):
+    if _states_password(text) or _BESIDE_ACCOUNT().search(text):
         return "secret-password"
     return next((reason for reason, stated in _OTHER_SECRETS.items() if stated().search(text)), None)
 

@@ -2,34 +2,25 @@
 
 import asyncio
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Collection
 from datetime import datetime
-from functools import partial
 
-from msgspec import Struct, structs
+from msgspec import structs
 
 from privmem.errors import Refused
-from privmem.merge import spans
 from privmem.merge.effects import Occasion, effects_of
 from privmem.merge.merging import EVERY_FACT, Merge
 from privmem.merge.spans import Span
-from privmem.records.facts import CLOCK_SKEW, DM, UNDATED, Fact, Place, as_place
-from privmem.records.record import NO_FACT, Record, new_id
-from privmem.records.results import Change, Preview
+from privmem.records.facts import DM, UNDATED, Fact, Place
+from privmem.records.opaque import Opaque
+from privmem.records.record import NO_FACT, new_id
+from privmem.records.results import Change
 from privmem.records.state import State
 from privmem.records.subjects import Actor, is_person
-from privmem.service.admission import (
-    admit,
-    holds_sensitive,
-    place_for,
-    reach,
-    refuse_if_forbidden,
-    safe_place,
-    screened_spans,
-)
 from privmem.service.core import Core
+from privmem.service.import_screening import Admitted, Screening
 from privmem.service.revising import Revising, refuse_if_paused
-from privmem.transfer.statements import Batch, Restrictions, Statement
+from privmem.transfer.statements import Batch, LeftOut, Restrictions
 from privmem.vault.sealed import SealedRecord
 from privmem.vault.session import Session
 
@@ -40,52 +31,61 @@ SMALL_BATCH = 50
 SMALL_BATCH_CHARS = 1500
 """Up to this many statements and characters are read on the event loop, which is quicker than a hop to a thread."""
 
-_SKIP_REASONS = {
-    "error-too-long": "skip-too-long",
-    "error-sensitive-refused": "skip-sensitive",
-    "error-bad-place": "skip-bad-place",
-    "error-bad-channel-place": "skip-bad-place",
-    "error-empty": "skip-unreadable",
-    "error-not-text": "skip-unreadable",
-}
 
+class Preview(Opaque, Change, kw_only=True):
+    """What a dry run gives. An import that is passed it is refused if the person has been erased since."""
 
-class _Admitted(Struct, frozen=True):
-    statement: Statement
-    span: Span
-    occasion: Occasion
-    confined: bool
+    incarnation: bytes
+    left_out: list[LeftOut]
+    """Those of `skipped` whose text may be shown, which a secret's never is."""
+    lines: dict[str, list[str]]
+    """By the id of each fact that the file brings, the file's wordings of it."""
 
 
 class Import(Revising):
-    """`preview` is an earlier dry run's result, so that an erasure since then refuses the import."""
-
     def __init__(self, core: Core, actor: Actor, subject: str, *, dry_run: bool, preview: Change | None) -> None:
         super().__init__(core, subject)
         self._actor, self._dry_run, self.synced = actor, dry_run, not dry_run
-        self.incarnation = preview.incarnation if isinstance(preview, Preview) else None
-        self._admitted: list[_Admitted] = []
-        self._skipped: Counter[str] = Counter()
+        self._preview = preview if isinstance(preview, Preview) else None
+        self.incarnation = self._preview.incarnation if self._preview else None
+        self._admitted: list[Admitted] = []
         self._restrictions: Restrictions | None = None
         self._has_record = False
+        self._lines: dict[str, list[str]] = {}
+        self._replaced: list[LeftOut] = []
 
-    async def of(self, data: bytes | str | Batch, place: Place) -> Change:
+    async def of(self, data: bytes | str | Batch, place: Place, without: Collection[str]) -> Change:
+        unwanted = self._wordings_of(without)
         if self._dry_run or not (isinstance(data, Batch) and _is_small(data)):
             await self.core.on_record(self.subject, lambda session, _: self.put_off(session), synced=self.synced)
         batch = data if isinstance(data, Batch) else await asyncio.to_thread(_read_file, data)
-        limit = self.core.policy.limits.facts
+        limit, is_small = self.core.policy.limits.facts, _is_small(batch)
         if len(batch.statements) > STATEMENTS_PER_FACT * limit:
             raise Refused("error-too-many-facts", limit=limit)
-        self._skipped.update(batch.skipped)
         self._restrictions = batch.restrictions if is_person(self.subject) else None
-        admit_all = partial(_admit_all, self.core, self.subject, batch.statements, place, self._skipped)
-        self._admitted = admit_all() if _is_small(batch) else await asyncio.to_thread(admit_all)
-        change = await self.run(is_small=_is_small(batch))
-        if self._dry_run:
-            assert self.incarnation
-            change.undoable = False
-            return Preview(**structs.asdict(change), incarnation=self.incarnation)
-        return change
+        screening = Screening(self.core, self.subject, place, batch)
+        screening.by_rules() if is_small else await asyncio.to_thread(screening.by_rules)
+        if batch is not data:  # An operator's batches are too many for the reader.
+            await screening.by_reader()
+        screening.leave_out("skip-unticked", lambda item: item.span.text in unwanted)
+        self._admitted = screening.admitted
+        change = await self.run(is_small=is_small)
+        screening.left_out += self._replaced
+        change.skipped = dict(Counter(each.reason for each in screening.left_out))
+        if not self._dry_run:
+            return change
+        assert self.incarnation
+        change.undoable = False
+        shown = await asyncio.to_thread(screening.fit_to_show) if screening.left_out else []
+        lines = {fact.id: self._lines[fact.id] for fact in change.added + change.outdated if fact.id in self._lines}
+        return Preview(**structs.asdict(change), incarnation=self.incarnation, left_out=shown, lines=lines)
+
+    def _wordings_of(self, fact_ids: Collection[str]) -> set[str]:
+        """A fact that the file repeats in other words must not come in by those."""
+        lines = self._preview.lines if self._preview else {}
+        if not all(isinstance(fact_id, str) and fact_id in lines for fact_id in fact_ids):
+            raise Refused("error-unknown-fact")
+        return {text for fact_id in fact_ids for text in lines[fact_id]}
 
     def begin(self, session: Session, stored: SealedRecord | None) -> SealedRecord:
         self._has_record = stored is not None
@@ -94,7 +94,7 @@ class Import(Revising):
         return record
 
     def revise(self, merge: Merge) -> None:
-        _merge(merge, self._admitted, self._skipped.copy())
+        self._lines, self._replaced = _merge(merge, self._admitted)
         if self._restrictions:
             merge.change.restricted = self._restrict(merge.record.state, self._restrictions, merge.now.toordinal())
 
@@ -139,89 +139,37 @@ def _is_small(batch: Batch) -> bool:
     return len(statements) <= SMALL_BATCH and sum(len(each.text) for each in statements) <= SMALL_BATCH_CHARS
 
 
-def _admit_all(
-    core: Core, subject: str, statements: Sequence[Statement], place: Place, skipped: Counter[str]
-) -> list[_Admitted]:
-    """In the order in which they were said."""
-    now = core.vault.now()
-    admitted = []
-    for statement in statements:
-        try:
-            admitted += _admit(core, subject, statement, place, now)
-        except Refused as refusal:
-            skipped[_SKIP_REASONS.get(refusal.code, "skip-secret")] += 1
-    lasting = [item for item in admitted if not item.occasion.expires_at or item.occasion.expires_at > now]
-    skipped["skip-past-expiry"] += len(admitted) - len(lasting)
-    return sorted(lasting, key=lambda item: item.occasion.said_at)
-
-
-def _admit(core: Core, subject: str, statement: Statement, place: Place, now: datetime) -> list[_Admitted]:
-    text, policy = admit(statement.text, core.policy), core.policy
-    asked = place_for(subject, place if statement.place is None else as_place(statement.place))
-    # A fact that an export marks as sensitive is wherever its owner chose to put it.
-    is_chosen = statement.sensitive and statement.place is not None
-    sensitive = is_chosen or (statement.sensitive and policy.screen.sensitive != "allow")
-    refuse_if_forbidden(policy, sensitive=sensitive)
-    if statement.whole:
-        found = [spans.whole(text, statement.kind)]
-        found[0].sensitive = holds_sensitive(text, policy)
-    else:
-        found = screened_spans(text, policy)
-    said_at = max(statement.repeated_at or statement.said_at or UNDATED, UNDATED)
-    if said_at > now + CLOCK_SKEW:
-        said_at = now
-    admitted = []
-    for span in found:
-        span.kind, span.sensitive = statement.kind or span.kind, sensitive or span.sensitive
-        safe = asked if is_chosen else safe_place(subject, asked, sensitive=span.sensitive)
-        expires_at = statement.expires_at or (
-            None if statement.whole else span.expiry(now if said_at == UNDATED else said_at)
-        )
-        occasion = Occasion(safe, said_at, expires_at, reach(subject, asked, safe))
-        admitted.append(_Admitted(statement, span, occasion, safe != asked))
-    return admitted
-
-
-def _merge(merge: Merge, admitted: list[_Admitted], skipped: Counter[str]) -> None:
+def _merge(merge: Merge, admitted: list[Admitted]) -> tuple[dict[str, list[str]], list[LeftOut]]:
+    """Gives the texts that each fact holds, by its id, and those that were left out as replaced already."""
     record = merge.record
     held_before = {fact.id for fact in record.facts}
     replaced_before = {(r.fact.text, r.fact.place): record.last_said(r.fact) for r in record.history.retired}
     exported_together: set[str] = set()
+    lines: dict[str, list[str]] = {}
+    replaced: list[LeftOut] = []
     for item in admitted:
-        statement, span = item.statement, item.span
+        statement, span, place, text = item.statement, item.span, item.place, item.span.text
         spares = EVERY_FACT if statement.replaces_nothing else exported_together if statement.whole else ()
-        occasion = structs.replace(item.occasion, spares=spares, yields_to=held_before)
-        replaced = replaced_before.get((span.text, occasion.place))
-        said_at = min(statement.said_at or UNDATED, occasion.said_at)
-        fact = Fact(
-            new_id(),
-            span.text,
-            span.kind,
-            occasion.place,
-            said_at,
-            occasion.expires_at,
-            span.sensitive,
-            statement.learned,
-        )
-        if replaced and replaced >= occasion.said_at and not _is_held(record, fact):
-            skipped["skip-replaced"] += 1
+        occasion = Occasion(place, item.said_at, item.expires_at, item.reach, spares, yields_to=held_before)
+        said_at = min(statement.said_at or UNDATED, item.said_at)
+        holder = Fact(new_id(), text, span.kind, place, said_at, item.expires_at, span.sensitive, statement.learned)
+        last_said = replaced_before.get((text, place))
+        if last_said and last_said >= item.said_at and all(f.text != text or f.place != place for f in record.facts):
+            replaced.append(LeftOut("skip-replaced", text))
         elif statement.retired_at:
-            _store_retired(merge, fact, min(statement.retired_at, merge.now))
+            _store_retired(merge, holder, min(statement.retired_at, merge.now))
         else:
-            holder = merge.span(span, occasion, fact)
+            holder = merge.span(span, occasion, holder)
             if statement.whole:
                 exported_together.add(holder.id)
-        merge.change.confined |= item.confined
+        lines.setdefault(holder.id, []).append(text)
+        merge.change.confined |= place != item.asked
         merge.check_room()
         merge.check_conflicts()
     if admitted:
-        record.stamp(merge.now, admitted[-1].occasion.said_at)
+        record.stamp(merge.now, admitted[-1].said_at)
     _link_retired(merge)
-    merge.change.skipped = dict(+skipped)
-
-
-def _is_held(record: Record, fact: Fact) -> bool:
-    return any(held.text == fact.text and held.place == fact.place for held in record.facts)
+    return lines, replaced
 
 
 def _store_retired(merge: Merge, fact: Fact, retired_at: datetime) -> None:

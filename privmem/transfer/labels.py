@@ -9,14 +9,18 @@ LONGEST_TITLE = 80
 FIELD = re.compile(r"(?P<key>[^:：.!?。]{1,40})(?:: |：)(?=\S)")
 MEMBER = re.compile(r"(?:I|We|My|Your?|(?:The )?[Uu]ser)\b|[私僕俺]は|我(?!的[記记])|用[户戶]|使用者|ユーザー")
 
+_QUESTION = re.compile(r"(?i)(?!(?:can|could|will) you |please |[请請]|可以|能).*[?？]\W{0,3}")
+# Notes leave the subject out: "Keeps bees.", "Studied law."
+_MARKS_A_FACT = re.compile(r"(?!Th)[A-Z][a-z]*(?:s|ed|ing)\b|(?:Can|Could|Please) |.{0,80}\b(?:I|[Mm]y|me|[Uu]ser)\b")
 _SENTENCE = re.compile(
-    r"(?:I|We|You|(?:The )?[Uu]ser)\b(?! (?i:profile|info|pref|details|notes|facts))|[私僕俺]は|我(?!的)"
+    r"(?:I|We|You|They|(?:The )?[Uu]ser)\b(?! (?i:profile|info|pref|details|notes|facts))|[私僕俺]は|我(?!的)"
     r"|(?i:i'?m|i|(?:dis)?likes|loves|hates|enjoys|prefers|lives|works|plays|speaks|uses|keeps|runs|wants|owns) "
     r"|(?i:(?:\S++ ){0,4}?(?:is|are|has)\b)|.{0,12}(?:住在|喜[欢歡].|正在|[养養]了|[いすで]る$|[でま]す)"
 )
 # A heading made only of these words says nothing that its entries lack.
 _EMPTY_WORDS = """
-    a about additional agent all an and assistant background basic basics bio biography bot brief career chatgpt claude
+    a about additional agent all an and assistant background basic basics bio biography blocks bot brief career chatgpt
+    claude entities index
     context conversation conversations core current data default description details documents earlier entries
     entry fact facts file files for from general history human identity important info information instructions items
     job key knowledge known lately list long longterm md me memories memory mind misc miscellaneous model months my
@@ -37,7 +41,7 @@ _EMPTY = frozenset(_EMPTY_WORDS.split())
 _TOPICS = _EMPTY | frozenset(_TOPIC_WORDS.split())
 _UNSPACED_EMPTY = re.compile(
     r"基本|[個个]人|[資资情信][料報訊息]|生活|工作|[职職][业業]|背景|其他|その他|暮らし|仕事|プロフィール"
-    r"|[关關][于於][你我]|[与與和及と]"
+    r"|用[户戶]|使用者|[档檔]案|[关關][于於][你我]|[与與和及と]"
 )
 _UNSPACED_TOPIC = re.compile(r"偏好|[興兴]趣|[爱愛]好|目[标標]|[学學][习習]|[饮飲]食|[习習][惯慣]|趣味|好み")
 _TITLE = re.compile(
@@ -45,16 +49,16 @@ _TITLE = re.compile(
     r"|\babout (?:me|you)\W*$|(?:記憶|记忆|メモリー?)(?:清單|列表|一覧|匯出|导出)?\W*$",
     re.IGNORECASE,
 )
-_KIN = (
+KIN = (
     r"\b(?:(?:grand)?(?:mother|father|son|daughter|parent)|mum|mom|dad|sister|brother|wife|husband|partner|child(?:ren)?"
     r"|kid|(?:boy|girl)?friend|colleague|boss|cousin|aunt|uncle|dog|cat|pet)s?\b"
     r"|[妈媽爸姐妹哥弟妻夫娘母父猫貓狗犬]|女[儿兒]|[儿兒息]子|朋友"
 )
 _GROUP = re.compile(r"(?i)(?:(?:family|relationships|people|pets|friends|and|家人|家庭|家族)\W*+)++")
-_OTHER = re.compile(_KIN, re.IGNORECASE)
-_SUBJECT = re.compile(rf"(?i)(?:my )?(?:{_KIN}|family|health|finances|健康)")
+_OTHER = re.compile(KIN, re.IGNORECASE)
+_SUBJECT = re.compile(rf"(?i)(?:my )?(?:{KIN}|family|health|finances|健康)")
 _HEADING = re.compile(
-    rf"(?i)(?:my )?(?:(?:dis)?likes|allergies|medications)|my (?:{_KIN}) (?-i:[A-Z])\w+"
+    rf"(?i)(?:my )?(?:(?:dis)?likes|allergies|medications)|my (?:{KIN}) (?-i:[A-Z])\w+"
     r"|(?:\w+ ){1,2}(?:i|to) (?:can['’]?t|don['’]?t|never|hate|avoid|dislike)(?: \w+)?"
 )
 # Under one of these even a whole sentence about the member means something else.
@@ -76,6 +80,16 @@ _SENSITIVE = re.compile(
 
 def is_sentence(text: str) -> bool:
     return text.endswith(SENTENCE_ENDS) or bool(_SENTENCE.match(text))
+
+
+def is_question(text: str) -> bool:
+    """A form's or an assistant's. "Can you call me Sam?" is a request."""
+    return bool(_QUESTION.fullmatch(text))
+
+
+def marks_a_fact(text: str) -> bool:
+    """Whether its wording shows that it is about the member."""
+    return not is_sentence(text) or any(pattern.match(text) for pattern in (MEMBER, FIELD, _MARKS_A_FACT))
 
 
 def could_be_title(text: str) -> bool:
@@ -121,7 +135,11 @@ def is_needed(label: str, entry: str) -> bool:
     """A label that is not known to be idle is kept: it may say whose the entry is, or turn it into its opposite."""
     if is_empty(label) or (is_title(label) and not _OTHER.search(label)):
         return False
-    if is_topic(label) or (_GROUP.fullmatch(label) and _OTHER.search(entry[:LONGEST_TITLE])):
+    if (
+        is_topic(label)
+        or (is_question(label) and not _OTHER.search(label))
+        or (_GROUP.fullmatch(label) and _OTHER.search(entry[:LONGEST_TITLE]))
+    ):
         return not (is_sentence(entry) or FIELD.match(entry) or MEMBER.match(entry))
     if MEMBER.match(entry):
         return bool(_CONDITION.search(label) or (_OTHER.search(label) and not _GROUP.fullmatch(label)))

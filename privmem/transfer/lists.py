@@ -8,18 +8,18 @@ from itertools import groupby
 from msgspec import Struct, structs
 
 from privmem.errors import Refused
-from privmem.records.facts import Kind
 from privmem.records.opaque import Opaque
 from privmem.screen import refuse_secrets
 from privmem.screen.recovery import wallet_words
 from privmem.transfer import labels, remarks, voice
-from privmem.transfer.markdown import MAX_LINES, Block, read_blocks
+from privmem.transfer.markdown import COLONS, MAX_LINES, Block, read_blocks
 from privmem.transfer.pieces import MAX_CHARS, pieces, sentences
 from privmem.transfer.statements import Batch, Statement
 
 _LONGEST_LABEL = 300
 _MOST_LABELS = 4
 _PROFILE = re.compile(r"(?i)(?:work|personal) context")
+_IDLE_KEY = re.compile(r"(?i)^(?:fact|note|memory|entry|observation)s?(?: #?\d+)?: ")
 
 
 class _Under(Opaque, Struct, frozen=True):
@@ -30,7 +30,7 @@ class _Under(Opaque, Struct, frozen=True):
     sensitive: bool = False
     whole: bool = False
     """Steps with their condition, or a piece of code."""
-    is_paragraph: bool = False
+    paragraph: int | None = None
 
 
 def read_list(text: str) -> Batch:
@@ -42,7 +42,12 @@ def read_list(text: str) -> Batch:
     if not _is_the_list(_all_in(fenced), outside):
         return read_tree(blocks, is_pasted=True)
     batch = read_tree(fenced, is_pasted=True)
-    batch.skipped.update("skip-remark" for block in outside if not block.rank)
+    # One line of a secret looks harmless without the others.
+    lines = [block.text for block in outside]
+    is_safe = not (any(map(labels.names_secrets, lines)) or _holds_secret("\n".join(lines)))
+    for block in outside:
+        if not block.rank:
+            batch.skip("skip-remark", block.text if is_safe else "")
     return batch
 
 
@@ -52,75 +57,78 @@ def _all_in(blocks: list[Block]) -> list[Block]:
 
 def _is_the_list(fenced: list[Block], outside: list[Block]) -> bool:
     """An assistant puts its list in a code block. In notes, a code block is one entry among others."""
+    if not fenced or any(labels.names_secrets(b.text) and any(c.is_code for c in b.walk()) for b in outside):
+        return False
     said = [block for block in outside if not (remarks.is_remark(block.text) or labels.is_title(block.text))]
-    if any(block.listed for block in fenced):
-        return sum(bool(block.listed or labels.FIELD.match(block.text)) for block in said) < len(fenced)
-    is_entry = (block.listed or labels.FIELD.match(block.text) or labels.names_secrets(block.text) for block in said)
-    return bool(fenced) and len(said) <= 1 and not any(is_entry)
+    entries = sum(bool(block.listed or labels.FIELD.match(block.text)) for block in said)
+    return entries < len(fenced) if any(block.listed for block in fenced) else len(said) <= 1 and not entries
 
 
-def read_prose(text: str, said_at: datetime | None, kind: Kind | None) -> Batch:
-    """Markdown that a bot stored: every paragraph and list item counts, in the words that it has."""
-    reader = _Reader(is_pasted=False, rewords=False)
-    reader.read(read_blocks(text), _Under(said_at=said_at))
-    batch = reader.finish()
-    batch.statements = [structs.replace(statement, kind=kind) for statement in batch.statements]
-    return batch
+def read_tree(blocks: list[Block], *, is_pasted: bool = False, rewords: bool = True) -> Batch:
+    """Only a paste has remarks. Without `rewords`, "you" and the member's name stay as they are."""
+    walk = _Walk(is_pasted=is_pasted, rewords=rewords)
+    walk.read(blocks, _Under())
+    return walk.finish()
 
 
-def read_tree(blocks: list[Block], *, is_pasted: bool) -> Batch:
-    reader = _Reader(is_pasted=is_pasted, rewords=True)
-    reader.read(blocks, _Under())
-    return reader.finish()
-
-
-class _Reader:
+class _Walk:
     def __init__(self, *, is_pasted: bool, rewords: bool) -> None:
         self._is_pasted, self._rewords = is_pasted, rewords
         self._batch = Batch()
         self._entries: list[tuple[str, _Under]] = []
         self._names: set[str] = set()
+        self._is_answer = False
+        """It opened with an assistant's remark."""
 
     def read(self, blocks: list[Block], under: _Under) -> None:
         after_list = False
         for block in blocks:
             here = structs.replace(under, said_at=block.said_at or under.said_at)
-            if block.rank or block.children or block.text.endswith((":", "：")):
+            if block.is_code:
+                self._add(block.text, structs.replace(here, whole=True))
+            elif block.rank or block.children or block.text.endswith(COLONS):
                 self._read_section(block, here)
-            elif self._is_pasted and self._is_footer(block, under):
-                self._batch.skipped["skip-remark"] += 1
-            elif after_list and not block.listed and under.labels and re.match(r"(?i)(dis)?likes$", under.labels[-1]):
-                self._read_entry(block, structs.replace(here, labels=under.labels[:-1]))
+            elif remarks.is_placeholder(block.text) or (self._is_pasted and self._is_footer(block, under)):
+                self._batch.skip("skip-remark", block.text)
+            elif block.listed:
+                self._add(block.text, here)
+            elif after_list and under.labels and re.match(r"(?i)(dis)?likes$", under.labels[-1]):
+                self._read_paragraph(block.text, structs.replace(here, labels=under.labels[:-1]))
             else:
-                self._read_entry(block, here)
+                self._read_paragraph(block.text, here)
             after_list |= bool(block.listed)
 
     def _is_footer(self, block: Block, under: _Under) -> bool:
-        """A template ends with advice to the assistant that fills it in."""
-        is_apart = block.after_rule and not block.listed and bool(under.labels and self._entries)
-        return is_apart and not labels.MEMBER.match(block.text) and bool(re.search(r"(?i)\byour?\b", block.text))
+        """A template ends with advice to the assistant that fills it in, and an answer's list with an offer."""
+        if block.listed or not self._entries or labels.MEMBER.match(block.text):
+            return False
+        if self._is_answer and self._entries[-1][1].paragraph is None and remarks.OFFER.search(block.text):
+            return True
+        return block.after_rule and bool(under.labels and re.search(r"(?i)\byour?\b", block.text))
 
     def _read_section(self, block: Block, under: _Under) -> None:
-        if labels.names_secrets(block.text):
-            self._batch.skipped["skip-secret"] += len(block.children) or _holds_secret(block.text[:MAX_CHARS])
+        text = block.text
+        if labels.names_secrets(text):
+            for _ in range(len(block.children) or _holds_secret(text[:MAX_CHARS])):
+                self._batch.skip("skip-secret")
             return
-        if self._is_pasted and not block.listed and remarks.is_remark(block.text):
-            self._read_entry(block, under)
+        *before, label = sentences(text) or [""]
+        if self._is_pasted and not block.listed and remarks.is_remark(label):
+            self._read_paragraph(text, under)
             self.read(block.children, under)
             return
-        text = block.text
-        is_lead_in = text.endswith((":", "："))
+        is_lead_in = text.endswith(COLONS)
         if is_lead_in and block.listed and labels.MEMBER.match(text) and labels.is_sentence(text) and block.children:
             steps = " ".join(child.text + ";" * child.text[-1:].isalnum() for child in block.walk()).removesuffix(";")
             if len(steps) <= MAX_CHARS:
                 self._add(steps, structs.replace(under, whole=True))
                 return
-        *before, label = sentences(text) or [""]
-        is_fact = not (block.rank or is_lead_in) and (labels.is_sentence(label) or labels.FIELD.match(label))
+        is_label = block.rank or is_lead_in or labels.is_question(label)
+        is_fact = not is_label and (labels.is_sentence(label) or labels.FIELD.match(label))
         if is_fact or len(label) > _LONGEST_LABEL or (not (block.children or block.rank) and labels.is_sentence(label)):
             before.append(label)
-        for sentence in before:
-            self._add(sentence, under)
+        if before:
+            (self._add if block.listed else self._read_paragraph)(" ".join(before), under)
         label = re.sub(r"^[^\w\"“(\[<]++", "", label[-_LONGEST_LABEL:]).rstrip(":：.。 ")
         path = (*under.labels, label)
         if len(path) > _MOST_LABELS:
@@ -128,38 +136,33 @@ class _Reader:
         sensitive = under.sensitive or labels.is_sensitive_label(label)
         self.read(block.children, _Under(path[:1] + path[1:][-_MOST_LABELS:], under.said_at, sensitive))
 
-    def _read_entry(self, block: Block, under: _Under) -> None:
-        text = block.text
-        if block.is_code:
-            self._add(text, structs.replace(under, whole=True))
-        elif remarks.is_placeholder(text):
-            self._batch.skipped["skip-remark"] += 1
-        elif block.listed:
-            self._add(text, under)
-        else:
-            self._read_paragraph(text, under)
-
     def _read_paragraph(self, text: str, under: _Under) -> None:
         found = sentences(text)
         if len(found) > MAX_LINES:
             raise Refused("import-too-many", limit=MAX_LINES)
         # A secret may span two sentences, each harmless alone.
         if len(found) > 1 and len(text) <= MAX_CHARS and _holds_secret(text):
-            self._batch.skipped["skip-secret"] += 1
+            self._batch.skip("skip-secret")
             return
-        kept = remarks.without_remarks(found) if self._is_pasted else found
-        self._batch.skipped["skip-remark"] += len(kept) < len(found)
-        for sentence in kept:
-            self._add(sentence, structs.replace(under, is_paragraph=True))
+        if self._is_pasted:
+            found, talk = remarks.facts_and_talk(found)
+            under = structs.replace(under, paragraph=len(self._entries))
+            if talk:
+                self._batch.skip("skip-remark", " ".join(talk))
+                self._is_answer |= not self._entries and remarks.opens_answer(talk)
+        for sentence in found:
+            self._add(sentence, under)
 
     def _add(self, text: str, under: _Under) -> None:
         if len(self._entries) == MAX_LINES:
             raise Refused("import-too-many", limit=MAX_LINES)
         if (field := labels.FIELD.match(text)) and not under.whole:
-            if re.fullmatch(r"(?i)(?:fact|note|memory|entry|observation)s?(?: #?\d+)?", field["key"]):
-                text = text[field.end() :]
-            elif labels.is_sensitive_label(field["key"]) and " | " not in text:
+            text = _IDLE_KEY.sub("", text)
+            if labels.is_sensitive_label(field["key"]) and " | " not in text:
                 under = structs.replace(under, sensitive=True)
+            key, _, value = text.partition(": ")
+            if labels.MEMBER.match(value) and labels.is_sentence(value) and not labels.is_needed(key, value):
+                text = value
         if under.labels and text[:1].islower() and re.search(r"(?i)(?:^|that |, )you$", under.labels[-1]):
             text, under = f"You {text}", structs.replace(under, labels=under.labels[:-1])
         if all(labels.is_empty(label) or labels.is_title(label) for label in under.labels):
@@ -169,37 +172,51 @@ class _Reader:
         self._entries.append((text, under))
 
     def finish(self) -> Batch:
-        batch = self._batch
-        if self._is_pasted:
-            self._drop_assistants_talk()
-        for is_wallet, group in groupby(self._entries, key=lambda entry: _is_wallet_words(entry[0])):
+        batch, entries = self._batch, self._entries
+        # Where the member is mostly "you", a sentence about "I" is the assistant's.
+        talk = {text for text, under in entries if under.paragraph is not None and voice.is_about_speaker(text)}
+        if talk and sum(voice.is_about_you(text) for text, _ in entries) <= len(talk):
+            talk = set()
+        asides = self._asides()
+        for is_wallet, group in groupby(entries, key=lambda entry: _is_wallet_words(entry[0])):
             run = list(group)
             if is_wallet and _holds_secret(" ".join(text for text, _ in run)):
-                batch.skipped["skip-secret"] += 1
-            else:
-                batch.statements += (statement for text, under in run for statement in self._statements(text, under))
-        batch.skipped = +batch.skipped
+                batch.skip("skip-secret")
+                continue
+            for text, under in run:
+                if text in talk:
+                    batch.skip("skip-remark", text)
+                else:
+                    batch.statements += self._statements(text, under, aside=text in asides)
         return batch
 
-    def _drop_assistants_talk(self) -> None:
-        """Where the member is mostly "you", a sentence about "I" is the assistant's."""
-        talk = {text for text, under in self._entries if under.is_paragraph and voice.is_about_speaker(text)}
-        if talk and sum(voice.is_about_you(text) for text, _ in self._entries) > len(talk):
-            self._entries = [entry for entry in self._entries if entry[0] not in talk]
-            self._batch.skipped["skip-remark"] += len(talk)
+    def _asides(self) -> set[str]:
+        """The prose before the first entry that is surely the member's, and after the last one's paragraph."""
+        entries = self._entries
+        if not (self._is_answer or any(under.paragraph is None for _, under in entries)):
+            return set()
+        sure = [
+            at
+            for at, (text, under) in enumerate(entries)
+            if under.paragraph is None or labels.marks_a_fact(text) or not all(map(labels.is_title, under.labels))
+        ]
+        if not sure:
+            return set()
+        last = entries[sure[-1]][1].paragraph
+        return {text for text, under in entries[: sure[0]] + entries[sure[-1] + 1 :] if under.paragraph != last}
 
-    def _statements(self, text: str, under: _Under) -> Iterator[Statement]:
+    def _statements(self, text: str, under: _Under, *, aside: bool) -> Iterator[Statement]:
         needed = [label for label in under.labels if labels.is_needed(label, text)]
+        said = [text]
         if self._rewords:
             # Under another's name, the member's own may be a namesake's.
-            text = voice.in_members_voice(text, set() if needed else self._names)
-            needed = [voice.in_members_voice(label, set()) for label in needed if labels.is_needed(label, text)]
-        label = "".join(f"{each}: " for each in needed)
-        for piece in pieces(text, MAX_CHARS - len(label)):
+            said = voice.with_pronouns_resolved(voice.in_members_voice(text, set() if needed else self._names))
+            needed = [voice.in_members_voice(label, set()) for label in needed if labels.is_needed(label, said[0])]
+        label = "".join(f"{each} " if labels.is_question(each) else f"{each}: " for each in needed)
+        for piece in (label + piece for each in said for piece in pieces(each, MAX_CHARS - len(label))):
             # Divided again, its later parts would lose the label.
-            whole = under.whole or bool(label)
-            kind = voice.kind_of(label + piece)
-            yield Statement(label + piece, under.said_at, kind=kind, sensitive=under.sensitive, whole=whole)
+            whole, kind = under.whole or bool(label), voice.kind_of(piece)
+            yield Statement(piece, under.said_at, kind=kind, sensitive=under.sensitive, whole=whole, aside=aside)
 
 
 def _is_wallet_words(text: str) -> bool:

@@ -17,6 +17,7 @@ from privmem.transfer.pieces import MAX_CHARS, SENTENCE_ENDS
 from privmem.transfer.times import read_time
 
 MAX_LINES = 20_000
+COLONS = (":", "：")
 
 _MAX_TOKENS = 12 * MAX_LINES
 _MAX_NESTING = 40
@@ -32,7 +33,7 @@ _DATE = r"""
     | (?i:(?:date[ ])?unknown(?:[ ]date)?|no[ ]date|undated|n/a) | (?:日期|日付)?(?:未知|不明|不詳)
 """
 _TAG = re.compile(
-    rf"""(?: \**+ [\[(【] [ ]? (?P<date>{_DATE}) [ ]? [\])】] (?:\*\*)?
+    rf"""(?: [\[(【] [ ]? (?P<date>{_DATE}) [ ]? [\])】]
            | (?P<bare_date>\d{{4}}[-/]\d\d?[-/]\d\d?) (?=[ ]?[:：]|[ ][-–—]|\t) ) \s*+ [-–—.:：]? \s*+""",
     re.VERBOSE,
 )
@@ -59,6 +60,7 @@ _UNFINISHED = re.compile(
     r"|longer|cannot|I|really)|n['’]t|[,，、是はがを不没沒])$"
 )
 _BOLD = re.compile(r"\*\*(?=\S)([^*]{1,200})\*\*")
+_FILE_LINK = re.compile(r"\[([^\[\]]{1,100})\]\([\w./-]{1,100}\.md\)")
 _EMPHASISED = re.compile(r"(\*\*|__|\*|_|【)([^*_】]{1,80})(?:\1|】)[:：]?")
 
 
@@ -136,7 +138,15 @@ def _with_markdown_bullet(row: str) -> str:
     body = row[found.end() :].removeprefix("```").removesuffix("```")
     if _RULE.fullmatch(row.strip()):
         return row.strip()
-    mark = "* " if found["outline"] else "+ " if found["number"] else "- " if found["mark"] or _TAG.match(body) else ""
+    mark = (
+        "* "
+        if found["outline"]
+        else "+ "
+        if found["number"]
+        else "- "
+        if found["mark"] or _TAG.match(body.lstrip("*"))
+        else ""
+    )
     return " " * len((found["indent"] + found["inner"])[:80].expandtabs(4)) + mark + body
 
 
@@ -145,7 +155,7 @@ def _continues(above: str, row: str) -> bool:
     first, rest = above.lstrip(), row.lstrip()
     if len(above) > MAX_CHARS or _WORDLESS.fullmatch(row) or rest.startswith(("- ", "+ ", "* ", "#", "|", "**")):
         return False
-    if first.startswith(("#", "|")) or above.endswith((*SENTENCE_ENDS, ":", "：", "**")):
+    if first.startswith(("#", "|")) or above.endswith((*SENTENCE_ENDS, *COLONS, "**")):
         return False
     if _UNFINISHED.search(above[-12:]):
         return True
@@ -201,14 +211,15 @@ def _table_row(header: list[str], cells: list[str]) -> Block:
 
 
 def _block(text: str, rank: int = 0) -> Block:
-    text, said_at = " ".join(text.split()), None
+    text, said_at = _FILE_LINK.sub(r"\1", " ".join(text.split())), None
+    if (found := _EMPHASISED.fullmatch(text)) and not found[2].endswith((*SENTENCE_ENDS, ")")):
+        text = found[2] + ":" * text.endswith(COLONS)
+        if not text.endswith(COLONS):
+            rank = rank or (_ITALIC_RANK if found[1] in "*_" else _BOLD_RANK)
+    text = _BOLD.sub(r"\1", text)
     if tag := _TAG.match(text):
         text, said_at = text[tag.end() :], read_time(tag["date"] or tag["bare_date"])
-    if (found := _EMPHASISED.fullmatch(text)) and not found[2].endswith((*SENTENCE_ENDS, ")")):
-        text = found[2] + ":" * text.endswith((":", "："))
-        if not text.endswith((":", "：")):
-            rank = rank or (_ITALIC_RANK if found[1] in "*_" else _BOLD_RANK)
-    return Block(_BOLD.sub(r"\1", text), said_at or (read_time(text) if rank else None), rank=rank)
+    return Block(text, said_at or (read_time(text) if rank else None), rank=rank)
 
 
 def _nested(blocks: list[Block]) -> list[Block]:
@@ -232,7 +243,9 @@ def _ends_plain_section(block: Block, section: Block) -> bool:
     """A heading with no mark may be none, so it reaches no further than its list."""
     if section.rank != _PLAIN_RANK or not (section.children and block.after_gap) or block.listed:
         return False
-    return bool(section.children[-1].listed) or labels.names_secrets(section.text)
+    last = section.children[-1]
+    is_list = last.listed or not (last.after_gap or labels.is_sentence(last.text))
+    return bool(is_list) or _is_label(block) or labels.names_secrets(section.text)
 
 
 def _with_what_they_lead(blocks: list[Block], *, listed: bool) -> list[Block]:
@@ -247,9 +260,9 @@ def _with_what_they_lead(blocks: list[Block], *, listed: bool) -> list[Block]:
 
 
 def _is_plain_heading(block: Block, below: Block, *, is_first: bool) -> bool:
-    if block.listed or block.is_code or block.text.endswith((":", "：")) or not labels.could_be_title(block.text):
+    if block.listed or block.is_code or block.text.endswith(COLONS) or not labels.could_be_title(block.text):
         return False
-    if block.text.startswith(("(", "*", "_")) or block.text.isdecimal():
+    if block.text.startswith(("(", "*", "_")) or re.search(r"(?:^| )\d{1,3}$|^\d+$", block.text):  # "Age 27" is a fact.
         return False
     if labels.names_secrets(block.text):
         return bool(below.listed) or not labels.is_sentence(below.text)
@@ -269,7 +282,7 @@ def _led_by(lead: Block, blocks: list[Block], start: int) -> list[Block]:
     if start == len(blocks) or lead.is_code:
         return []
     first, rest = blocks[start], (blocks[index] for index in range(start + 1, len(blocks)))
-    has_colon = lead.text.endswith((":", "："))
+    has_colon = lead.text.endswith(COLONS) or (labels.is_question(lead.text) and not first.after_gap)
     if first.listed:
         is_outline = lead.listed in ("*", "+") and (lead.rank or labels.could_be_title(lead.text))
         if first.listed != lead.listed and (has_colon or is_outline):
@@ -288,4 +301,4 @@ def _is_fragment(block: Block) -> bool:
 
 
 def _is_label(block: Block) -> bool:
-    return bool(block.rank) or block.text.endswith((":", "："))
+    return bool(block.rank) or block.text.endswith(COLONS) or labels.is_question(block.text)

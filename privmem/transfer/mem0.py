@@ -7,7 +7,7 @@ from datetime import MAXYEAR, datetime, timedelta
 from typing import Any
 
 from privmem.transfer.pieces import pieces
-from privmem.transfer.statements import Batch, Statement
+from privmem.transfer.statements import Batch, LeftOut, Statement
 from privmem.transfer.times import read_time
 
 Row = dict[str, Any]
@@ -48,9 +48,9 @@ def batch_of(rows: Iterable[object]) -> Batch:
     batch = Batch()
     for row in rows:
         if not isinstance(row, dict):
-            batch.skipped["skip-unreadable"] += 1
+            batch.skip("skip-unreadable")
         elif reason := reason_to_skip(row) or _fault_in(row):
-            batch.skipped[reason] += 1
+            batch.left_out.append(left_out(reason, _text_of(row)))
         else:
             batch.statements += _statements(row)
     return batch
@@ -104,11 +104,8 @@ def _unwrapped(document: object) -> list[object] | None:
 
 
 def _is_memory(row: object) -> bool:
-    # A chat message has `content` too. OpenMemory's rows have a `state` beside it, and an assistant's a `date`.
-    if not isinstance(row, dict):
-        return False
-    described = "state" in row or ("date" in row and row.keys().isdisjoint(("role", "author", "sender")))
-    return isinstance(row.get("memory"), str) or ("content" in row and described)
+    # A chat message has `content` too. OpenMemory's rows have a `state` beside it.
+    return isinstance(row, dict) and (isinstance(row.get("memory"), str) or row.keys() >= {"content", "state"})
 
 
 def _text_of(row: Row) -> str:
@@ -124,8 +121,13 @@ def reason_to_skip(row: Row) -> str | None:
     return "skip-assistant" if any(speaker in ("assistant", "system") for speaker in speakers) else None
 
 
+def left_out(reason: str, text: str) -> LeftOut:
+    """What the member has deleted is not shown to them again."""
+    return LeftOut(reason, "" if reason == "skip-withdrawn" else text)
+
+
 def time_of(row: Row) -> datetime | None:
-    keys = ("updated_at", "updatedAt", "created_at", "createdAt", "date", "timestamp")
+    keys = ("updated_at", "updatedAt", "created_at", "createdAt", "date", "timestamp", "ts")
     return next(filter(None, (read_time(row.get(key)) for key in keys)), None)
 
 

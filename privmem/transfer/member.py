@@ -53,7 +53,7 @@ def _read_text(text: str) -> Batch:
         raise Refused("import-unknown-shape")
     rows = mem0.markdown_rows(text)
     batch = read_list(text) if rows is None else _read_one_persons(rows)
-    if not (batch.statements or batch.skipped):
+    if not (batch.statements or batch.left_out):
         raise Refused("import-empty")
     return batch
 

@@ -9,9 +9,9 @@ CONTROL = r"[\x00-\x08\x0e-\x1f]"
 
 _COLOUR_CODE = r"\x1b\[[0-9;]{0,20}m"
 _BETWEEN_SENTENCES = r"""(?x)
-    (?<=[.!?]) (?<!\b[A-Za-z\d]\.) (?<!\b(?:Mr|Ms|Dr|St|Mt|Jr|Sr|vs|No)\.) (?<!\bMrs\.) (?<!\bProf\.) [ ] (?=[A-Z])
+    (?<=[.!]) (?<!\b[A-Za-z\d]\.) (?<!\b(?:Mr|Ms|Dr|St|Mt|Jr|Sr|vs|No)\.) (?<!\bMrs\.) (?<!\bProf\.) [ ] (?=[A-Z])
     (?!(?:S?[Hh]e|They|It|Its|His|Her|Their|Th[ae][ts]e?|This|Those|Both|But|However|Not|Actually|Otherwise|Then)\b)
-    | (?<=[。！？]) [ ]?+ (?![他她它但这這那彼そ」』）。！？]|不[过過]|でも)
+    | (?<=[。！]) [ ]?+ (?=[\w「『“(（]) (?![他她它但这這那彼そ]|不[过過]|でも)
 """
 _BREAKS = (("\n",), (". ", "! ", "? ", "。", "！", "？"), ("; ", "；", ", ", "，", "、"), (" ",))
 
@@ -22,7 +22,7 @@ def without_controls(text: str) -> str:
 
 
 def sentences(text: str) -> list[str]:
-    """One that leans on the sentence before it ("She is six.", "But not now.") stays with that."""
+    """One that leans on the sentence before it ("She is six.", "But not now.", an answer) stays with that."""
     return [sentence for sentence in re.split(_BETWEEN_SENTENCES, text) if sentence]
 
 

@@ -9,9 +9,12 @@ from contextlib import closing, suppress
 from datetime import datetime
 from pathlib import Path
 
+from msgspec import structs
+
 from privmem.errors import Refused, SetupError
 from privmem.records.facts import Kind
-from privmem.transfer.lists import read_prose
+from privmem.transfer.lists import read_tree
+from privmem.transfer.markdown import read_blocks
 from privmem.transfer.source import Holder, Source
 from privmem.transfer.statements import Batch, Statement
 from privmem.transfer.times import read_time
@@ -100,12 +103,12 @@ def _batch(said_at: datetime | None, *fields: tuple[str, Kind | None]) -> Batch:
     batch = Batch()
     for text, kind in fields:
         try:
-            read = read_prose(text, said_at, kind)
+            read = read_tree(read_blocks(text), rewords=False)
         except Refused:
-            batch.skipped["skip-too-long"] += 1
+            batch.skip("skip-too-long")
         else:
-            batch.statements += read.statements
-            batch.skipped += read.skipped
+            batch.statements += (structs.replace(s, said_at=s.said_at or said_at, kind=kind) for s in read.statements)
+            batch.left_out += read.left_out
     return batch
 
 

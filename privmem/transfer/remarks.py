@@ -1,52 +1,59 @@
-"""What an assistant, or its web page, says around a list of memories.
+"""What an assistant, its web page or a template says around a list of memories.
 
 Each wording is narrow, because a member's own notes start with the same words: "Let me know when I misspell".
 """
 
 import re
 
+from privmem.text.markers import markers
+from privmem.transfer.labels import is_question
+
+# "Here's what I can't eat:" gives its list its meaning, and "Here's what I remember:" does not.
 _OPENING = r"""
     (?:sure(?:[ ]thing)?|certainly|of[ ]course|okay|absolutely|got[ ]it|no[ ]problem)[ ]?[,!.—–]
-    | (?:here|below)(?:['’]s|[ ]is|[ ]are)[ ](?:what|everything|all|your|(?:an?|the|my)[ ](?:\w+[ ])?(?:list|summary
-      |export|memor|thing|detail))
+    | (?:[^,]{1,60},[ ])? (?:here|below)(?:['’]s|[ ]is|[ ]are)[ ](?!.{0,80}(?:n['’]t|\b(?:not|never|should|hate|my))\b)
+      .{0,60}?\b(?:remember|recall|(?:know|have|got)(?:\W|[ ]so[ ]far)*$|saved|stored|memor|export|summary|your?\b)
     | i[ ](?:\w+[ ])?(?:remember|know|recall|have)[ ](?:\w+[ ]){1,5}about[ ]you\b
     | based[ ]on[ ](?:our[ ](?:\w+[ ])?(?:chat|conversation)|my[ ]memor|what[ ]you)
+    | .{0,80}\b(?:our[ ](?:\w+[ ])?(?:chat|conversation)s?|(?:de|sobre|sur|über|di)[ ](?:ti|toi|você|vous|dich|te))\b
+      .{0,60}:$
     | (?:好的|[当當]然(?:可以)?|[没沒][问問][题題]|はい|もちろん(?:です)?|(?:承知|了解)(?:いた)?しました)[，！、。,!]
-    | 以[上下](?:就?是|が|は|です) | [这這]些?就?是我.{0,12}(?:[记記][得忆憶住]|保存)
+    | (?:以[上下]|[这這]些?)(?:就?是|が|は|です)(?:.{0,20}(?:[记記覚]|保存|[你您]|[资資信情][讯訊料息報])|[。！]?$)
     | .{0,30}(?:以下の(?:通り|とおり)|記憶している(?:内容|情報))
 """
 _CLOSING = r"""
     (?:just[ ]|please[ ])?let[ ]me[ ]know(?:[.!]|$|[ ]if[ ](?:you|i[ ]missed|any|there))
     | (?:that|this|these|those)(?:['’]s|[ ]is|[ ]are)[ ](?:the[ ](?:complete|full|entire)|all|everything
       |about[ ]it|what[ ]i[ ]have)\b
-    | would[ ]you[ ]like | (?:do[ ]you[ ])?want[ ]me[ ]to\b | (?:is[ ]there[ ])?anything[ ](?:else|you)\b.{0,80}\?
-    | if[ ]you(?:['’]d|[ ]would)?[ ](?:like|want)(?:,|[ ]me[ ]to|[ ]to[ ](?:add|update|change|correct|remove|delete))
     | i[ ](?:don['’]t|do[ ]not)[ ]have[ ]any[ ](?:\w+[ ]){0,2}(?:memories|information)[ ](?:stored|saved|about[ ]you)
     | you[ ]can[ ](?:\w+,?[ ]){0,2}(?:manage|edit|delete|update|review)[ ](?:these|them|this|any|your[ ]memor)
-    | (?:you[ ]can[ ](?:\w+[ ])?|feel[ ]free[ ]to[ ]|just[ ])(?:ask|tell)[ ]me[ ]to[ ](?:forget|update|change|remove)
-    | if[ ](?:anything|any[ ]of[ ]th\w+|something)[ ](?:\w+[ ])?(?:is|has|looks|seems)\b
-      .{0,80}(?:me[ ]know|tell[ ]me|i[ ]can)
-    | note:[ ](?:some[ ]of[ ])?(?:this|these)\b | hope[ ]th(?:is|at)[ ]helps
-    | 需要我.{0,30}[吗嗎] | 希望[这這].{0,8}[帮幫]助
-    | (?:如果[你您]|如需|如有|若[你您有]).{0,24}(?:修改|更新|[删刪]除|[补補]充|新增|忘[记記掉])
+    | (?:if[ ](?:you|any|some)|you[ ]can|feel[ ]free|just[ ](?:ask|tell|say)|would[ ]you|want[ ]me)
+      .{0,80}?\b(?:me[ ]know|i[ ]can|i['’]ll|me[ ]to[ ](?:add|update|change|correct|remove|delete|forget|wipe))\b
+    | note:[ ](?:some[ ]of[ ])?(?:this|these)\b | (?:i[ ])?hope[ ]th(?:is|at)\b | 希望[这這].{0,8}[帮幫]助
+    | (?:如果[你您有]|如需|如有|若[你您有]).{0,24}(?:修改|更新|[删刪]除|[补補]充|新增|忘[记記掉])
     | .{0,30}(?:追加|修正|削除|変更|更新).{0,20}(?:教えて|お知らせ|お申し付け)ください
 """
 _PAGE = r"""
-    chatgpt[ ](?:can[ ]make[ ]mistakes|remembers[ ]useful) | claude[ ](?:is[ ]ai[ ]and[ ])?can[ ]make[ ]mistakes
+    (?:chatgpt|claude)[ ](?:is[ ]ai[ ]and[ ])?(?:can[ ]make[ ]mistakes|(?:tries[ ]to[ ])?remember)
     | (?:\d{1,3}%[ ]full|(?:search|manage)[ ]memories|memory[ ](?:updated|full)|delete[ ]all|copy[ ]code|learn[ ]more)$
+    | .{0,100}?\bth(?:is|ese)[ ](?:file|document|notes|section)\b | auto-?generated\b
+    | i(?:['’]m|[ ]am)[ ]\w+,[ ](?:your|\w+['’]s|an[ ]ai|a[ ].{0,30}helpful)[ ](?:\w+[ ])?assistant
 """
 REMARK = f"{_OPENING}|{_CLOSING}|{_PAGE}"
-_EMPTY_SECTION = r"""
-    (?:[^:]{1,40}:[ ])? (?: [*_]\(.*\)[*_] | \((?:optional|unknown|tbd|not[ ]\w+)\) | tbd | unknown ) $
-    | [*_][^*_]++(?<=[.…])[*_]$
-    | \(?(?: (?:none|nothing|no[ ](?:\w+[ ])?(?:information|memories|entries))(?:[ ](?:stored|saved|recorded|available
-      |found|yet))+
-         | n/a | [暂暫][无無] | 特になし )[.。]?\)?$
+OFFER = re.compile(r"(?i)\b(?:if|feel free|wenn|falls|si|se)\b|如果|如需|れば|たら")
+"""How an assistant signs off, in any wording."""
+_BLANK = r"""
+    (?:[^:：]{1,40}(?::[ ]|：))? [*_]?
+    (?: [(（](?!.*(?:\b(?-i:I|[Mm]y)\b|我|私))[^()（）]*+[)）]
+      | \[\w*+(?-i:(?<=[a-z]))[^\[\]]*+\] | \{\{.*\}\} | (?-i:YOUR_\w+)
+      | tbd | unknown | n/a | [暂暫][无無] | 特になし ) [*_]? [.。]? $
+    | [*_][^*_]++(?<=[.…。])[*_]$
+    | (?:none|nothing|no[ ](?:\w+[ ])?(?:information|memories|entries))
+      (?:[ ](?:stored|saved|recorded|available|found|yet))+\.?$
+    | [*_]?(?:last[ ](?:updated|modified)|updated(?:[ ]by)?):[ ] | confidence[ ]?=
 """
 # A copied page opens with the question that the member asked, and labels a code block with its language.
 _PAGE_PARTS = r"(?sm)\A\s*+You said:.{0,3000}?ChatGPT said:|^\w{1,12}\nCopy(?: code)?$"
-
-
 # What stands between the start of a sentence and the fact in it: "Sure, I remember that you ...".
 _RECALLING = r"""(?x)
     (?i: .{0,120}? (?: \bI[ ](?:\w+[ ])?(?:remember|recall|know)
@@ -55,28 +62,36 @@ _RECALLING = r"""(?x)
     | .{0,12}?我[还還]?[记記]得[，：]?(?=[你您])
 """
 _AFTER_REMARK = r"(?i).{0,120}?(?:[,:—–][ ]?(?=your?\b)|[，：、](?=[你您]|あなた))"
+_FLAGS = re.IGNORECASE | re.VERBOSE
+_LONGEST_EXCLAMATION = 30
 
 
 def is_remark(text: str) -> bool:
-    return bool(re.match(REMARK, text, re.IGNORECASE | re.VERBOSE))
+    return bool(re.match(REMARK, text, _FLAGS))
+
+
+def opens_answer(talk: list[str]) -> bool:
+    return any(re.match(_OPENING, sentence, _FLAGS) for sentence in talk)
 
 
 def is_placeholder(text: str) -> bool:
-    """It only says that its section or field is empty, or how to fill it in."""
-    return bool(re.match(_EMPTY_SECTION, text, re.IGNORECASE | re.VERBOSE))
+    """It says that its section or field is empty, how to fill it in, or when that was done."""
+    return bool(re.match(_BLANK, text, _FLAGS))
 
 
-def without_remarks(sentences: list[str]) -> list[str]:
+def facts_and_talk(sentences: list[str]) -> tuple[list[str], list[str]]:
     """Once a paragraph has shown itself to be the assistant's talk, only what it says of "you" is kept."""
-    kept, is_talk = [], False
-    for sentence in sentences:
-        is_talk |= is_remark(sentence)
-        opens = re.match(_OPENING, sentence, re.IGNORECASE | re.VERBOSE)
-        lead = re.match(_RECALLING, sentence) or (opens and re.match(_AFTER_REMARK, sentence))
-        said = sentence[lead.end() :] if lead else sentence
-        if not is_remark(said) and (not is_talk or re.match(r"(?i)(?:\w+, )?your?\b|[你您]|あなた", said)):
-            kept.append(said)
-    return kept
+    facts: list[str] = []
+    talk: list[str] = []
+    for sentence, following in zip(sentences, [*sentences[1:], ""], strict=False):
+        if markers().greeting.fullmatch(sentence):
+            continue
+        lead = re.match(_RECALLING, sentence) or (opens_answer([sentence]) and re.match(_AFTER_REMARK, sentence))
+        said = re.sub(r"(,|\band) that(?= your?\b)", r"\1", sentence[lead.end() :]) if lead else sentence
+        exclaims = said.endswith(("!", "！")) and len(said) <= _LONGEST_EXCLAMATION and opens_answer([following])
+        is_of_you = re.match(r"(?i)(?:\w+, )?your?\b|[你您]|あなた", said)
+        (talk if exclaims or is_question(said) or is_remark(said) or (talk and not is_of_you) else facts).append(said)
+    return facts, talk
 
 
 def without_page_parts(text: str) -> str:

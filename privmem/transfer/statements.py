@@ -34,6 +34,14 @@ class Statement(Opaque, Struct, frozen=True):
     retired_at: datetime | None = None
     """Set for a fact that had already been replaced."""
     repeated_at: datetime | None = None
+    aside: bool = False
+    """Prose around a list, which nothing marks as being about the member. The reader may find that it is no fact."""
+
+
+class LeftOut(Opaque, Struct, frozen=True):
+    reason: str
+    """A message id in `locales/`."""
+    text: str = ""
 
 
 class Restrictions(Opaque, Struct, frozen=True):
@@ -46,8 +54,15 @@ class Restrictions(Opaque, Struct, frozen=True):
 
 
 class Batch(Struct):
-    """One person's, server's or channel's statements, and a count of what was left out, by message id."""
+    """One person's, server's or channel's statements, and what was left out of them."""
 
     statements: list[Statement] = field(default_factory=list)
-    skipped: Counter[str] = field(default_factory=Counter)
+    left_out: list[LeftOut] = field(default_factory=list)
     restrictions: Restrictions | None = None
+
+    @property
+    def skipped(self) -> Counter[str]:
+        return Counter(each.reason for each in self.left_out)
+
+    def skip(self, reason: str, text: str = "") -> None:
+        self.left_out.append(LeftOut(reason, text))

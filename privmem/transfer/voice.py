@@ -3,6 +3,7 @@
 import re
 
 from privmem.records.facts import Kind
+from privmem.transfer.labels import KIN
 
 _OPENS_WITH_YOU = re.compile(
     r"(?:[^,:.]{1,40}(?:[,:]|[ ][-–—])[ ]|(?-i:Where|Things|Foods?)[ ])?your?\b", re.IGNORECASE
@@ -32,6 +33,12 @@ _OPENING_NAME = re.compile(rf"(?P<lead>[A-Z][a-z ]{{1,30}}ly, )?(?P<name>{_NAME}
 _NAMED_SUBJECT = re.compile(rf"({_NAME}(?: {_NAME})?) (?:is|has|works|lives|runs|keeps|studies|teaches|leads|owns)\b")
 _NAME_FIELD = re.compile(rf"(?i:(?:full )?name:|(?:my|your|user['’]s) name is) ({_NAME}(?: {_NAME})?)")
 _CALLED = re.compile(r"(?i)^(?:what to call (?:them|me|you)|preferred name|goes by): ")
+_BEFORE_PRONOUN = re.compile(r"(?<=\.) (?=(?:She|He) \w)")
+_SOMEONE = re.compile(rf"(?i:{KIN})|\b(?:manager|teacher|neighbou?r|doctor)\b|(?<=[a-z,] )(?<! in )(?<! at )[A-Z][a-z]")
+_IS_NOT = {
+    "She": re.compile(r"\b(?:husband|sons?|father|dad|brothers?|boyfriend),?(?: [A-Z]\w+)?"),
+    "He": re.compile(r"\b(?:wife|daughters?|mother|mum|mom|sisters?|girlfriend),?(?: [A-Z]\w+)?"),
+}
 _WISH = re.compile(r"(?:(?:The )?[Uu]ser|I) (?:wants?|expects?|would like) (?!to |an? |more )(?:\S+ ){3}")
 
 
@@ -43,6 +50,17 @@ def in_members_voice(text: str, names: set[str]) -> str:
         return _CALLED.sub("Call me ", text)
     text = _PRONOUN.sub(_swapped, text)
     return re.sub(r"(, and|,|(?<!s) and) are\b", r"\1 am", text) if text.startswith("I") else text[0].upper() + text[1:]
+
+
+def with_pronouns_resolved(text: str) -> list[str]:
+    """A sentence that opens with "She" is about the member too, unless someone was mentioned whom "she" could be."""
+    said = _BEFORE_PRONOUN.split(text) if text.startswith(("User ", "The user ")) else [text]
+    for at, sentence in enumerate(said[1:], 1):
+        pronoun, rest = sentence.split(" ", 1)
+        if _SOMEONE.search(_IS_NOT[pronoun].sub("", said[at - 1])):
+            return [*said[: at - 1], " ".join(said[at - 1 :])]
+        said[at] = f"User {rest}"
+    return said
 
 
 def is_about_you(text: str) -> bool:

@@ -1,7 +1,6 @@
 """JSON of no known format, read as the tree that the same notes would be in Markdown."""
 
 import re
-from collections import Counter
 from collections.abc import Iterator
 from typing import Any
 
@@ -10,14 +9,21 @@ from privmem.transfer import labels, mem0
 from privmem.transfer.lists import read_tree
 from privmem.transfer.markdown import MAX_LINES, Block, read_blocks
 from privmem.transfer.pieces import without_controls
-from privmem.transfer.statements import Batch
+from privmem.transfer.statements import Batch, LeftOut
 
-_TEXT_KEYS = ("memory", "text", "content", "fact", "page_content", "pageContent", "document", "observation", "value")
+_TEXT_KEY = re.compile(r"(?:memory|fact|page)?_?(?:[Tt]ext|[Cc]ontent)|memory|fact|document|observation|value")
+_CHAT_KEYS = {
+    "content": ("role", "author", "sender"),
+    "user": ("bot", "assistant", "response"),
+    "mapping": ("mapping",),
+}
+_RELATIONS = (("from", "relationType", "to"), ("subject", "predicate", "object"), ("source", "relationship", "target"))
 _OWNER_KEYS = ("user_id", "userId", "discord_id", "account_uuid")
 _BOOKKEEPING = re.compile(
     r"(?:.* )?(?:ids?|uuid|hash|vectors?|embeddings?|at|timestamps?|score|count|version|path)|(?:entity|memory) type"
     r"|(?:last )?(?:created|updated|modified|seen|accessed|active)(?: on)?|date|time|ts|type|kind|category|categories"
     r"|tags|meta(?:data)?s?|source|importance|confidence|weight|schema|format|distances?|included|next|previous"
+    r"|app|session|namespace|limit|affection|affinity|xp|stats|last .*(?:up|interaction|message)"
 )
 _DISCORD_ID = re.compile(r"\d{15,20}")
 _MACHINE_MADE = re.compile(r"(?i)(?=.*\d)[\da-f-]{15,}|\d{4}-\d\d-\d\d[T ]\d\d:[\d:.+Z-]+|[\[{].*[\]}]")
@@ -29,17 +35,17 @@ def read_json(documents: list[object]) -> Batch:
     blocks = list(walk.blocks(documents[0] if len(documents) == 1 else documents))
     if len(walk.owners) > 1:
         raise Refused("import-many-people")
-    if not walk.has_words and not walk.skipped:
+    if not walk.has_words and not walk.left_out:
         raise Refused("import-unknown-shape")
-    batch = read_tree(blocks, is_pasted=False)
-    batch.skipped += walk.skipped
+    batch = read_tree(blocks)
+    batch.left_out += walk.left_out
     return batch
 
 
 class _Walk:
     def __init__(self) -> None:
         self.owners: set[str] = set()
-        self.skipped: Counter[str] = Counter()
+        self.left_out: list[LeftOut] = []
         self.has_words = False
         self._size = 0
 
@@ -63,18 +69,19 @@ class _Walk:
 
     def _of_object(self, row: dict[str, Any], *, is_listed: bool) -> Iterator[Block]:
         self.owners.update(str(row[key]) for key in _OWNER_KEYS if type(row.get(key)) in (str, int))
-        if ("content" in row and not row.keys().isdisjoint(("role", "author", "sender"))) or "mapping" in row:
+        if any(key in row and not row.keys().isdisjoint(beside) for key, beside in _CHAT_KEYS.items()):
             return  # A chat's messages are not memories.
-        text = next((row[key] for key in _TEXT_KEYS if isinstance(row.get(key), str)), None)
-        ends = [row.get(key) for key in ("from", "relationType", "to")]
-        if all(isinstance(end, str) for end in ends):
-            text = " ".join(map(str, ends)).replace("default_user", "User").replace("_", " ")
+        texts = (value for key, value in row.items() if isinstance(value, str) and _TEXT_KEY.fullmatch(key))
+        text = max(texts, key=len, default=None)
+        for keys in _RELATIONS:
+            if all(isinstance(row.get(key), str) for key in keys):
+                text = re.sub(r"^(?:default_)?user\b", "User", " ".join(row[key] for key in keys)).replace("_", " ")
         name = row.get("name") if len(row) > 1 and (is_listed or "observations" in row) else None
         if text is None:
-            keys = ["observations"] if name and "observations" in row else row
-            inner = [block for key in keys if not (name and key == "name") for block in self._of_field(key, row[key])]
-        elif reason := mem0.reason_to_skip(row):
-            self.skipped[reason] += 1
+            fields = ["observations"] if name and "observations" in row else row
+            inner = [block for key in fields if not (name and key == "name") for block in self._of_field(key, row[key])]
+        elif reason := "skip-assistant" if row.get("label") == "persona" else mem0.reason_to_skip(row):
+            self.left_out.append(mem0.left_out(reason, text))
             return
         else:
             inner = list(self._of_field(field, text) if isinstance(field := row.get("key"), str) else self.blocks(text))
@@ -104,4 +111,5 @@ class _Walk:
 
 
 def _words(key: str) -> str:
-    return " ".join(re.sub(r"_|(?<=[a-z]{2})(?=[A-Z][a-z])", " ", without_controls(key[:200])).split())
+    key = re.sub(r"^[a-z]{2,}+[A-Z]\w++$", lambda camel: re.sub(r"(?=[A-Z][a-z])", " ", camel[0]).lower(), key[:200])
+    return " ".join(without_controls(key).replace("_", " ").split())

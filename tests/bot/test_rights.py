@@ -234,6 +234,27 @@ async def test_an_import_preview_pages_through_every_fact_whole(world):
     assert "Imported 42 facts" in await pages[-1].press("Import")
 
 
+async def test_facts_are_unticked_page_by_page(world):
+    texts = distinct(20)
+    preview = await world.alice.run("memory import", file=("list.json", json.dumps(texts).encode()))
+    first = await preview.choose("Tick the facts", texts[0])
+    assert ("Import 6 facts?" in first, first.text.count("(unticked)")) == (True, 14)
+    last = await (await first.press("Next")).choose("Tick the facts")
+    none = await (await last.press("Previous")).choose("Tick the facts")
+    assert ("Nothing is ticked" in none, "Import" in none.buttons) == (True, False)
+    assert "unticked ×19" in await (await none.choose("Tick the facts", texts[3])).press("Import")
+    assert list(await world.facts(world.alice)) == [texts[3]]
+
+
+async def test_a_preview_shows_what_it_left_out_even_if_that_is_all(world):
+    remarks = [f"Sure! Here's what I remember about you, <@{number}> {'*' * 300}." for number in range(20)]
+    pages = await (await world.alice.run("memory import", file=("a.txt", "\n".join(remarks).encode()))).pages()
+    assert all(
+        "Nothing new" in page and "Left out: a remark" in page and "Import" not in page.buttons for page in pages
+    )
+    assert sum(page.text.count("about you, \\<@") for page in pages) == 20
+
+
 async def test_a_preview_turns_no_page_once_the_record_is_erased(world):
     await fill(world, distinct(20))
     preview = await world.alice.run(

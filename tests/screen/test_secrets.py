@@ -31,6 +31,10 @@ def reason(text):
 
 SECRETS = {
     "secret-password": [
+        "Accounts: gmail: Kiw1&pear9",
+        "my netflix account - Autumn2031!",
+        "zed@example.org:pl4nt$pot",
+        "帳號 zed：Kiw1&pear9",
         "Passwords: webmail: Qx7&lantern",
         "My password is hunter2",
         "my password is swordfish",
@@ -173,6 +177,11 @@ SECRETS = {
 }
 
 ORDINARY = [
+    "Accounts: steam: zed_plays99",
+    "Accounts: discord: zed#1234",
+    "gmail: zed1990@example.org",
+    "My account: https://example.org/?a=1&b=2",
+    "Account level: 120!!",
     "my passcode is six digits long",
     "the skin unlocks with 2000 vbucks",
     "my battle pass is level100",
