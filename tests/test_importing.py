@@ -106,7 +106,7 @@ async def test_a_fact_that_is_left_out_replaces_nothing_and_does_not_come_in_by_
     unwanted = [fact.id for fact in preview.added if fact.text != "I swim"]
     assert await refusal(memory.import_(SAM, lines, without=unwanted)) == "error-unknown-fact"
     change = await memory.import_(SAM, lines, preview=preview, without=unwanted)
-    assert change.skipped == {"skip-unticked": 3}
+    assert change.skipped == {"skip-declined": 3}
     assert sorted(await stored_texts(memory)) == ["I keep bees", "I live in Porto", "I swim"]
 
 

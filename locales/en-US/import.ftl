@@ -14,7 +14,7 @@ import-damaged-export = Fact { $number } in that export has a missing or invalid
 
 skip-remark = a remark or a blank field
 skip-no-fact = reads as no fact about you
-skip-unticked = unticked
+skip-declined = your choice
 skip-assistant = the assistant's words, not the person's
 skip-withdrawn = deleted, paused or archived
 skip-bad-expiry = an expiry date that cannot be read

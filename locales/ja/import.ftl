@@ -14,7 +14,7 @@ import-damaged-export = エクスポートの { $number } 件目に欠けた項�
 
 skip-remark = 説明文や空欄
 skip-no-fact = あなたについての事実ではなさそうな文
-skip-unticked = チェックを外したもの
+skip-declined = あなたが除外したもの
 skip-assistant = 本人ではなくアシスタントの発言
 skip-withdrawn = 削除、一時停止、またはアーカイブ済み
 skip-bad-expiry = 読み取れない有効期限

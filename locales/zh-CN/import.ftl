@@ -14,7 +14,7 @@ import-damaged-export = 导出文件的第 { $number } 条数据有字段缺失�
 
 skip-remark = 说明文字或空白字段
 skip-no-fact = 看起来不是关于你的事
-skip-unticked = 已取消勾选
+skip-declined = 你选择不导入
 skip-assistant = 助手说的话，而非本人所说
 skip-withdrawn = 已删除、暂停或归档
 skip-bad-expiry = 无法识别的到期日

@@ -14,7 +14,7 @@ import-damaged-export = 匯出檔的第 { $number } 筆資料有欄位遺漏或�
 
 skip-remark = 說明文字或空白欄位
 skip-no-fact = 看起來不是關於你的事
-skip-unticked = 已取消勾選
+skip-declined = 你選擇不匯入
 skip-assistant = 助理說的話，而非本人所說
 skip-withdrawn = 已刪除、暫停或封存
 skip-bad-expiry = 無法辨識的到期日

@@ -42,7 +42,7 @@ class Menu:
     """By value."""
     handler: Handler
     several: bool = False
-    ticked: Container[str] | None = None
+    chosen: Container[str] | None = None
     """The values that start out chosen. With these, choosing none is an answer too."""
 
 
@@ -95,12 +95,12 @@ def _item(control: Control, custom_id: str) -> discord.ui.Item[discord.ui.View]:
         return discord.ui.Button(
             label=control.label, style=control.style, disabled=control.disabled, custom_id=custom_id, row=row
         )
-    ticked = control.ticked or ()
-    options = [discord.SelectOption(label=label, value=v, default=v in ticked) for v, label in control.labels.items()]
+    chosen = control.chosen or ()
+    options = [discord.SelectOption(label=label, value=v, default=v in chosen) for v, label in control.labels.items()]
     return discord.ui.Select(
         placeholder=control.placeholder,
         options=options,
-        min_values=int(control.ticked is None),
+        min_values=int(control.chosen is None),
         max_values=len(options) if control.several else 1,
         custom_id=custom_id,
     )

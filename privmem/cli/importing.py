@@ -65,7 +65,8 @@ def _import_member(
     change = with_memory(ctx, lambda memory: memory.import_(user, content, place=place, dry_run=dry_run))
     ending = [_DRY_RUN] if dry_run else [] if str(file) == STREAM else [_STILL_THERE]
     document = privmem.as_json(change) | {"dry_run": dry_run}
-    terminal.report(document, [*views.change_lines(change), *ending], as_json=as_json)
+    left_out = [f"Left out: {each['text']}" for each in document.get("left_out", ())]
+    terminal.report(document, [*views.change_lines(change), *left_out, *ending], as_json=as_json)
 
 
 def _import_everyone(ctx: typer.Context, file: Path, place: Place, *, dry_run: bool, as_json: bool) -> None:

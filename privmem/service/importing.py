@@ -67,7 +67,7 @@ class Import(Revising):
         screening.by_rules() if is_small else await asyncio.to_thread(screening.by_rules)
         if batch is not data:  # An operator's batches are too many for the reader.
             await screening.by_reader()
-        screening.leave_out("skip-unticked", lambda item: item.span.text in unwanted)
+        screening.leave_out("skip-declined", lambda item: item.span.text in unwanted)
         self._admitted = screening.admitted
         change = await self.run(is_small=is_small)
         screening.left_out += self._replaced

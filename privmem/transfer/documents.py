@@ -18,7 +18,7 @@ _SAMPLE_CHARS = 4096
 _BINARY_SHARE = 0.05
 # JSON may follow a title or open a code fence. `[2025-11-03]` and `[unknown]` open a line of a list, not an array.
 _JSON_START = r"""\s*+(?:[^\n]{1,200}+\n\s*+){0,4}?(?=\{\s*+(?:["'}]|\Z)|\[\s*+(?:["'{\[]|\]\s*+\Z|\Z))"""
-_BETWEEN_DOCUMENTS = r"\s*+"
+_NEXT_DOCUMENT = re.compile(r"\S|\Z")
 
 
 def as_text(data: bytes | str) -> str:
@@ -61,14 +61,13 @@ def _read_documents(text: str, position: int, limit: int) -> list[object]:
     decoder = json.JSONDecoder(
         strict=False, parse_int=lambda digits: int(digits) if len(digits) < 40 else float(digits)
     )
-    gap = re.compile(_BETWEEN_DOCUMENTS)
     documents: list[object] = []
     while position < len(text) and not text.startswith("```", position):
         if len(documents) == limit:
             raise Refused("import-too-many", limit=limit)
         document, position = decoder.raw_decode(text, position)
         documents.append(document)
-        position = found.end() if (found := gap.match(text, position)) else position
+        position = next(_NEXT_DOCUMENT.finditer(text, position)).start()
     return documents
 
 

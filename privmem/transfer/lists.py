@@ -12,9 +12,9 @@ from privmem.records.opaque import Opaque
 from privmem.screen import refuse_secrets
 from privmem.screen.recovery import wallet_words
 from privmem.transfer import labels, remarks, voice
-from privmem.transfer.markdown import COLONS, MAX_LINES, Block, read_blocks
+from privmem.transfer.markdown import COLONS, Block, read_blocks
 from privmem.transfer.pieces import MAX_CHARS, pieces, sentences
-from privmem.transfer.statements import Batch, Statement
+from privmem.transfer.statements import Batch, Statement, check_entries
 
 _LONGEST_LABEL = 300
 _MOST_LABELS = 4
@@ -103,7 +103,7 @@ class _Walk:
         if block.listed or not self._entries or labels.MEMBER.match(block.text):
             return False
         if self._is_answer and self._entries[-1][1].paragraph is None and remarks.OFFER.search(block.text):
-            return True
+            return not voice.is_about_you(block.text)
         return block.after_rule and bool(under.labels and re.search(r"(?i)\byour?\b", block.text))
 
     def _read_section(self, block: Block, under: _Under) -> None:
@@ -138,8 +138,7 @@ class _Walk:
 
     def _read_paragraph(self, text: str, under: _Under) -> None:
         found = sentences(text)
-        if len(found) > MAX_LINES:
-            raise Refused("import-too-many", limit=MAX_LINES)
+        check_entries(len(found))
         # A secret may span two sentences, each harmless alone.
         if len(found) > 1 and len(text) <= MAX_CHARS and _holds_secret(text):
             self._batch.skip("skip-secret")
@@ -154,8 +153,7 @@ class _Walk:
             self._add(sentence, under)
 
     def _add(self, text: str, under: _Under) -> None:
-        if len(self._entries) == MAX_LINES:
-            raise Refused("import-too-many", limit=MAX_LINES)
+        check_entries(len(self._entries) + 1)
         if (field := labels.FIELD.match(text)) and not under.whole:
             text = _IDLE_KEY.sub("", text)
             if labels.is_sensitive_label(field["key"]) and " | " not in text:

@@ -14,12 +14,12 @@ from privmem.errors import Refused
 from privmem.records.opaque import Opaque
 from privmem.transfer import labels
 from privmem.transfer.pieces import MAX_CHARS, SENTENCE_ENDS
+from privmem.transfer.statements import MAX_ENTRIES, check_entries
 from privmem.transfer.times import read_time
 
-MAX_LINES = 20_000
 COLONS = (":", "：")
 
-_MAX_TOKENS = 12 * MAX_LINES
+_TOKENS_PER_ENTRY = 12
 _MAX_NESTING = 40
 _WRAPPED_WIDTH = 55
 # Only blocks are parsed, so that what a member wrote in a line stays as it is.
@@ -86,8 +86,7 @@ class _Tokens(list[Token]):
     """Stops the parser before it fills memory, or reaches the depth at which it would drop text unnoticed."""
 
     def append(self, token: Token) -> None:
-        if len(self) > _MAX_TOKENS:
-            raise Refused("import-too-many", limit=MAX_LINES)
+        check_entries(len(self) / _TOKENS_PER_ENTRY)
         if token.level >= _MAX_NESTING - 2:
             raise Refused("import-unknown-shape")
         super().append(token)
@@ -103,9 +102,8 @@ def read_blocks(text: str) -> list[Block]:
 
 def _as_markdown(text: str) -> tuple[list[str], set[int]]:
     """Plain text has other bullets, and an entry on each line. Also gives the rows that followed a blank line."""
-    found = list(islice(re.finditer(r"(?m)^[^\S\n]*+\S.*", text), MAX_LINES + 1))
-    if len(found) > MAX_LINES:
-        raise Refused("import-too-many", limit=MAX_LINES)
+    found = list(islice(re.finditer(r"(?m)^[^\S\n]*+\S.*", text), MAX_ENTRIES + 1))
+    check_entries(len(found))
     rows: list[str] = []
     gaps: set[int] = set()
     end, in_fence, above = 0, False, ""
@@ -167,7 +165,7 @@ def _continues(above: str, row: str) -> bool:
     is_long = len(above.encode(errors="replace")) >= _WRAPPED_WIDTH
     if rest[0].islower():
         return not first[0].islower() and (is_long or is_prose)
-    return is_long and is_prose and not labels.is_sentence(rest)
+    return is_long and is_prose and (above.endswith((" in", " on", " with", " for")) or not labels.is_sentence(rest))
 
 
 def _blocks(parent: SyntaxTreeNode, gaps: set[int]) -> Iterator[Block]:
@@ -266,7 +264,8 @@ def _is_plain_heading(block: Block, below: Block, *, is_first: bool) -> bool:
         return False
     if labels.names_secrets(block.text):
         return bool(below.listed) or not labels.is_sentence(below.text)
-    if labels.is_heading(block.text) or (is_first and labels.is_title(block.text)):
+    joins_topics = " & " in block.text and labels.is_topic(block.text)
+    if labels.is_heading(block.text) or joins_topics or (is_first and labels.is_title(block.text)):
         return True
     # One word by itself is more often a fact ("Vegetarian", "she/her") than a heading.
     opens_group = block.after_gap and not below.after_gap
@@ -291,9 +290,19 @@ def _led_by(lead: Block, blocks: list[Block], start: int) -> list[Block]:
             return [first, *takewhile(_is_fragment, rest)]
     elif has_colon and first.is_code:
         return [first]
-    elif has_colon and not (lead.listed or _is_label(first) or (first.after_gap and labels.FIELD.match(first.text))):
-        return [first, *takewhile(lambda block: not (block.after_gap or block.listed or _is_label(block)), rest)]
+    elif has_colon and not (lead.listed or _is_label(first) or _is_blank_field(lead, first)):
+        return [first, *takewhile(lambda block: _goes_on(first, block), rest)]
     return []
+
+
+def _is_blank_field(lead: Block, below: Block) -> bool:
+    return below.after_gap and bool(labels.FIELD.match(below.text)) and not labels.is_subject(lead.text[:-1])
+
+
+def _goes_on(first: Block, block: Block) -> bool:
+    """A blank line ends a run of lines, unless they are short entries that each stand after one."""
+    is_spaced = first.after_gap and not (labels.is_sentence(first.text) or labels.is_sentence(block.text))
+    return not (block.listed or _is_label(block)) and (is_spaced or not block.after_gap)
 
 
 def _is_fragment(block: Block) -> bool:

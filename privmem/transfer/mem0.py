@@ -49,10 +49,10 @@ def batch_of(rows: Iterable[object]) -> Batch:
     for row in rows:
         if not isinstance(row, dict):
             batch.skip("skip-unreadable")
-        elif reason := reason_to_skip(row) or _fault_in(row):
+        elif reason := reason_to_skip(row):
             batch.left_out.append(left_out(reason, _text_of(row)))
         else:
-            batch.statements += _statements(row)
+            _add(batch, row)
     return batch
 
 
@@ -131,25 +131,14 @@ def time_of(row: Row) -> datetime | None:
     return next(filter(None, (read_time(row.get(key)) for key in keys)), None)
 
 
-def _fault_in(row: Row) -> str | None:
-    if not _text_of(row):
-        return "skip-unreadable"
-    # Without its expiry, a passing fact would be kept for good.
-    return "skip-bad-expiry" if _stated_expiry(row) and not _expiry(row) else None
-
-
-def _statements(row: Row) -> Iterator[Statement]:
-    said_at, expires_at = time_of(row), _expiry(row)
-    return (Statement(piece, said_at, expires_at=expires_at) for piece in pieces(_text_of(row)))
-
-
-def _stated_expiry(row: Row) -> object:
-    return row.get("expiration_date") or row.get("expirationDate")
-
-
-def _expiry(row: Row) -> datetime | None:
-    """A bare date is the last day on which the memory holds."""
-    stated = _stated_expiry(row)
-    time = read_time(stated)
-    whole_day = time and isinstance(stated, str) and ":" not in stated and time.year < MAXYEAR
-    return time + timedelta(days=1) if time and whole_day else time
+def _add(batch: Batch, row: Row) -> None:
+    text, stated = _text_of(row), row.get("expiration_date") or row.get("expirationDate")
+    expiry = read_time(stated)
+    if expiry and isinstance(stated, str) and ":" not in stated and expiry.year < MAXYEAR:
+        expiry += timedelta(days=1)  # A bare date is the last day on which the memory holds.
+    if not text:
+        batch.skip("skip-unreadable")
+    elif stated and not expiry:  # Without its expiry, a passing fact would be kept for good.
+        batch.skip("skip-bad-expiry", text)
+    else:
+        batch.statements += (Statement(piece, time_of(row), expires_at=expiry) for piece in pieces(text))

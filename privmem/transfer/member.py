@@ -8,15 +8,8 @@ from privmem.transfer.documents import as_text, json_documents
 from privmem.transfer.export import FORMAT
 from privmem.transfer.flattened import with_line_breaks
 from privmem.transfer.lists import read_list
-from privmem.transfer.markdown import MAX_LINES
 from privmem.transfer.own import is_export, read_export, read_large_export
-from privmem.transfer.statements import (
-    MAX_EXPORT_BYTES,
-    MAX_EXPORT_MEGABYTES,
-    MAX_IMPORT_BYTES,
-    MAX_IMPORT_MEGABYTES,
-    Batch,
-)
+from privmem.transfer.statements import MAX_ENTRIES, MAX_EXPORT_BYTES, MAX_IMPORT_BYTES, Batch, check_entries
 from privmem.transfer.walking import read_json
 
 _READABLE_COPY = r"(?m)^\s{0,8}# privmem[ \t]*$"
@@ -31,18 +24,17 @@ def read_member_file(data: bytes | str) -> Batch:
     """The statements in a file or in pasted text. Raises `Refused`, naming the cause, if it cannot be read."""
     if not isinstance(data, bytes | bytearray | str):
         raise Refused("import-not-text")
-    size = (
-        len(data) if len(data) > MAX_EXPORT_BYTES or not isinstance(data, str) else len(data.encode(errors="replace"))
-    )
+    size = len(data[: MAX_EXPORT_BYTES + 1].encode(errors="replace") if isinstance(data, str) else data)
     if size > MAX_IMPORT_BYTES:
         if is_export(data) and size <= MAX_EXPORT_BYTES:
             return read_large_export(data)
-        raise Refused("import-too-large", megabytes=MAX_EXPORT_MEGABYTES if is_export(data) else MAX_IMPORT_MEGABYTES)
+        limit = MAX_EXPORT_BYTES if is_export(data) else MAX_IMPORT_BYTES
+        raise Refused("import-too-large", megabytes=limit // 2**20)
     text = as_text(data)
-    documents = json_documents(text, MAX_LINES)
+    documents = json_documents(text, MAX_ENTRIES)
     if documents is None:
         text = with_line_breaks(text)
-        documents = json_documents(text, MAX_LINES)
+        documents = json_documents(text, MAX_ENTRIES)
     return _read_text(text) if documents is None else _read_json(documents)
 
 
@@ -61,15 +53,13 @@ def _read_text(text: str) -> Batch:
 def _read_json(documents: list[object]) -> Batch:
     if len(documents) == 1 and isinstance(export := documents[0], dict) and export.get("format") == FORMAT:
         return read_export(export)
-    if len(documents) == 1 and isinstance(documents[0], list) and len(documents[0]) > MAX_LINES:
-        raise Refused("import-too-many", limit=MAX_LINES)
+    check_entries(len(documents[0]) if isinstance(documents[0], list) else 0)
     rows = mem0.rows_of(documents)
     return read_json(documents) if rows is None else _read_one_persons(rows)
 
 
 def _read_one_persons(rows: list[object]) -> Batch:
-    if len(rows) > MAX_LINES:
-        raise Refused("import-too-many", limit=MAX_LINES)
+    check_entries(len(rows))
     if len(set(map(mem0.owner_of, rows)) - {None}) > 1:
         raise Refused("import-many-people")
     return mem0.batch_of(rows)

@@ -2,7 +2,6 @@
 
 import re
 from contextlib import suppress
-from datetime import datetime
 from typing import Any
 
 from msgspec import DecodeError, Struct, ValidationError, convert, json, structs
@@ -32,12 +31,8 @@ def read_export(export: dict[str, Any]) -> Batch:
 
 def is_export(data: bytes | str) -> bool:
     """Whether it begins as privmem writes one."""
-    return bool(
-        re.match(
-            rf'\W{{0,20}}format": ?"{FORMAT}"',
-            data[:60] if isinstance(data, str) else data[:60].decode(errors="replace"),
-        )
-    )
+    start = data[:60] if isinstance(data, str) else data[:60].decode(errors="replace")
+    return bool(re.match(rf'\W{{0,20}}format": ?"{FORMAT}"', start))
 
 
 def read_large_export(data: bytes | str) -> Batch:
@@ -71,16 +66,12 @@ def _statement(row: object, number: int, *, retired: bool) -> Statement:
             fact.text,
             said_at=in_utc(fact.said_at),
             place=as_place(fact.place),
-            expires_at=_optional(fact.expires_at),
+            expires_at=fact.expires_at and in_utc(fact.expires_at),
             kind=fact.kind,
             sensitive=fact.sensitive,
             learned=fact.learned,
             whole=True,
-            retired_at=_optional(fact.retired_at or (fact.said_at if retired else None)),
-            repeated_at=_optional(fact.repeated_at),
+            retired_at=in_utc(fact.retired_at or fact.said_at) if retired or fact.retired_at else None,
+            repeated_at=fact.repeated_at and in_utc(fact.repeated_at),
         )
     raise Refused("import-damaged-export", number=number)
-
-
-def _optional(time: datetime | None) -> datetime | None:
-    return time and in_utc(time)

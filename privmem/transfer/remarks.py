@@ -19,11 +19,11 @@ _OPENING = r"""
       .{0,60}:$
     | (?:好的|[当當]然(?:可以)?|[没沒][问問][题題]|はい|もちろん(?:です)?|(?:承知|了解)(?:いた)?しました)[，！、。,!]
     | (?:以[上下]|[这這]些?)(?:就?是|が|は|です)(?:.{0,20}(?:[记記覚]|保存|[你您]|[资資信情][讯訊料息報])|[。！]?$)
-    | .{0,30}(?:以下の(?:通り|とおり)|記憶している(?:内容|情報))
+    | .{0,30}(?:以下の(?:通り|とおり)|記憶している(?:内容|情報)|(?:あなたについて|[关關][于於][你您]).{0,30}：$)
 """
 _CLOSING = r"""
     (?:just[ ]|please[ ])?let[ ]me[ ]know(?:[.!]|$|[ ]if[ ](?:you|i[ ]missed|any|there))
-    | (?:that|this|these|those)(?:['’]s|[ ]is|[ ]are)[ ](?:the[ ](?:complete|full|entire)|all|everything
+    | (?:that|this|these|those)(?:['’]s|[ ]is|[ ]are|[ ]covers)[ ](?:the[ ](?:complete|full|entire)|all|everything
       |about[ ]it|what[ ]i[ ]have)\b
     | i[ ](?:don['’]t|do[ ]not)[ ]have[ ]any[ ](?:\w+[ ]){0,2}(?:memories|information)[ ](?:stored|saved|about[ ]you)
     | you[ ]can[ ](?:\w+,?[ ]){0,2}(?:manage|edit|delete|update|review)[ ](?:these|them|this|any|your[ ]memor)

@@ -32,7 +32,7 @@ class Source:
 
     def add(self, holder: Holder, holder_id: str | None, batch: Batch) -> None:
         if not batch.statements:
-            self.skipped += batch.skipped or Counter(["skip-no-memory"])
+            self.skipped.update(batch.skipped or ["skip-no-memory"])
         elif holder_id and _is_usable(holder_id):
             self._batches.append((holder, holder_id.strip(), batch))
         else:

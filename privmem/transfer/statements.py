@@ -5,14 +5,20 @@ from datetime import datetime
 
 from msgspec import Struct, field
 
+from privmem.errors import Refused
 from privmem.records.facts import Kind, Place
 from privmem.records.opaque import Opaque
 
 MAX_IMPORT_MEGABYTES = 5
 MAX_IMPORT_BYTES = MAX_IMPORT_MEGABYTES * 1024 * 1024
-MAX_EXPORT_MEGABYTES = 128
+MAX_EXPORT_BYTES = 128 * 1024 * 1024
 """For privmem's own export, which holds up to 2,000 of the longest facts, and a year's log."""
-MAX_EXPORT_BYTES = MAX_EXPORT_MEGABYTES * 1024 * 1024
+MAX_ENTRIES = 20_000
+
+
+def check_entries(count: float) -> None:
+    if count > MAX_ENTRIES:
+        raise Refused("import-too-many", limit=MAX_ENTRIES)
 
 
 class Statement(Opaque, Struct, frozen=True):

@@ -7,9 +7,9 @@ from typing import Any
 from privmem.errors import Refused
 from privmem.transfer import labels, mem0
 from privmem.transfer.lists import read_tree
-from privmem.transfer.markdown import MAX_LINES, Block, read_blocks
+from privmem.transfer.markdown import Block, read_blocks
 from privmem.transfer.pieces import without_controls
-from privmem.transfer.statements import Batch, LeftOut
+from privmem.transfer.statements import Batch, LeftOut, check_entries
 
 _TEXT_KEY = re.compile(r"(?:memory|fact|page)?_?(?:[Tt]ext|[Cc]ontent)|memory|fact|document|observation|value")
 _CHAT_KEYS = {
@@ -23,7 +23,8 @@ _BOOKKEEPING = re.compile(
     r"(?:.* )?(?:ids?|uuid|hash|vectors?|embeddings?|at|timestamps?|score|count|version|path)|(?:entity|memory) type"
     r"|(?:last )?(?:created|updated|modified|seen|accessed|active)(?: on)?|date|time|ts|type|kind|category|categories"
     r"|tags|meta(?:data)?s?|source|importance|confidence|weight|schema|format|distances?|included|next|previous"
-    r"|app|session|namespace|limit|affection|affinity|xp|stats|last .*(?:up|interaction|message)"
+    r"|app|session|namespace|limit|affection|affinity|mood|relationship level|xp|stats"
+    r"|last .*(?:up|interaction|message)"
 )
 _DISCORD_ID = re.compile(r"\d{15,20}")
 _MACHINE_MADE = re.compile(r"(?i)(?=.*\d)[\da-f-]{15,}|\d{4}-\d\d-\d\d[T ]\d\d:[\d:.+Z-]+|[\[{].*[\]}]")
@@ -64,8 +65,7 @@ class _Walk:
 
     def _grow(self, entries: int) -> None:
         self._size += entries
-        if self._size > 2 * MAX_LINES:
-            raise Refused("import-too-many", limit=MAX_LINES)
+        check_entries(self._size / 2)
 
     def _of_object(self, row: dict[str, Any], *, is_listed: bool) -> Iterator[Block]:
         self.owners.update(str(row[key]) for key in _OWNER_KEYS if type(row.get(key)) in (str, int))

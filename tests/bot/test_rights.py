@@ -234,15 +234,17 @@ async def test_an_import_preview_pages_through_every_fact_whole(world):
     assert "Imported 42 facts" in await pages[-1].press("Import")
 
 
-async def test_facts_are_unticked_page_by_page(world):
+async def test_facts_are_left_out_page_by_page(world):
     texts = distinct(20)
     preview = await world.alice.run("memory import", file=("list.json", json.dumps(texts).encode()))
-    first = await preview.choose("Tick the facts", texts[0])
-    assert ("Import 6 facts?" in first, first.text.count("(unticked)")) == (True, 14)
-    last = await (await first.press("Next")).choose("Tick the facts")
-    none = await (await last.press("Previous")).choose("Tick the facts")
-    assert ("Nothing is ticked" in none, "Import" in none.buttons) == (True, False)
-    assert "unticked ×19" in await (await none.choose("Tick the facts", texts[3])).press("Import")
+    first = await preview.choose("Leave out", *texts[:15])
+    assert ("Import 5 facts?" in first, first.text.count("(left out)")) == (True, 15)
+    none = await (await first.press("Next")).choose("Leave out", *texts[15:])
+    assert ("left out every fact" in none, "Import" in none.buttons) == (True, False)
+    some = await none.choose("Leave out")
+    assert "Import 5 facts?" in some
+    none = await (await some.choose("Leave out", *texts[15:])).press("Previous")
+    assert "your choice ×19" in await (await none.choose("Leave out", *texts[:3], *texts[4:15])).press("Import")
     assert list(await world.facts(world.alice)) == [texts[3]]
 
 

@@ -1,5 +1,6 @@
-"""`/memory import`: a preview in pages, in which facts can be unticked. No file ever touches the disk."""
+"""`/memory import`: a preview in pages, in which facts can be left out. No file ever touches the disk."""
 
+from collections import Counter
 from dataclasses import dataclass, replace
 from functools import partial
 from itertools import groupby
@@ -97,7 +98,7 @@ class _Offer:
     place: Place | None
     change: "Preview"
     had_record: bool
-    unticked: frozenset[str] = frozenset()
+    declined: frozenset[str] = frozenset()
 
     def page(self, turn: Turn, page: int) -> Reply:
         change, notes = self.change, self._notes(turn)
@@ -114,29 +115,29 @@ class _Offer:
         controls = [*shown.buttons, *self._controls(turn, facts, page)]
         return Reply(self._title(turn), lines + notes, controls, footer=shown.footer, slot="import")
 
-    def _is_worthwhile(self, unticked: frozenset[str]) -> bool:
+    def _is_worthwhile(self, declined: frozenset[str]) -> bool:
         return bool(self.change.restricted) or any(
-            f.id not in unticked for f in self.change.added + self.change.outdated
+            f.id not in declined for f in self.change.added + self.change.outdated
         )
 
     def _title(self, turn: Turn) -> str:
-        if not self._is_worthwhile(self.unticked):
-            return turn.say("import-none-ticked" if self.unticked else "import-nothing-title")
-        return _title(turn, "import-question", sum(fact.id not in self.unticked for fact in self.change.added))
+        if not self._is_worthwhile(self.declined):
+            return turn.say("import-all-declined" if self.declined else "import-nothing-title")
+        return _title(turn, "import-question", sum(fact.id not in self.declined for fact in self.change.added))
 
     def _lines(self, turn: Turn, each: Fact | str) -> list[str]:
         if isinstance(each, str):
             return [f"• {escaped(each)}"]
-        return fact_lines(turn, each, mark="mark-unticked" if each.id in self.unticked else None)
+        return fact_lines(turn, each, mark="mark-declined" if each.id in self.declined else None)
 
     def _notes(self, turn: Turn) -> list[str]:
         change = self.change
-        listed = [each.reason for each in change.left_out]
-        notes = _notes(turn, change, {reason: count - listed.count(reason) for reason, count in change.skipped.items()})
+        unshown = Counter(change.skipped) - Counter(each.reason for each in change.left_out)
+        notes = _notes(turn, change, "import-not-shown", unshown)
         if self.place is None and any(fact.place == DM and not fact.sensitive for fact in change.added):
             notes += ["", turn.say("import-for-dms")]
-        if self.unticked and (change.removed or change.hidden or change.outdated):
-            notes += ["", turn.say("import-unticked-note")]
+        if self.declined and (change.removed or change.hidden or change.outdated):
+            notes += ["", turn.say("import-declined-note")]
         return notes
 
     def _controls(self, turn: Turn, facts: list[Fact], page: int) -> list[Control]:
@@ -144,12 +145,12 @@ class _Offer:
             return []
         here = {fact.id for fact in facts}
 
-        async def tick(turn: Turn) -> Reply:
-            offer = replace(self, unticked=(self.unticked | here).difference(here.intersection(turn.chosen)))
+        async def decline(turn: Turn) -> Reply:
+            offer = replace(self, declined=(self.declined - here).union(here.intersection(turn.chosen)))
             return await offer._turn_to(turn, page=page)
 
-        menu = Menu(turn.say("menu-tick"), fact_labels(turn, facts), tick, several=True, ticked=here - self.unticked)
-        is_idle = not self._is_worthwhile(self.unticked)
+        menu = Menu(turn.say("menu-decline"), fact_labels(turn, facts), decline, several=True, chosen=self.declined)
+        is_idle = not self._is_worthwhile(self.declined)
         go_ahead = Button(turn.say("button-import"), self._import, discord.ButtonStyle.success, disabled=is_idle)
         return [*([menu] if facts else []), go_ahead, Button(turn.say("button-cancel"), cancelled)]
 
@@ -160,9 +161,9 @@ class _Offer:
 
     async def _import(self, turn: Turn) -> Reply:
         change = await turn.memory.import_(
-            turn.user, self.data, place=self.place, preview=self.change, without=self.unticked
+            turn.user, self.data, place=self.place, preview=self.change, without=self.declined
         )
-        lines = change_lines(turn, change) + _notes(turn, change, change.skipped)
+        lines = change_lines(turn, change) + _notes(turn, change, "import-skipped", change.skipped)
         if not self.had_record:
             turn.controls.drop_recordless(turn.user)
             lines += ["", turn.say("save-welcome")]
@@ -189,9 +190,9 @@ async def _download(file: discord.Attachment) -> bytes:
         raise Refused("refusal-download") from None
 
 
-def _notes(turn: Turn, change: Change, skipped: dict[str, int]) -> list[str]:
-    counts = [f"• {turn.say(reason)} ×{count}" for reason, count in skipped.items() if count]
-    lines = [*heading(turn.say("import-skipped")), *counts] if counts else []
+def _notes(turn: Turn, change: Change, heading_id: str, skipped: dict[str, int]) -> list[str]:
+    counts = [f"• {turn.say(reason)} ×{count}" for reason, count in skipped.items()]
+    lines = [*heading(turn.say(heading_id)), *counts] if counts else []
     if change.restricted:
         lines += [*heading(turn.say("import-settings")), *(f"• {turn.say(each)}" for each in change.restricted)]
     return [*lines, "", turn.say("import-confined")] if change.confined else lines
