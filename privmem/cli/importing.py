@@ -4,7 +4,7 @@ import asyncio
 from collections import Counter
 from collections.abc import Iterator
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
 from msgspec import Struct, field, structs
@@ -64,7 +64,7 @@ def _import_member(
     content = read_input(file, privmem.MAX_EXPORT_BYTES)
     change = with_memory(ctx, lambda memory: memory.import_(user, content, place=place, dry_run=dry_run))
     ending = [_DRY_RUN] if dry_run else [] if str(file) == STREAM else [_STILL_THERE]
-    document = privmem.as_json(change) | {"dry_run": dry_run}
+    document: dict[str, Any] = privmem.as_json(change) | {"dry_run": dry_run}
     left_out = [f"Left out: {each['text']}" for each in document.get("left_out", ())]
     terminal.report(document, [*views.change_lines(change), *left_out, *ending], as_json=as_json)
 

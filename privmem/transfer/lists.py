@@ -212,8 +212,9 @@ class _Walk:
             needed = [voice.in_members_voice(label, set()) for label in needed if labels.is_needed(label, said[0])]
         label = "".join(f"{each} " if labels.is_question(each) else f"{each}: " for each in needed)
         for piece in (label + piece for each in said for piece in pieces(each, MAX_CHARS - len(label))):
-            # Divided again, its later parts would lose the label.
-            whole, kind = under.whole or bool(label), voice.kind_of(piece)
+            # Divided again, its later parts would lose the label, or the clause that they comment on.
+            comments = under.paragraph is not None and piece.startswith("User ") and "; " in piece
+            whole, kind = under.whole or bool(label) or comments, voice.kind_of(piece)
             yield Statement(piece, under.said_at, kind=kind, sensitive=under.sensitive, whole=whole, aside=aside)
 
 

@@ -10,6 +10,7 @@ from privmem.transfer.lists import read_tree
 from privmem.transfer.markdown import Block, read_blocks
 from privmem.transfer.pieces import without_controls
 from privmem.transfer.statements import Batch, LeftOut, check_entries
+from privmem.transfer.times import read_time
 
 _TEXT_KEY = re.compile(r"(?:memory|fact|page)?_?(?:[Tt]ext|[Cc]ontent)|memory|fact|document|observation|value")
 _CHAT_KEYS = {
@@ -20,12 +21,14 @@ _CHAT_KEYS = {
 _RELATIONS = (("from", "relationType", "to"), ("subject", "predicate", "object"), ("source", "relationship", "target"))
 _OWNER_KEYS = ("user_id", "userId", "discord_id", "account_uuid")
 _BOOKKEEPING = re.compile(
-    r"(?:.* )?(?:ids?|uuid|hash|vectors?|embeddings?|at|timestamps?|score|count|version|path)|(?:entity|memory) type"
+    r"(?:.* )?(?:ids?|uuid|hash|vectors?|embeddings?|timestamps?|score|count|version|path)|(?:entity|memory) type"
     r"|(?:last )?(?:created|updated|modified|seen|accessed|active)(?: on)?|date|time|ts|type|kind|category|categories"
-    r"|tags|meta(?:data)?s?|source|importance|confidence|weight|schema|format|distances?|included|next|previous"
+    r"|tags|meta(?:data)?s?|source|importance|confidence|schema|format|distances?|included|next|previous"
     r"|app|session|namespace|limit|affection|affinity|mood|relationship level|xp|stats"
-    r"|last .*(?:up|interaction|message)"
+    r"|last (?:interaction|message)"
 )
+_MAY_BE_BOOKKEEPING = re.compile(r"(?:.* )?at|weight")
+"""Unless it holds words, as `works_at` does."""
 _DISCORD_ID = re.compile(r"\d{15,20}")
 _MACHINE_MADE = re.compile(r"(?i)(?=.*\d)[\da-f-]{15,}|\d{4}-\d\d-\d\d[T ]\d\d:[\d:.+Z-]+|[\[{].*[\]}]")
 _KEY_IS_AN_ID = re.compile(r"(?i)(?=.*\d)[\da-f-]{8,}|(?:[a-z]|mem|id)?[ _-]?\d+")
@@ -98,6 +101,8 @@ class _Walk:
         if _DISCORD_ID.fullmatch(key):
             self.owners.add(key)
         if _BOOKKEEPING.fullmatch(label.lower()) or value is None:
+            return
+        if _MAY_BE_BOOKKEEPING.fullmatch(label.lower()) and (not isinstance(value, str) or read_time(value)):
             return
         label = "" if _KEY_IS_AN_ID.fullmatch(key[:100]) else label
         is_value = isinstance(value, str) and "\n" not in value and not labels.is_sentence(value)

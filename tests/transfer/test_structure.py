@@ -114,6 +114,11 @@ def test_you_is_the_member_unless_the_member_is_speaking(reply, expected):
     assert texts(reply) == expected
 
 
+async def test_a_comment_stays_with_the_sentence_that_it_is_on(memory):
+    sentence = "User runs a choir, on Mondays; newer members are paired with older ones."
+    assert [fact.text for fact in (await memory.import_(SAM, sentence)).added] == [sentence]
+
+
 async def test_a_later_save_corrects_the_member_and_nobody_else(memory):
     await memory.import_(SAM, "You live in Graz.\n\n## My brother Teo\n- Lives in Linz\n- Name: Teodor")
     await memory.save(SAM, "I moved to Oslo", place="dm")
@@ -164,6 +169,7 @@ async def test_a_sensitive_heading_covers_its_section(open_memory, rule, places)
         ([{"memory_text": "Keeps ants", "session": "a1"}, {"user": "hi", "bot": "Hello!"}], ["Keeps ants"]),
         ([{"subject": "user", "predicate": "lives_in", "object": "Graz"}], ["User lives in Graz"]),
         ([{"blocks": [{"label": "persona", "value": "I am Pip."}, {"value": "Keeps ants."}]}], ["Keeps ants."]),
+        ([{"works_at": "a mill", "added_at": "2026-01-02", "weight": 0.5}], ["works at: a mill"]),
         ([[{"subject": "Teo", "text": "Lives in Graz"}]], ["Teo: Lives in Graz"]),
         ([{"pets": [{"name": "Rex", "age": 3}], "diet": "vegan"}], ["pets: Rex: age: 3", "diet: vegan"]),
         ([[{"id": 1, "fact": "Keeps ants", "embedding": [0.5] * 50_000}]], ["Keeps ants"]),
