@@ -27,7 +27,7 @@ async def test_a_narrowing_holds_for_an_earlier_archive(memory, folder, paths, p
     await memory.save(1, "I live in Paris", place=place)
     archive = (await memory.backup(folder)).archive
     await memory.save(1, "I live in Paris", place="dm")
-    await memory.backup(folder)
+    await memory.update_ledgers()
     in_server, in_dms = await restored(archive, paths)
     assert (in_server, "I live in Paris" in in_dms) == (["I play chess"], True)
 
