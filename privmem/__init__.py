@@ -1,7 +1,8 @@
 """The memory that a Discord bot can be trusted with."""
 
 from importlib import import_module
-from typing import TYPE_CHECKING
+
+TYPE_CHECKING = False  # Importing `typing` takes long enough for a Ctrl-C to print a traceback.
 
 if TYPE_CHECKING:
     from privmem.errors import DamagedRecord, PrivmemError, Refused, SetupError, StoreUnavailable, WordedError
