@@ -64,8 +64,9 @@ class Memory:
         create: bool = False,
         clock: Clock | None = None,
     ) -> "Opening":
-        """Open the store, with `await` or `async with`. A keyword that is left out comes from its `PRIVMEM_` variable.
+        """Open the store, with `await` or `async with`.
 
+        A keyword that is left out comes from its `PRIVMEM_` variable, or else from the config file.
         `create` makes the store if there is none, and the key file too if that is missing.
         """
 

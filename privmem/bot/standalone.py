@@ -110,7 +110,7 @@ async def run(
     health_port: int | None = None,
 ) -> None:
     """Serve until SIGTERM or Ctrl-C. `memory_options` are keywords for `Memory.open`."""
-    token = _checked(token)
+    token = checked(token)
     _check_shards(shard_ids, shard_count)
     log_safely()
     async with AsyncExitStack() as stack:
@@ -120,7 +120,7 @@ async def run(
         bot = await stack.enter_async_context(MemoryBot(memory, model, shard_ids=shard_ids, shard_count=shard_count))
         if health_port:
             await stack.enter_async_context(health_probe(health_port, bot.is_healthy))
-        await until_stopped(_serve(bot, token))
+        await until_stopped(serve(bot, token))
     logger.info("Stopped.")
 
 
@@ -138,7 +138,7 @@ def chat_model(settings: Settings, owned: AsyncExitStack) -> "ChatModel | None":
     return ChatModel(endpoint, settings.chat_persona)
 
 
-def _checked(token: str) -> str:
+def checked(token: str) -> str:
     token = token.strip()
     if not token or not token.isascii() or not token.isprintable():
         raise SetupError("There is no usable bot token. Set DISCORD_TOKEN to the one on your Discord app's Bot page.")
@@ -154,7 +154,8 @@ def _check_shards(shard_ids: list[int] | None, shard_count: int | None) -> None:
         )
 
 
-async def _serve(bot: MemoryBot, token: str) -> None:
+async def serve(bot: MemoryBot, token: str) -> None:
+    """Log in, and stay connected."""
     try:
         await bot.login(token)
         gc.freeze()  # Otherwise each full collection holds the event loop to walk all that start-up has loaded.

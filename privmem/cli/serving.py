@@ -58,7 +58,7 @@ async def run_service(options: Location, host: str, port: int, *, bot: Settings 
 
             model = await asyncio.to_thread(standalone.chat_model, bot, stack)
             async with standalone.MemoryBot(memory, model) as client:
-                await standalone._serve(client, standalone._checked(discord_token()))
+                await standalone.serve(client, standalone.checked(discord_token()))
 
 
 def mcp(

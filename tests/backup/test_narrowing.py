@@ -32,6 +32,14 @@ async def test_a_narrowing_holds_for_an_earlier_archive(memory, folder, paths, p
     assert (in_server, "I live in Paris" in in_dms) == (["I play chess"], True)
 
 
+async def test_what_a_chat_model_was_told_to_forget_does_not_come_back_to_the_server(memory, folder, paths):
+    await memory.save(1, "I live in Paris", place=7)
+    archive = (await memory.backup(folder)).archive
+    await memory.tools(1, place=7).call("forget", {"what": "I live in Paris"})
+    await memory.update_ledgers()
+    assert (await restored(archive, paths))[0] == []
+
+
 async def test_a_narrowed_part_holds_for_the_fact_that_it_was_cut_from(memory, folder, paths):
     await memory.save(1, "I like tea and chess", place=7)
     archive = (await memory.backup(folder)).archive
