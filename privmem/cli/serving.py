@@ -73,7 +73,7 @@ def mcp(
     async def run(memory: Memory) -> None:
         memory.tools(user, place=place)  # A mistyped place is refused now, and not at the host's first call.
         memory.jobs.start()
-        await serve_stdio(memory, user, place)
+        await until_stopped(serve_stdio(memory, user, place))
 
     log_safely(logging.WARNING)
     with_memory(ctx, run, model=True, local_models=True)

@@ -1,7 +1,10 @@
 """The three tools over MCP. The person and the place come from the launch or the token, never from a tool's call."""
 
-from collections.abc import Callable
+import asyncio
+from collections.abc import AsyncIterator, Callable
+from concurrent.futures import Future
 from importlib.metadata import version
+from threading import Thread
 from typing import Any, cast
 
 from fastapi import Request
@@ -51,8 +54,26 @@ def _tool(name: str, description: str, parameters: dict[str, Any]) -> types.Tool
 async def serve_stdio(memory: Memory, user: str, place: Place) -> None:
     """Until the host closes standard input."""
     server = _server(lambda _: memory.tools(user, place=place, create=True))
-    async with stdio_server() as (reading, writing):
+    async with stdio_server(cast(Any, _input_lines())) as (reading, writing):
         await server.run(reading, writing, server.create_initialization_options())
+
+
+async def _input_lines() -> AsyncIterator[str]:
+    """The SDK waits for input in a thread that neither a cancellation nor the exit can leave, so Ctrl-C would hang."""
+    stdin = open(0, encoding="utf-8", errors="replace", closefd=False)  # noqa: ASYNC230, SIM115
+
+    def read(line: Future[str]) -> None:
+        if line.set_running_or_notify_cancel():
+            try:
+                line.set_result(stdin.readline())
+            except OSError:  # Its terminal is gone.
+                line.set_result("")
+
+    while True:
+        Thread(target=read, args=[line := Future[str]()], daemon=True).start()
+        if not (text := await asyncio.wrap_future(line)):
+            return
+        yield text
 
 
 class OverHttp:

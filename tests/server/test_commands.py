@@ -1,6 +1,7 @@
 """`privmem serve`, `mcp` and `tokens`, as an operator runs them."""
 
 import asyncio
+import json
 import re
 import signal
 import socket
@@ -37,6 +38,22 @@ def test_the_service_shares_a_store_heeds_a_revocation_and_stops_on_sigterm(cli)
     assert not re.search(b"sam|bees|privmem_", err)
     assert "token:shop" in cli.ok("log", "sam")
     assert "retention" in [job["name"] for job in cli.json("stats")["jobs"]]
+
+
+@pytest.mark.parametrize("stop", [signal.SIGINT, signal.SIGTERM])
+def test_mcp_closes_the_store_on_a_signal_though_its_input_is_still_open(cli, stop):
+    cli.ok("save", "sam", "I keep bees", "--place", "app:editor")
+    hello = {"protocolVersion": "2025-06-18", "capabilities": {}, "clientInfo": {"name": "test", "version": "1"}}
+    calls = [("initialize", hello), *[("tools/call", {"name": "recall"})] * 3]
+    with cli.start("mcp", "--user", "sam", "--place", "app:editor") as host:
+        for number, (method, params) in enumerate(calls):
+            request = {"jsonrpc": "2.0", "id": number, "method": method, "params": params}
+            host.stdin.write(f"{json.dumps(request)}\n".encode())
+            host.stdin.flush()
+            assert "result" in json.loads(host.stdout.readline())
+        host.send_signal(stop)
+        assert (host.wait(30), host.stderr.read()) == (0, b"")
+    assert "show x3" in cli.ok("log", "sam")  # Only a clean close makes the count exact.
 
 
 async def test_the_service_and_the_bot_share_one_process(memory, paths, stand_in, monkeypatch, caplog):
