@@ -68,7 +68,7 @@ class Settle(Show):
 class Configure(Person):
     """A setting that is left out stays as it is, and null puts one back to its default."""
 
-    paused: bool | None = None
+    paused: bool | None = Field(None, description="Only false ends a pause.")
     learning: bool | None = None
     model_consent: bool | None = None
     default_place: str | None = None
