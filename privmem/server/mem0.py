@@ -14,13 +14,22 @@ Json = dict[str, Any]
 
 MAX_MESSAGES = 100
 
-_CHANGE_NO_RESULT = {"async_mode", "latest_only", "org_id", "output_format", "project_id", "source", "version"}
+_HINTS = {
+    "async_mode", "keyword_search", "latest_only", "org_id", "output_format", "project_id", "rerank", "source",
+    "version",
+}  # fmt: skip
+"""They neither filter nor hold anything to keep, so nothing is lost by passing over them."""
 _NAMED_IN_REFUSALS = {
     "AND", "NOT", "OR", "agent_id", "categories", "created_at", "custom_categories", "custom_instructions",
-    "delete_linked", "end_date", "expiration_date", "fields", "filters", "keyword_search", "metadata", "name", "rerank",
-    "run_id", "show_expired", "start_date", "threshold", "timestamp", "updated_at",
+    "delete_linked", "end_date", "expiration_date", "fields", "filters", "limit", "metadata", "name", "run_id",
+    "show_expired", "start_date", "timestamp", "updated_at",
 }  # fmt: skip
 """Any other key may be someone's text."""
+_NOTHING_LEARNED = (
+    "Nothing was learned here. privmem learns only lasting facts, none on a sensitive topic such as health,"
+    " and only as the person's settings allow."
+)
+"""The same whatever the reason, which may be beyond the token's reach."""
 
 router = APIRouter(include_in_schema=False)
 
@@ -31,7 +40,7 @@ def _unsupported(what: str) -> NoReturn:
 
 def _without_others(given: Json, known: set[str]) -> Json:
     for key, value in given.items():
-        if key not in known and key not in _CHANGE_NO_RESULT and value not in (None, False, [], {}):
+        if key not in known and key not in _HINTS and value is not False and value not in (None, [], {}):
             _unsupported(key if key in _NAMED_IN_REFUSALS else "an unknown field")
     return {key: value for key, value in given.items() if key in known and value is not None}
 
@@ -72,6 +81,12 @@ class _Message(BaseModel):
     content: object = None
     name: object = None
 
+    def text(self) -> str:
+        """`content` may also be a list of parts, as in OpenAI's messages."""
+        parts = self.content if isinstance(self.content, list) else [{"text": self.content}]
+        texts = [part["text"] for part in parts if isinstance(part, dict) and isinstance(part.get("text"), str)]
+        return "\n".join(texts) if len(texts) == len(parts) else _unsupported("a message that is not text")
+
 
 class _Add(_Scope):
     messages: list[_Message] = Field(max_length=MAX_MESSAGES, strict=False)
@@ -81,26 +96,28 @@ class _Add(_Scope):
         own = [message for message in self.messages if message.role == "user"]
         if any(message.name != own[0].name for message in own):
             _unsupported("messages from several people")
-        texts = [message.content for message in own if isinstance(message.content, str)]
-        return texts if len(texts) == len(own) else _unsupported("a message that is not text")
+        return [message.text() for message in own]
 
 
 class _Search(_Scope):
     query: shapes.Query
     top_k: int = Field(10, ge=0)
+    threshold: float = Field(0, ge=0, le=1)
 
 
 class _Update(_Body):
     text: str
 
 
-def _query(request: Request, *known: str) -> Json:
+def _bound(request: Request, *known: str) -> Bound:
+    """Refuses any other parameter in the URL, since it may be a filter."""
     if len(request.query_params.multi_items()) != len(request.query_params):
         _unsupported("a repeated parameter")
     given = dict(request.query_params)
     if given.get("delete_linked") == "false":
         del given["delete_linked"]
-    return _without_others(given, set(known))
+    _without_others(given, set(known))
+    return bound_of(request)
 
 
 def _memory(bound: Bound, user: str | None, place: Place | None, fact: Fact) -> Json:
@@ -115,9 +132,13 @@ def _memory(bound: Bound, user: str | None, place: Place | None, fact: Fact) -> 
     }
 
 
-def _events(bound: Bound, user: str | None, place: Place | None, change: Change) -> list[Json]:
-    events = {"DELETE": change.removed, "ADD": change.added}
-    return [_memory(bound, user, place, fact) | {"event": event} for event, facts in events.items() for fact in facts]
+def _events(changes: list[Change]) -> list[tuple[str, Fact]]:
+    """Without the facts that a later message of the same call replaced, whose ids lead nowhere."""
+    removed = [fact for change in changes for fact in change.removed]
+    added = [fact for change in changes for fact in change.added]
+    passing = {fact.id for fact in added} & {fact.id for fact in removed}
+    events = {"DELETE": removed, "ADD": added}
+    return [(event, fact) for event, facts in events.items() for fact in facts if fact.id not in passing]
 
 
 @router.get("/v1/ping/")
@@ -128,31 +149,32 @@ async def ping(request: Request) -> Json:
 
 @router.post("/v3/memories/add/")
 async def add(request: Request, body: _Add) -> Json:
-    _query(request)
-    bound, (user, place), said = bound_of(request), body.whose(), body.said()
+    bound, (user, place), said = _bound(request), body.whose(), body.said()
     if body.infer:
         changes = [await bound.observe(user, text, place=place, create=True) for text in said or [""]]
-    else:  # As one statement, so that a refusal leaves none of it saved.
-        changes = [await bound.save(user, "\n".join(said), place=place)]
-    note = {"message": say(ENGLISH, "tool-confined")} if changes[0].confined else {}
-    return {"results": [event for change in changes for event in _events(bound, user, place, change)]} | note
+        note = {} if any(change.added or change.known for change in changes) else {"message": _NOTHING_LEARNED}
+    else:
+        changes = [await bound.save_together(user, said, place=place)]
+        note = {"message": say(ENGLISH, "tool-confined")} if changes[0].confined else {}
+    return {
+        "results": [_memory(bound, user, place, fact) | {"event": event} for event, fact in _events(changes)]
+    } | note
 
 
 @router.post("/v3/memories/search/")
 async def search(request: Request, body: _Search) -> Json:
     """privmem only ranks, so a score is one over the rank."""
-    _query(request)
-    bound, (user, place) = bound_of(request), body.whose()
+    bound, (user, place) = _bound(request), body.whose()
     facts = await bound.search(user, body.query, place=place, limit=body.top_k)
-    return {"results": [_memory(bound, user, place, fact) | {"score": 1 / at} for at, fact in enumerate(facts, 1)]}
+    scored = [_memory(bound, user, place, fact) | {"score": 1 / at} for at, fact in enumerate(facts, 1)]
+    return {"results": [found for found in scored if found["score"] >= body.threshold]}
 
 
 @router.post("/v3/memories/")
 async def get_all(
     request: Request, body: _Scope, page: Annotated[int, Query(ge=1)] = 1, page_size: Annotated[int, Query(ge=1)] = 100
 ) -> Json:
-    _query(request, "page", "page_size")
-    bound, (user, place) = bound_of(request), body.whose()
+    bound, (user, place) = _bound(request, "page", "page_size"), body.whose()
     facts, end = await bound.show(user, place=place), page * page_size
     return {
         "count": len(facts),
@@ -164,7 +186,7 @@ async def get_all(
 
 @router.get("/v1/memories/{reference}/")
 async def get(request: Request, reference: str) -> Json:
-    bound = bound_of(request)
+    bound = _bound(request)
     user, fact_id, place = bound.follow(reference)
     for fact in await bound.show(user, place=place):
         if fact.id == fact_id:
@@ -172,34 +194,40 @@ async def get(request: Request, reference: str) -> Json:
     raise Refused("error-unknown-fact")
 
 
+@router.get("/v1/memories/{reference}/history/")
+async def history(request: Request, reference: str) -> list[Json]:
+    """One entry, since a fact never changes under its id, and what it replaced is for its owner's eyes."""
+    held = await get(request, reference)
+    return [held | {"memory_id": held["id"], "event": "ADD", "old_memory": None, "new_memory": held["memory"]}]
+
+
 @router.put("/v1/memories/{reference}/")
 async def update(request: Request, reference: str, body: _Update) -> Json:
     """The fact gets a new id, since nothing of its old wording is kept."""
-    bound = bound_of(request)
+    bound = _bound(request)
     user, fact_id, place = bound.follow(reference)
     change = await bound.edit(user, fact_id, body.text, place=place)
-    held = [*change.added, *change.known]
+    held = [fact for fact in (*change.added, *change.known) if fact not in change.kept]
     return _memory(bound, user, place, held[0]) if held else {"message": say(ENGLISH, "tool-confined")}
 
 
 @router.delete("/v1/memories/{reference}/")
 async def delete(request: Request, reference: str) -> Json:
-    _query(request)
-    bound = bound_of(request)
+    bound = _bound(request)
     user, fact_id, place = bound.follow(reference)
     await bound.forget(user, fact_id, place=place)
     return {"message": "The memory is deleted."}
 
 
 @router.delete("/v1/memories/")
-async def delete_all(request: Request) -> Json:
-    await bound_of(request).forget_place(*_Scope(**_query(request, "user_id", "app_id")).whose())
+async def delete_all(request: Request, user_id: str | None = None, app_id: str | None = None) -> Json:
+    await _bound(request, "user_id", "app_id").forget_place(*_Scope(user_id=user_id, app_id=app_id).whose())
     return {"message": "Their memories for this place are deleted."}
 
 
-@router.delete("/v2/entities/user/{user}/")
+@router.delete("/v2/entities/user/{user:path}/")
 async def delete_user(request: Request, user: str) -> Json:
-    await bound_of(request).erase(user)
+    await _bound(request).erase(_Scope(user_id=user).whose()[0])
     return {"message": "Everything about them is erased."}
 
 

@@ -1,7 +1,8 @@
 """`Bound`: the one place where a reach is enforced, for the service's routes and a chat model's tools alike."""
 
+import asyncio
 from base64 import urlsafe_b64decode, urlsafe_b64encode
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Mapping, Sequence
 from datetime import timedelta
 
 from msgspec import msgpack
@@ -13,6 +14,7 @@ from privmem.records.reports import PersonSettings, Receipt
 from privmem.records.results import Change
 from privmem.records.subjects import Actor, User, is_person, subject_of
 from privmem.service import correcting, exporting, observing, recalling, retiring, rights, showing
+from privmem.service.admission import admit, screened_spans
 from privmem.service.core import Core
 from privmem.service.rights import UNCHANGED, Unchanged
 from privmem.service.saving import Save
@@ -53,6 +55,16 @@ class Bound:
         where = self.place(place)
         actor = self._actor(where)
         return _as_told(actor, await Save(self._core, actor, self._subject(user), where, expires).of(text))
+
+    async def save_together(self, user: User | None, texts: Sequence[str], *, place: Place | None = None) -> Change:
+        """Several statements in order, all or none. Together they may be as long as one."""
+        where, policy = self.place(place), self._core.policy
+        actor = self._actor(where)
+        saving = Save(self._core, actor, self._subject(user), where)
+        saving.text = admit("\n".join(texts), policy)
+        spans = (span for text in texts if text.strip() for span in screened_spans(admit(text, policy), policy))
+        saving.spans = await asyncio.to_thread(list, spans)
+        return _as_told(actor, await saving.save())
 
     async def remember(self, user: User | None, text: str, *, place: Place | None = None, create: bool) -> Change:
         """Save what a chat model picked up, to the person's default place."""

@@ -32,7 +32,9 @@ async def test_an_unmodified_client_works_by_changing_its_host(script, shop, mem
         ["I moved to Berlin"],
     )
     assert memories(got["left"]) == ["I moved to Berlin"]
-    assert ("does not support" in got["history"], "run_id" in got["filtered"]) == (True, True)
+    (entry,) = got["history"]
+    assert (entry["event"], entry.get("new_memory") or entry["newMemory"]) == ("ADD", "I keep bees")
+    assert "run_id" in got["filtered"]
     assert "does not reach" in got["erased"]
     assert await held(memory, "sam") == ["I play chess"]
 
@@ -50,8 +52,27 @@ async def test_add_learns_unless_the_person_has_paused_or_turned_learning_off(sh
 
 async def test_add_starts_no_record_for_chat_without_a_fact(shop, memory):
     said = [*user("lol what a game", "I have asthma"), {"role": "assistant", "content": "I live in Oslo"}]
-    assert await shop.ok(ADD, user_id="sam", messages=said) == {"results": []}
+    answer = await shop.ok(ADD, user_id="sam", messages=said)
+    assert (answer["results"], "sensitive" in answer["message"]) == ([], True)
     assert not (await memory.settings("sam")).has_record
+
+
+@pytest.mark.parametrize("infer", [True, False])
+async def test_a_later_message_corrects_an_earlier_one_and_every_added_id_leads_to_a_fact(shop, memory, infer):
+    await shop.ok("save", user="sam", text="I live in Oslo")
+    said = user("I live in Paris", " ", [{"type": "text", "text": "I moved to Berlin"}], "I moved to Rome")
+    (results,) = (await shop.ok(ADD, user_id="sam", messages=said, infer=infer)).values()
+    assert [(each["event"], each["memory"]) for each in results] == [
+        ("DELETE", "I live in Oslo"),
+        ("ADD", "I moved to Rome"),
+    ]
+    assert await held(memory, "sam") == ["I moved to Rome"]
+
+
+async def test_a_threshold_leaves_out_lower_scores(shop):
+    await shop.ok(ADD, user_id="sam", messages=user("I keep bees", "My aunt paints bees"), infer=False)
+    found = [await shop.ok(SEARCH, user_id="sam", query="bees", threshold=least) for least in (0, 0.5, 0.6)]
+    assert [[each["score"] for each in answer["results"]] for answer in found] == [[1, 0.5], [1, 0.5], [1]]
 
 
 async def test_without_inferring_all_is_saved_or_nothing(shop, memory):
@@ -85,11 +106,28 @@ async def test_a_filter_is_never_ignored(shop, filters):
 async def test_what_cannot_be_honoured_changes_nothing(shop, memory):
     await shop.ok("save", user="sam", text="I keep bees")
     group = [{"role": "user", "name": name, "content": "I live in Oslo"} for name in ("sam", "kim")]
-    for more in ({"metadata": {"a": 1}}, {"run_id": "1"}, {"messages": group}, {"messages": user([{"type": "image"}])}):
+    picture = user([{"type": "text", "text": "I live here"}, {"type": "image_url"}])
+    for more in ({"metadata": {"a": 1}}, {"run_id": "1"}, {"agent_id": 0}, {"messages": group}, {"messages": picture}):
         body = {"user_id": "sam", "messages": user("I live in Oslo")} | more
         assert await shop.refused(ADD, **body) == (400, "error-unsupported")
     for query in ("user_id=sam&run_id=false", "user_id=kim&user_id=sam", "user_id=*", "", "user_id=sam&app_id=other"):
         assert (await shop.send("DELETE", f"/v1/memories/?{query}")).is_client_error
+    assert await held(memory, "sam") == ["I keep bees"]
+
+
+async def test_no_route_ignores_a_parameter_in_its_url(caller, memory):
+    bot = await caller(rights=True)
+    (added,) = (await bot.ok(ADD, user_id="sam", messages=user("I keep bees"), infer=False))["results"]
+    fact, sam = f"/v1/memories/{added['id']}/", {"user_id": "sam"}
+    for method, path, body in [
+        ("POST", ADD, sam | {"messages": user("I live in Oslo")}),
+        ("POST", SEARCH, sam | {"query": "bees"}),
+        ("POST", LIST, sam),
+        ("PUT", fact, {"text": "I keep goats"}),
+        *[("GET", path, None) for path in (fact, f"{fact}history/")],
+        *[("DELETE", path, None) for path in (fact, "/v1/memories/", "/v2/entities/user/sam/")],
+    ]:
+        assert (await bot.send(method, f"{path}?run_id=1", body)).json()["code"] == "error-unsupported"
     assert await held(memory, "sam") == ["I keep bees"]
 
 
@@ -108,7 +146,8 @@ async def test_app_id_names_the_place_and_deleting_a_user_erases(caller, memory)
     wide = await caller(all_places=True, rights=True)
     assert await wide.refused(LIST, filters={"user_id": "sam"}) == (422, "error-which-place")
     for app, text in ((str(GUILD), "I keep bees"), ("blog", "I play chess")):
-        await wide.ok(ADD, user_id="sam", app_id=app, messages=user(text), infer=False)
-    assert [fact.place for fact in (await memory.show("sam")).facts] == [GUILD, "app:blog"]
-    assert (await wide.send("DELETE", "/v2/entities/user/sam/")).is_success
-    assert await held(memory, "sam") == []
+        await wide.ok(ADD, user_id="team/sam", app_id=app, messages=user(text), infer=False)
+    assert [fact.place for fact in (await memory.show("team/sam")).facts] == [GUILD, "app:blog"]
+    assert (await wide.send("DELETE", "/v2/entities/user/*/")).json()["code"] == "error-unsupported"
+    assert (await wide.send("DELETE", "/v2/entities/user/team%2Fsam/")).is_success
+    assert await held(memory, "team/sam") == []

@@ -39,6 +39,7 @@ def some_request(rng, places):
     place = str(rng.choice(places)) if rng.random() < 0.85 else other
     word, expires, infer = text.split()[-1], rng.choice([None, None, 600]), rng.random() < 0.5
     tool = rng.choice([("remember", text), ("remember", text), ("recall", word), ("forget", word), ("forget", text)])
+    messages = [{"role": "user", "content": said} for said in (text, *rng.sample(SAID, rng.randrange(3)))]
 
     def requests(user, fact_id):
         own, theirs = {"user": user, "place": place}, {"user_id": user, "app_id": place}
@@ -55,7 +56,8 @@ def some_request(rng, places):
             ("POST", "/api/settle", own | {"fact_id": fact_id, "still_true": infer}),
             ("POST", f"/api/{'erase' if infer else 'export'}", {"user": user}),
             ("POST", "/api/settings", {"user": user, "retention_days": 1}),
-            ("POST", "/v3/memories/add/", theirs | {"messages": [{"role": "user", "content": text}], "infer": infer}),
+            ("POST", "/v3/memories/add/", theirs | {"messages": messages, "infer": infer}),
+            ("POST", "/v3/memories/search/", {"filters": theirs, "query": word}),
             ("POST", "/v3/memories/", {"filters": theirs}),
             ("DELETE", f"/v1/memories/?user_id={user}&app_id={place}", None),
             *[("POST", "/mcp", {"jsonrpc": "2.0", "id": 1, "method": "tools/call", "params": call})] * 2,
