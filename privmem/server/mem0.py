@@ -83,7 +83,7 @@ class _Message(BaseModel):
 
     def text(self) -> str:
         """`content` may also be a list of parts, as in OpenAI's messages."""
-        parts = self.content if isinstance(self.content, list) else [{"text": self.content}]
+        parts: list[Any] = self.content if isinstance(self.content, list) else [{"text": self.content}]
         texts = [part["text"] for part in parts if isinstance(part, dict) and isinstance(part.get("text"), str)]
         return "\n".join(texts) if len(texts) == len(parts) else _unsupported("a message that is not text")
 
