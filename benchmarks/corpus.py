@@ -1,13 +1,15 @@
-"""Generated, seeded facts that every contender gets alike. The wording is model-written."""
+"""Seeded facts and statements that every contender gets alike. The wording is model-written."""
 
 import random
 from functools import cache
 from itertools import product
+from pathlib import Path
 from typing import NamedTuple
 
 SERVER = 900_000_000_000_000_001
 
 _FIRST_USER = 300_000_000_000_000_000
+_SPANS = Path(__file__).parent.parent / "training" / "spans"
 
 
 class Topic(NamedTuple):
@@ -103,8 +105,6 @@ _THINGS = "bridge,kite,lighthouse,robot,windmill,canoe,treehouse,clock,tram,gree
 _ODDMENTS = [
     f"{act} the {sort} {thing}" for act, sort, thing in product(_ACTS.split("|"), _SORTS.split(","), _THINGS.split(","))
 ]
-_ERRANDS = "I visited the|I volunteer at the|My neighbour runs the|I got lost near the|We held a party at the"
-_VENUES = "museum,bakery,harbour,observatory,market,theatre,stadium,aquarium,bookshop,castle,arcade,zoo"
 
 
 def user_id(person):
@@ -137,11 +137,14 @@ def statement_for(person, size, rng):
         return rng.choice(held)[1]
     if draw < 0.3 and correctable:
         return rng.choice(correctable).say(rng)
-    return new_statement(rng)
+    return rng.choice(_chat_statements())
 
 
-def new_statement(rng):
-    return f"{rng.choice(_ERRANDS.split('|'))} {rng.choice(_VENUES.split(','))} in {rng.choice(_CITIES.split(','))}"
+@cache
+def _chat_statements():
+    """Lasting facts as people type them. Sentences from patterns would cost the rules a third as much."""
+    lines = [line for path in sorted(_SPANS.glob("en-*.txt")) for line in path.read_text("utf-8").splitlines()]
+    return [line.partition(" | ")[2] for line in lines if line.startswith(("Ln ", "Lp ", "Lb "))]
 
 
 def question_for(person, size, rng):
