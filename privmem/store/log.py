@@ -38,8 +38,8 @@ def count_after(store: Store, day: int) -> int:
     return sum(store.run(f"SELECT count(*) FROM {table} WHERE day > ?", (day,))[0][0] for table in UNSEALED_TABLES)
 
 
-def scan_unsealed(store: Store, table: UnsealedTable, after_id: int, limit: int) -> list[Entry]:
-    found = store.run(f"SELECT id, day, token, body FROM {table} WHERE id > ? ORDER BY id LIMIT ?", (after_id, limit))
+def scan_unsealed(store: Store, table: UnsealedTable, after: int, limit: int) -> list[Entry]:
+    found = store.run(f"SELECT id, day, token, body FROM {table} WHERE id > ? ORDER BY id LIMIT ?", (after, limit))
     return [Entry(*values) for values in found]
 
 
@@ -68,9 +68,9 @@ def extend_chain(store: Store, entries: Sequence[Entry]) -> None:
     store.run_many("INSERT INTO log_chain VALUES (?, ?, ?, ?, ?)", entries)
 
 
-def scan_chain(store: Store, after_position: int, limit: int) -> list[Entry]:
+def scan_chain(store: Store, after: int, limit: int) -> list[Entry]:
     sql = "SELECT id, day, token, body, link FROM log_chain WHERE id > ? ORDER BY id LIMIT ?"
-    return [Entry(*values) for values in store.run(sql, (after_position, limit))]
+    return [Entry(*values) for values in store.run(sql, (after, limit))]
 
 
 def cut_chain(store: Store, through_position: int) -> None:

@@ -18,6 +18,7 @@ from privmem.store.base import Row, Store
 from privmem.store.location import Location
 from privmem.vault import tokens
 from privmem.vault.access import Access
+from privmem.vault.audit import Audit
 from privmem.vault.chain import CHAIN, Chain, ChainState
 from privmem.vault.erasures import CELLS
 from privmem.vault.events import Event, seal_event
@@ -34,7 +35,7 @@ Progress = Callable[[int, int], object]
 ERASED = "erased"
 """The meta value that lists the tokens of the backup keys that erasures have destroyed."""
 
-RECORDS_A_READ, ENTRIES_A_READ, ITEMS_A_WRITE = 25, 200, 250
+RECORDS_A_READ, ITEMS_A_WRITE = 25, 250
 _NOT_COPIED = {"format", "store_id", "key_check", CHAIN, BACKUPS, ERASED, CELLS}
 
 
@@ -103,19 +104,19 @@ def read_out(access: Access, folder: Path, tally: Tally, pack: Callable[[Whole],
         tally.count(whole)
         return pack(whole)
 
-    chain, state = Chain(access.keyring, folder), ChainState()
-    try:
-        state = access.call(chain.state)
-        tally.log_intact = access.call(chain.head_problem) is None
-    except DamagedRecord:
-        tally.log_intact = False
-    yield Bookkeeping(access.call(partial(_copied_meta, access.keyring)), state.restarts)
+    audit = Audit(access, folder)
+    yield Bookkeeping(access.call(partial(_copied_meta, access.keyring)), audit.state.restarts if audit.state else [])
     for packed in scan(access, counted):
         if packed is None:
             tally.damaged_records += 1
         else:
             yield packed
-    yield from _read_log(access, chain, state, tally)
+    # A copy authenticates its entries anew, so it must take no forged one, and must say if the chain was broken.
+    for entries, is_chained in ((audit.chained(), True), (audit.unsealed(), False)):
+        for entry, event in entries:
+            tally.log_entries += 1
+            yield Logged(entry.token, event, is_chained)
+    tally.log_intact = not audit.problems
 
 
 def _copied_meta(keyring: Keyring, store: Store) -> dict[str, Raw]:
@@ -125,31 +126,6 @@ def _copied_meta(keyring: Keyring, store: Store) -> dict[str, Raw]:
         with suppress(DamagedRecord):
             values[name] = keyring.read_meta(store, name, Raw)
     return values
-
-
-def _read_log(access: Access, chain: Chain, state: ChainState, tally: Tally) -> Iterator[Logged]:
-    """A copy authenticates its entries anew, so it must take no forged one, and must say if the chain was broken."""
-    mark = state.base
-
-    def next_batch(table: log.UnsealedTable | None, after: int, store: Store) -> list[tuple[log.Entry, Event | None]]:
-        nonlocal mark
-        if table:
-            entries = log.scan_unsealed(store, table, after, ENTRIES_A_READ)
-        else:
-            entries = log.scan_chain(store, after, ENTRIES_A_READ)
-            mark = chain.follow(mark, entries)
-            tally.log_intact &= not entries or mark.position == entries[-1].id
-        return [(entry, chain.authentic(entry)) for entry in entries]
-
-    for table in (None, *log.UNSEALED_TABLES):
-        after, more = 0, True
-        while more and (batch := access.call(partial(next_batch, table, after))):
-            after, more = batch[-1][0].id, len(batch) == ENTRIES_A_READ
-            authentic = [Logged(entry.token, event, table is None) for entry, event in batch if event]
-            tally.log_entries += len(authentic)
-            tally.log_intact &= len(authentic) == len(batch)
-            yield from authentic
-    tally.log_intact &= mark == state.head
 
 
 class Replacement:

@@ -6,7 +6,7 @@ from collections import Counter
 import pytest
 
 from privmem import Refused, StoreUnavailable
-from privmem.vault import chain, events
+from privmem.vault import audit, chain, events
 from tests.looking import GUILD, KIM, SAM, run_sql
 
 RARE_RUNS = "[retention]\nlongest_gap_days = 400"
@@ -116,7 +116,8 @@ async def test_a_read_whose_entry_was_not_committed_is_no_first_read(memory):
         ["INSERT INTO log_inbox (day, token, body) SELECT day, link, body FROM log_chain WHERE id = 1"],
     ],
 )
-async def test_verify_catches_a_tampered_log_and_no_job_covers_it_up(memory, clock, tampering):
+async def test_verify_catches_a_tampered_log_and_no_job_covers_it_up(memory, clock, monkeypatch, tampering):
+    monkeypatch.setattr(audit, "ENTRIES_A_READ", 2)
     await sealed_log(memory)
     for statement in tampering:
         await run_sql(memory, statement)
@@ -149,6 +150,7 @@ async def test_verify_catches_a_rolled_back_database_even_once_it_has_grown_agai
 async def test_the_log_verifies_after_erasure_and_pruning(open_memory, clock):
     memory = await open_memory(RARE_RUNS)
     await sealed_log(memory)
+    (first,) = await run_sql(memory, "SELECT * FROM log_chain WHERE id = 1")
     await memory.erase(KIM)
     clock.advance(days=300)
     await sealed_log(memory, saves=1)
@@ -158,6 +160,8 @@ async def test_the_log_verifies_after_erasure_and_pruning(open_memory, clock):
     assert report.counts["pruned"] == 7
     verification = await memory.verify()
     assert (verification.ok, verification.log_entries) == (True, 2)
+    await run_sql(memory, "INSERT INTO log_chain VALUES (?, ?, ?, ?, ?)", *first)
+    assert "chain breaks" in (await memory.verify()).problems[0], "a pruned entry that is put back"
 
 
 async def test_an_entry_from_a_clock_that_was_ahead_holds_up_no_pruning(open_memory, clock):
