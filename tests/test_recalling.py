@@ -144,7 +144,7 @@ async def test_large_records_are_read_in_smaller_turns_to_the_same_effect(memory
         for text in ("I keep bees", "I love tea", "I love jazz", f"I love hobby{person - SAM}"):
             await memory.save(person, text, place=GUILD)
     whole = await memory.context(people, place=GUILD, query="bees", max_chars=700)
-    for name, limit in {"CHARS_A_TURN": 60, "SMALL_INDEX_CHARS": 0}.items():
+    for name, limit in {"BYTES_A_TURN": 60, "QUICK_BYTES": 0}.items():
         monkeypatch.setattr(recalling, name, limit)
     assert await memory.context(people, place=GUILD, query="bees", max_chars=700) == whole
     assert whole.count("bees") == len(people)

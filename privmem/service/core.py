@@ -67,7 +67,7 @@ class Core:
         lookup = self.vault.keyring.lookup(subject)
         return self.vault.run(lambda session: work(session, session.open(lookup)), (lookup,), synced=synced)
 
-    def usable(self, session: Session, record: SealedRecord, actor: Actor, place: Place | None) -> list[Fact]:
+    def usable(self, session: Session, record: SealedRecord, place: Place | None) -> list[Fact]:
         """The facts for `place`, or all of them."""
         return record.unexpired(session.now) if place is None else readable(record, place, session.now)
 

@@ -29,7 +29,6 @@ class Found(Opaque, Struct):
     display_name: str | None = None
     unindexed: list[Fact] | None = None
     """All the record's facts, if another version of privmem wrote its index."""
-    longest: int = 0
 
 
 async def complete_terms(core: Core, everyone: list[Found]) -> None:

@@ -57,7 +57,7 @@ async def show(core: Core, actor: Actor, subject: str, place: Place | None) -> P
         if record is None:
             return Profile()
         withheld = record.state.paused and actor.role == "bot" and place is not None
-        facts = [] if withheld else core.usable(session, record, actor, place)
+        facts = [] if withheld else core.usable(session, record, place)
         retired = [] if place is not None else [r.fact for r in reversed(core.schedule.restorable(record, session.now))]
         core.log_read(session, record, actor, "show", place)
         doubts = record.held.doubts

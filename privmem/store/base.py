@@ -33,11 +33,18 @@ SCHEMA = (
     "CREATE INDEX log_chain_by_token ON log_chain (token)",
 )
 
+LARGE_RECORD_BYTES = 256 * 1024
+
 # Not a join, which PostgreSQL would merge from the first slot on for every batch of a scan.
-_ROWS = (
+_SELECT = (
     "SELECT lookup, due_day, (SELECT wrapped_key FROM slots WHERE slots.slot = records.slot),"
-    " state, facts, history, search, slot FROM records"
+    " state, {}, {}, {}, slot FROM records"
 )
+_PARTS = ("facts", "history", "search")
+_ROWS = _SELECT.format(*_PARTS)
+# Both back ends know a value's length without reading it.
+_IS_SMALL = f"length(facts) + length(history) + length(search) < {LARGE_RECORD_BYTES}"
+_SMALL_ROWS = _SELECT.format(*(f"CASE WHEN {_IS_SMALL} THEN {part} ELSE '' END" for part in _PARTS))
 
 
 class Row(Struct, gc=False):
@@ -148,9 +155,10 @@ class Store(ABC):
         sql = "INSERT INTO meta VALUES (?, ?) ON CONFLICT (name) DO UPDATE SET value = meta.value RETURNING value"
         return bytes(self.run(sql, (name, if_absent))[0][0])
 
-    def load(self, lookups: Collection[bytes]) -> dict[bytes, Row]:
-        found = self.run(f"{_ROWS} WHERE lookup IN ({marks(lookups)})", tuple(lookups)) if lookups else ()
-        return {values[0]: Row(*values) for values in found}
+    def load(self, lookups: Collection[bytes], *, only_small: bool = False) -> dict[bytes, Row]:
+        """With `only_small`, a large record's facts, history and search terms come back empty."""
+        sql = f"{_SMALL_ROWS if only_small else _ROWS} WHERE lookup IN ({marks(lookups)})"
+        return {values[0]: Row(*values) for values in self.run(sql, tuple(lookups))} if lookups else {}
 
     def scan(self, after: Row | None, limit: int) -> list[Row]:
         found = self.run(

@@ -53,6 +53,11 @@ class SealedRecord(Record):
     def stored_due_day(self) -> int | None:
         return self._row.due_day if self._row else None
 
+    @property
+    def stored_bytes(self) -> int:
+        """Of its facts."""
+        return len(self._row.facts) if self._row else 0
+
     def was_opened_as(self, stored: "SealedRecord | None") -> bool:
         """Whether nothing has been written since this copy was made. Every write seals the state afresh."""
         return not self.partial and (self._row and self._row.state) == (stored and stored._row and stored._row.state)

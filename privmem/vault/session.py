@@ -44,7 +44,7 @@ class Session:
         self.today = now.toordinal()
         self.needs_scrub = False
         self._schedule = schedule
-        self._stored = store.load(lookups)
+        self._stored = store.load(lookups, only_small=True)  # A large one waits until it is opened, if it ever is.
         self._rows: dict[bytes, Row | None] = {}
         self._vectors: dict[bytes, bytes | None] = {}
         self._entries: list[NewEntry] = []
@@ -85,6 +85,8 @@ class Session:
     def open_as_stored(self, lookup: bytes) -> SealedRecord | None:
         """For the retention job alone."""
         row = self._row(lookup)
+        if row and not row.facts:
+            row = self._stored[lookup] = self.store.load((lookup,))[lookup]
         return SealedRecord.open(self.keyring, row) if row else None
 
     def _without_lapsed(self, stored: SealedRecord) -> SealedRecord | None:

@@ -10,6 +10,8 @@ import pytest
 
 from privmem import Memory, SetupError
 from privmem.config.settings import Settings
+from privmem.store.base import LARGE_RECORD_BYTES
+from privmem.transfer.statements import Batch, Statement
 from privmem.vault.opening import open_store
 from tests.store import writer
 
@@ -31,6 +33,27 @@ async def test_a_store_keeps_what_was_saved_and_not_what_was_erased(open_memory)
     assert [entry.action for entry in await memory.access_log(1)] == ["show", "forget", "save", "save"]
     assert (await memory.stats()).people == 1
     assert (await memory.verify()).ok
+
+
+async def test_a_large_record_is_loaded_only_to_be_opened(memory, monkeypatch):
+    facts = [f"Thing {number} is " + "very " * 300 + "odd" for number in range(180)]
+    await memory.import_(1, Batch([Statement(text, None, whole=True) for text in facts]), place=7)
+    await memory.save(2, "I like tea", place=7)
+    store, loaded = memory._core.vault.store, []
+
+    def load(lookups, **options):
+        rows = type(store).load(store, lookups, **options)
+        loaded.extend(len(row.facts) for row in rows.values() if len(row.facts) > LARGE_RECORD_BYTES)
+        return rows
+
+    monkeypatch.setattr(store, "load", load)
+    block = await memory.context([1, 2], place=7)
+    assert (block.count("Thing"), block.count("tea"), len(loaded)) == (2, 1, 1)
+    await memory.save(1, "I like chess", place=7)
+    assert [fact.text for fact in (await memory.show(1)).facts] == [*facts, "I like chess"]
+    loaded.clear()
+    assert (await memory.erase(1)).existed
+    assert (loaded, (await memory.show(1)).facts) == ([], [])
 
 
 async def test_four_processes_that_make_one_store_and_write_to_the_same_people_lose_nothing(paths, request):
