@@ -4,6 +4,7 @@ settings-title = Settings
 settings-active = Your memory is **on**.
 settings-paused = Your memory is **paused**: not used or added to, and still erased when its time runs out.
 settings-learning-on = Learning from chat is **on**.
+settings-learning-unchosen = You have **not chosen** about learning from chat. I do not learn until you turn it on, but a program that the operator connects may learn from what you say to it until you turn it off.
 settings-learning-off = Learning from chat is **off**.
 settings-chat-sent = Parts of your messages to me are **sent** to it.
 settings-chat-unsent = Your messages are **not sent** to it.

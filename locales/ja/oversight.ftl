@@ -6,6 +6,7 @@ settings-title = 設定
 settings-active = 記憶: **オン**
 settings-paused = 記憶: **一時停止中**（使用も追加もしません。保存期間を過ぎると消去されます）
 settings-learning-on = 会話からの学習は**オン**です。
+settings-learning-unchosen = 会話からの学習は**未選択**です。オンにするまで私は学習しませんが、運営者が接続したプログラムは、オフにするまで、そのプログラムへの発言から学習することがあります。
 settings-learning-off = 会話からの学習は**オフ**です。
 settings-chat-sent = 私へのメッセージの一部をモデルに**送ります**。
 settings-chat-unsent = メッセージはモデルに**送りません**。

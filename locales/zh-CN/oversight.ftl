@@ -6,6 +6,7 @@ settings-title = 设置
 settings-active = 记忆：**使用中**
 settings-paused = 记忆：**已暂停**（不使用也不新增，保留期限到了仍会清除）
 settings-learning-on = 从聊天中学习已**开启**。
+settings-learning-unchosen = 你**尚未选择**是否从聊天中学习。开启之前我不会学习；但在你关闭之前，管理者连接的程序可能从你对它说的话中学习。
 settings-learning-off = 从聊天中学习已**关闭**。
 settings-chat-sent = 你发给我的消息会有一部分**发送**给它。
 settings-chat-unsent = 你的消息**不会发送**给它。

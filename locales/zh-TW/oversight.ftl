@@ -6,6 +6,7 @@ settings-title = 設定
 settings-active = 記憶：**使用中**
 settings-paused = 記憶：**已暫停**（不使用也不新增，保留期限到了仍會清除）
 settings-learning-on = 從聊天中學習已**開啟**。
+settings-learning-unchosen = 你**尚未選擇**是否從聊天中學習。開啟之前我不會學習；但在你關閉之前，管理者連接的程式可能從你對它說的話中學習。
 settings-learning-off = 從聊天中學習已**關閉**。
 settings-chat-sent = 你傳給我的訊息會有一部分**傳送**給它。
 settings-chat-unsent = 你的訊息**不會傳送**給它。

@@ -110,7 +110,7 @@ class ChatCog(commands.Cog):
         return message.clean_content.removeprefix(f"@{me.display_name}").lstrip(" ,:")
 
     def _is_time_to_offer(self, member: int, settings: PersonSettings) -> bool:
-        has_chosen = settings.learning or settings.paused
+        has_chosen = settings.learning_chosen or settings.paused
         count = self._offers[member] = OFFERS + 1 if has_chosen else self._offers.pop(member, 0) + 1
         if len(self._offers) > MEMBERS_NOTED:
             self._offers.popitem(last=False)

@@ -24,6 +24,8 @@ class PersonSettings(Opaque, Struct, frozen=True):
     chat_consent: bool = False
     """Whether those messages may go to the merge model. Unless the policy assumes consent, that takes a
     `model_consent` given while `learning` is on."""
+    learning_chosen: bool = False
+    """Until they have turned `learning` on or off, a mem0 client's `add` learns from them though it is false."""
 
 
 Action = Literal[

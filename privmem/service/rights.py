@@ -103,7 +103,8 @@ def _settings_of(core: Core, record: Record | None) -> PersonSettings:
     consent = consent_of(core, state)
     learning = bool(state.learning)
     for_chat = learning and core.merger is not None and may_send(core, state, "pick")
-    return PersonSettings(state.paused, consent, state.default_place, retention, True, learning, for_chat)
+    has_chosen = state.learning is not None
+    return PersonSettings(state.paused, consent, state.default_place, retention, True, learning, for_chat, has_chosen)
 
 
 async def access_log(core: Core, actor: Actor, subject: str) -> list[LogEntry]:

@@ -39,6 +39,22 @@ async def test_nothing_is_learned_until_the_one_button_after_the_first_save(worl
     assert await world.alice.tell("I moved to Rome") == []
 
 
+@pytest.mark.parametrize("has_record", [False, True])
+async def test_one_press_stops_a_program_that_learns_from_whoever_has_not_chosen(world, has_record):
+    async def learned(message):
+        return (await program.observe(world.alice.id, message, place="dm", create=True)).added
+
+    program = await world.memory.tokens.open(await world.memory.tokens.create("notes", places=["dm"]))
+    if has_record:
+        assert await learned("I live in Paris")
+    panel = await world.alice.run("memory settings")
+    assert ("**not chosen**" in panel, "**off**" in panel) == (True, False)
+    panel = await panel.press("Turn off learning")
+    assert ("is **off**" in panel, "Turn off learning" in panel.buttons) == (True, False)
+    assert not await learned("I have a cat")
+    assert not (await world.alice.save("I keep bees")).followups
+
+
 async def test_a_bot_that_gets_no_messages_does_not_offer_learning(memory):
     async with world_around(HostBot(memory)) as world:
         assert not (await world.alice.save("I live in Paris")).followups

@@ -27,10 +27,10 @@ async def questions_after(turn: Turn, save: Change) -> list[Reply]:
     """Each is asked once: whether the merge model may be used, and whether to learn from chat."""
     if not (save.ask_consent or save.first_save):
         return []
-    learning = (await turn.memory.settings(turn.user)).learning
-    questions = [_consent_question(turn, for_chat=learning)] if save.ask_consent else []
+    settings = await turn.memory.settings(turn.user)
+    questions = [_consent_question(turn, for_chat=settings.learning)] if save.ask_consent else []
     intents = turn.interaction.client.intents
-    if save.first_save and not learning and (intents.guild_messages or intents.dm_messages):
+    if save.first_save and not settings.learning_chosen and (intents.guild_messages or intents.dm_messages):
         accept = Button(turn.say("button-learning-on"), _accept_offer, discord.ButtonStyle.success)
         questions.append(Reply(turn.say("learning-offer"), [turn.say("learning-body")], [accept]))
     return questions
@@ -100,15 +100,14 @@ def _panel(turn: Turn, settings: PersonSettings) -> Reply:
         Menu(turn.say("menu-retention"), _retentions(turn), changing(_set_retention)),
         Button(pause_label, changing(partial(_set_paused, paused=not settings.paused)), discord.ButtonStyle.primary),
     ]
-    switch = changing(partial(_set_learning, learning=not settings.learning))
 
     async def switch_on(turn: Turn) -> Reply:
-        return _asking_afresh(turn, await switch(turn))
+        return _asking_afresh(turn, await changing(partial(_set_learning, learning=True))(turn))
 
-    if settings.learning:
-        controls.append(Button(turn.say("button-learning-off"), switch))
-    else:
+    if not settings.learning:
         controls.append(Button(turn.say("button-learning-on"), switch_on))
+    if settings.learning or not settings.learning_chosen:
+        controls.append(Button(turn.say("button-learning-off"), changing(partial(_set_learning, learning=False))))
     if turn.memory.merge_models:
         allowed = _model_allowed(turn, settings)
         if not (settings.chat_consent if settings.learning else allowed):
@@ -128,7 +127,8 @@ def _summary(turn: Turn, settings: PersonSettings) -> list[str]:
     # Opening the panel counts as use in every place, so all of them have the same last day.
     lapses_at = datetime.combine(turn.memory.now().date() + timedelta(days + 1), time(), UTC)
     lapse = f" {turn.say('settings-lapse', at=timestamp(lapses_at))}" if settings.has_record else ""
-    learning = turn.say("settings-learning-on" if settings.learning else "settings-learning-off")
+    not_on = "settings-learning-off" if settings.learning_chosen else "settings-learning-unchosen"
+    learning = turn.say("settings-learning-on" if settings.learning else not_on)
     lines = [
         turn.say("settings-paused" if settings.paused else "settings-active"),
         f"{learning} {turn.say('learning-body')}",
