@@ -13,6 +13,7 @@ if TYPE_CHECKING:
     from privmem.records.results import Change, as_json
     from privmem.records.subjects import Channel, Role, Server, User, subject_of
     from privmem.service.bound import Bound
+    from privmem.service.importing import Preview
     from privmem.service.rights import UNCHANGED
     from privmem.service.showing import Profile, UserDataResponse
     from privmem.service.tools import Tools
@@ -39,6 +40,7 @@ __all__ = [
     "Memory",
     "PersonSettings",
     "Place",
+    "Preview",
     "PrivmemError",
     "Profile",
     "Receipt",
@@ -61,7 +63,7 @@ __all__ = [
 
 _DEFINED_IN = (
     "errors", "records.facts", "records.reach", "records.reports", "records.results", "records.subjects",
-    "transfer.statements", "service.rights", "service.showing", "memory",
+    "transfer.statements", "service.rights", "service.showing", "service.importing", "memory",
 )  # fmt: skip
 
 if not TYPE_CHECKING:

@@ -5,7 +5,6 @@ from typing import Any, Literal
 from msgspec import Struct, field, structs
 
 from privmem.records.facts import Fact
-from privmem.records.opaque import Opaque
 
 Judge = Literal["model", "reader", "rules"]
 """The most able first."""
@@ -41,12 +40,6 @@ class Change(Struct, kw_only=True):
     first_save: bool = False
     ask_consent: bool = False
     """The person is to be asked, this once, whether the merge model may be used."""
-
-
-class Preview(Opaque, Change, kw_only=True):
-    """What a dry run gives. An import that is passed it is refused if the person has been erased since."""
-
-    incarnation: bytes
 
 
 def as_json(result: Struct) -> dict[str, Any]:

@@ -60,15 +60,16 @@ class Screening:
         self.admitted.sort(key=lambda item: item.said_at)
         self.leave_out("skip-past-expiry", lambda item: item.expires_at and item.expires_at <= now)
 
-    async def by_reader(self) -> None:
-        """It takes too many true facts for none to be believed about any line but an aside."""
+    async def by_reader(self, readings: dict[str, SpanReading]) -> None:
+        """Adds to `readings` those that it lacks. The reader often takes a fact for none, so it drops only asides."""
         reader, rule = self._core.reader, self._core.policy.screen.sensitive
         if reader is None:
             return
         # The facts in an export are where their owner has put them.
         items = [item for item in self.admitted if item.statement.place is None]
         texts = _latest_that_fit([item.span.text for item in items if rule != "allow" or item.statement.aside])
-        readings = dict(zip(texts, await reader.read(texts), strict=True))
+        unread = [text for text in texts if text not in readings]
+        readings.update(zip(unread, await reader.read(unread), strict=True))
         for item in items:
             reading = readings.get(item.span.text, SpanReading())
             item.span.lifetime = reading.lifetime

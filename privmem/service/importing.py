@@ -5,12 +5,13 @@ from collections import Counter
 from collections.abc import Collection
 from datetime import datetime
 
-from msgspec import structs
+from msgspec import msgpack, structs
 
 from privmem.errors import Refused
 from privmem.merge.effects import Occasion, effects_of
 from privmem.merge.merging import EVERY_FACT, Merge
 from privmem.merge.spans import Span
+from privmem.reader.reader import SpanReading
 from privmem.records.facts import DM, UNDATED, Fact, Place
 from privmem.records.opaque import Opaque
 from privmem.records.record import NO_FACT, new_id
@@ -20,6 +21,7 @@ from privmem.records.subjects import Actor, is_person
 from privmem.service.core import Core
 from privmem.service.import_screening import Admitted, Screening
 from privmem.service.revising import Revising, refuse_if_paused
+from privmem.transfer.pieces import MAX_CHARS
 from privmem.transfer.statements import Batch, LeftOut, Restrictions
 from privmem.vault.sealed import SealedRecord
 from privmem.vault.session import Session
@@ -40,6 +42,8 @@ class Preview(Opaque, Change, kw_only=True):
     """Those of `skipped` whose text may be shown, which a secret's never is."""
     lines: dict[str, list[str]]
     """By the id of each fact that the file brings, the file's wordings of it."""
+    readings: bytes
+    """The reader's answers, so that the import need not wait for them again. As bytes they stay out of `as_json`."""
 
 
 class Import(Revising):
@@ -60,13 +64,16 @@ class Import(Revising):
             await self.core.on_record(self.subject, lambda session, _: self.put_off(session), synced=self.synced)
         batch = data if isinstance(data, Batch) else await asyncio.to_thread(_read_file, data)
         limit, is_small = self.core.policy.limits.facts, _is_small(batch)
-        if len(batch.statements) > STATEMENTS_PER_FACT * limit:
+        # Only an export, whose facts have places, may hold more text than a full record: it has retired facts too.
+        chars = sum(len(each.text) for each in batch.statements if each.place is None)
+        if len(batch.statements) > STATEMENTS_PER_FACT * limit or chars > MAX_CHARS * limit:
             raise Refused("error-too-many-facts", limit=limit)
         self._restrictions = batch.restrictions if is_person(self.subject) else None
         screening = Screening(self.core, self.subject, place, batch)
         screening.by_rules() if is_small else await asyncio.to_thread(screening.by_rules)
+        readings = msgpack.decode(self._preview.readings, type=dict[str, SpanReading]) if self._preview else {}
         if batch is not data:  # An operator's batches are too many for the reader.
-            await screening.by_reader()
+            await screening.by_reader(readings)
         screening.leave_out("skip-declined", lambda item: item.span.text in unwanted)
         self._admitted = screening.admitted
         change = await self.run(is_small=is_small)
@@ -78,7 +85,8 @@ class Import(Revising):
         change.undoable = False
         shown = await asyncio.to_thread(screening.fit_to_show) if screening.left_out else []
         lines = {fact.id: self._lines[fact.id] for fact in change.added + change.outdated if fact.id in self._lines}
-        return Preview(**structs.asdict(change), incarnation=self.incarnation, left_out=shown, lines=lines)
+        fields, packed = structs.asdict(change), msgpack.encode(readings)
+        return Preview(**fields, incarnation=self.incarnation, left_out=shown, lines=lines, readings=packed)
 
     def _wordings_of(self, fact_ids: Collection[str]) -> set[str]:
         """A fact that the file repeats in other words must not come in by those."""

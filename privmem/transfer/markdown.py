@@ -21,6 +21,7 @@ COLONS = (":", "：")
 
 _TOKENS_PER_ENTRY = 12
 _MAX_NESTING = 40
+_LONGEST_LINE = 200_000
 _WRAPPED_WIDTH = 55
 # Only blocks are parsed, so that what a member wrote in a line stays as it is.
 _PARSER = MarkdownIt("zero", {"maxNesting": _MAX_NESTING}).enable(["heading", "list", "fence", "hr", "table"])
@@ -104,6 +105,8 @@ def _as_markdown(text: str) -> tuple[list[str], set[int]]:
     """Plain text has other bullets, and an entry on each line. Also gives the rows that followed a blank line."""
     found = list(islice(re.finditer(r"(?m)^[^\S\n]*+\S.*", text), MAX_ENTRIES + 1))
     check_entries(len(found))
+    if any(len(line[0]) > _LONGEST_LINE for line in found):
+        raise Refused("import-unknown-shape")
     rows: list[str] = []
     gaps: set[int] = set()
     end, in_fence, above = 0, False, ""

@@ -104,8 +104,10 @@ def _unwrapped(document: object) -> list[object] | None:
 
 
 def _is_memory(row: object) -> bool:
-    # A chat message has `content` too. OpenMemory's rows have a `state` beside it.
-    return isinstance(row, dict) and (isinstance(row.get("memory"), str) or row.keys() >= {"content", "state"})
+    # A chat message has `content` too. OpenMemory's rows have a `state` beside it, and a table's a date and an owner.
+    keys = row.keys() if isinstance(row, dict) else set()
+    is_dated = keys >= {"content", "date", "user_id"} and "role" not in keys
+    return is_dated or keys >= {"content", "state"} or (isinstance(row, dict) and isinstance(row.get("memory"), str))
 
 
 def _text_of(row: Row) -> str:

@@ -1,7 +1,10 @@
 """The parsers' output, as `Memory.import_` stores it."""
 
+import json
+
 import pytest
 
+from privmem import Preview, Refused
 from privmem.transfer.operator import open_source
 from tests.transfer import samples
 
@@ -13,6 +16,13 @@ async def test_a_file_goes_to_the_member_who_brought_it_and_a_second_import_adds
     assert first.added
     assert (second.added, second.removed) == ([], [])
     assert (await memory.show(samples.ALICE)).facts == []
+
+
+async def test_more_text_than_a_record_holds_is_refused_before_it_is_screened(memory):
+    assert isinstance(await memory.import_(7, "Keeps bees", dry_run=True), Preview)
+    with pytest.raises(Refused) as caught:
+        await memory.import_(7, json.dumps([{"memory": "a" * 2_000_001}]))
+    assert caught.value.code == "error-too-many-facts"
 
 
 async def test_every_pigpig_nickname_is_kept(memory, tmp_path):

@@ -125,6 +125,7 @@ REFUSALS = [
     ("import-unknown-shape", "[1, 2, 3]"),
     ("import-unknown-shape", "<!DOCTYPE html>\n<p>zebrafish</p>"),
     ("import-unknown-shape", "id,memory,user_id\n1,zebrafish,2\n"),
+    ("import-unknown-shape", "zebrafish " * 20_001),
     ("import-empty", b""),
     ("import-empty", "# zebrafish\n\n---\n"),
     ("import-many-people", json.dumps([memory_row("zebrafish", ALICE), memory_row("Keeps bees", BOB)])),

@@ -117,6 +117,15 @@ def test_a_dump_that_looks_cut_short_is_flagged(tmp_path, rows, wrapper, warning
     assert [warning in sentence for sentence in read(tmp_path / "dump.json")[1].warnings] == ([True] if warning else [])
 
 
+def test_rows_of_dated_content_are_a_dump_too_but_a_chats_are_not(tmp_path):
+    row = {"user_id": ALICE, "date": "2026-01-05", "content": "Keeps bees"}
+    (tmp_path / "dump.json").write_text(json.dumps([row]))
+    assert read(tmp_path / "dump.json")[0] == {("person", ALICE): ["Keeps bees"]}
+    (tmp_path / "dump.json").write_text(json.dumps([row | {"role": "user"}]))
+    with pytest.raises(SetupError, match="neither"):
+        read(tmp_path / "dump.json")
+
+
 def page(user, rows, **wrapper):
     return {"results": [memory_row("A", user)] * rows} | wrapper
 

@@ -2,8 +2,12 @@
 
 # ruff: noqa: F811 - The fixtures are imported.
 
+from unittest import mock
+
 import pytest
 
+from privmem import as_json
+from privmem.reader.reader import Reader
 from privmem.service import import_screening
 from tests.looking import GUILD, SAM, texts
 from tests.test_reader_saves import loaded, memory, pytestmark, with_reader  # noqa: F401
@@ -24,6 +28,14 @@ async def test_it_finds_a_sensitive_topic_that_the_word_lists_miss(with_reader, 
     memory = await with_reader(f'[screen]\nsensitive = "{rule}"')
     change = await memory.import_(SAM, f"I play chess\n{TELLING}", place=GUILD)
     assert [fact.place for fact in change.added] == places
+
+
+async def test_an_import_takes_the_readers_answers_from_its_preview(memory):
+    preview = await memory.import_(SAM, TELLING, place=GUILD, dry_run=True)
+    assert "readings" not in as_json(preview)
+    with mock.patch.object(Reader, "_reading") as reading:
+        change = await memory.import_(SAM, TELLING, place=GUILD, preview=preview)
+    assert ([fact.place for fact in change.added], reading.called) == (["dm"], False)
 
 
 async def test_it_reads_only_the_latest_of_a_large_file(memory, monkeypatch):

@@ -4,7 +4,7 @@ from collections import Counter
 from dataclasses import dataclass, replace
 from functools import partial
 from itertools import groupby
-from typing import TYPE_CHECKING, cast
+from typing import cast
 
 import aiohttp
 import discord
@@ -18,6 +18,7 @@ from privmem import (
     Fact,
     PersonSettings,
     Place,
+    Preview,
     Refused,
 )
 from privmem.bot.dispatcher import Dispatcher
@@ -41,9 +42,6 @@ from privmem.bot.reply import DONE, Button, Control, Menu, Reply
 from privmem.bot.text import clipped, escaped, width
 from privmem.bot.turn import Interaction, Turn, Where
 from privmem.wording import say
-
-if TYPE_CHECKING:
-    from privmem.service.importing import Preview
 
 PASTE_CHARS = 4000
 FORM_SECONDS = 15 * 60
@@ -88,7 +86,7 @@ async def preview(turn: Turn, file: discord.Attachment | None, text: str | None,
     settings = await _unpaused_settings(turn)
     data = await _download(file) if file else text or ""
     place = turn.resolve(where) if where else settings.default_place
-    change = cast("Preview", await turn.memory.import_(turn.user, data, place=place, dry_run=True))
+    change = cast(Preview, await turn.memory.import_(turn.user, data, place=place, dry_run=True))
     return _Offer(data, place, change, settings.has_record).page(turn, 0)
 
 
@@ -96,7 +94,7 @@ async def preview(turn: Turn, file: discord.Attachment | None, text: str | None,
 class _Offer:
     data: bytes | str
     place: Place | None
-    change: "Preview"
+    change: Preview
     had_record: bool
     declined: frozenset[str] = frozenset()
 
