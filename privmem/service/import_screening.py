@@ -23,6 +23,7 @@ MOST_SHOWN = 300
 
 _LEAST_CHARS = 100
 """A shorter text takes the reader nearly as long."""
+_NEVER_SHOWN = ("skip-secret", "skip-withdrawn")
 _SKIP_REASONS = {
     "error-too-long": "skip-too-long",
     "error-sensitive-refused": "skip-sensitive",
@@ -85,9 +86,9 @@ class Screening:
         self.admitted = [item for item in self.admitted if not applies(item)]
 
     def fit_to_show(self) -> list[LeftOut]:
-        """A remark has not been screened yet, and may hold a secret."""
+        """A remark has not been screened yet, and may hold a secret. What the member has deleted is not shown again."""
         shown = []
-        for each in islice((each for each in self.left_out if each.reason != "skip-secret"), MOST_SHOWN):
+        for each in islice((each for each in self.left_out if each.reason not in _NEVER_SHOWN), MOST_SHOWN):
             with suppress(Refused):
                 shown.append(LeftOut(each.reason, admit(each.text, self._core.policy)))
         return shown

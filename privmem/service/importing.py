@@ -21,8 +21,9 @@ from privmem.records.subjects import Actor, is_person
 from privmem.service.core import Core
 from privmem.service.import_screening import Admitted, Screening
 from privmem.service.revising import Revising, refuse_if_paused
+from privmem.transfer.export import ExportedSettings
 from privmem.transfer.pieces import MAX_CHARS
-from privmem.transfer.statements import Batch, LeftOut, Restrictions
+from privmem.transfer.statements import Batch, LeftOut
 from privmem.vault.sealed import SealedRecord
 from privmem.vault.session import Session
 
@@ -53,7 +54,7 @@ class Import(Revising):
         self._preview = preview if isinstance(preview, Preview) else None
         self.incarnation = self._preview.incarnation if self._preview else None
         self._admitted: list[Admitted] = []
-        self._restrictions: Restrictions | None = None
+        self._settings: ExportedSettings | None = None
         self._has_record = False
         self._lines: dict[str, list[str]] = {}
         self._replaced: list[LeftOut] = []
@@ -68,7 +69,7 @@ class Import(Revising):
         chars = sum(len(each.text) for each in batch.statements if each.place is None)
         if len(batch.statements) > STATEMENTS_PER_FACT * limit or chars > MAX_CHARS * limit:
             raise Refused("error-too-many-facts", limit=limit)
-        self._restrictions = batch.restrictions if is_person(self.subject) else None
+        self._settings = batch.settings if is_person(self.subject) else None
         screening = Screening(self.core, self.subject, place, batch)
         screening.by_rules() if is_small else await asyncio.to_thread(screening.by_rules)
         readings = msgpack.decode(self._preview.readings, type=dict[str, SpanReading]) if self._preview else {}
@@ -103,8 +104,8 @@ class Import(Revising):
 
     def revise(self, merge: Merge) -> None:
         self._lines, self._replaced = _merge(merge, self._admitted)
-        if self._restrictions:
-            merge.change.restricted = self._restrict(merge.record.state, self._restrictions, merge.now.toordinal())
+        if self._settings:
+            merge.change.restricted = self._restrict(merge.record.state, self._settings, merge.now.toordinal())
 
     def store(self, session: Session, record: SealedRecord, change: Change) -> None:
         if self._dry_run:
@@ -117,17 +118,17 @@ class Import(Revising):
                 record.state.note_activity(session.today, {fact.place for fact in change.added})
             self.core.store_change(session, record, self._actor, "import")
 
-    def _restrict(self, state: State, wanted: Restrictions, today: int) -> list[str]:
-        """Take over each setting that is stricter than theirs here, and none that is looser."""
+    def _restrict(self, state: State, wanted: ExportedSettings, today: int) -> list[str]:
+        """Take over each setting that is stricter than theirs here, and no consent: that was for another bot."""
         changed = []
-        if wanted.dms_only and state.default_place != DM:
+        if wanted.default_place == DM and state.default_place != DM:
             state.default_place = DM
             changed.append("restricted-place")
-        if wanted.retention_days and wanted.retention_days < self.core.schedule.inactive_days(state):
+        if 0 < (wanted.retention_days or 0) < self.core.schedule.inactive_days(state):
             state.retention_days = wanted.retention_days
             state.note_activity(today, state.active_in)
             changed.append("restricted-retention")
-        if wanted.refuses_model and state.consent is not False:
+        if wanted.model_consent is False and state.consent is not False:
             state.consent = False
             changed.append("restricted-model")
         if wanted.paused:

@@ -3,11 +3,13 @@
 import re
 
 from privmem.screen import is_sensitive
-from privmem.transfer.pieces import SENTENCE_ENDS
+from privmem.transfer.pieces import MAX_CHARS, SENTENCE_ENDS
 
 LONGEST_TITLE = 80
 FIELD = re.compile(r"(?P<key>[^:：.!?。]{1,40})(?:: |：)(?=\S)")
-MEMBER = re.compile(r"(?:I|We|My|Your?|(?:The )?[Uu]ser)\b|[私僕俺]は|我(?!的[記记])|用[户戶]|使用者|ユーザー")
+MEMBER = re.compile(
+    r"(?:[Ii]|We|[Mm]y|Your?|(?:[Tt]he )?[Uu]ser)\b(?!-)|[私僕俺]は|我(?!的[記记])|用[户戶]|使用者|ユーザー"
+)
 
 _QUESTION = re.compile(r"(?i)(?!(?:can|could|will) you |please |[请請]|可以|能).*[?？]\W{0,3}")
 # Notes leave the subject out: "Keeps bees.", "Studied law."
@@ -20,21 +22,19 @@ _SENTENCE = re.compile(
 # A heading made only of these words says nothing that its entries lack.
 _EMPTY_WORDS = """
     a about additional agent all an and assistant background basic basics bio biography blocks bot brief career chatgpt
-    claude entities index
-    context conversation conversations core current data default description details documents earlier entries
-    entry fact facts file files for from general history human identity important info information instructions items
-    job key knowledge known lately list long longterm md me memories memory mind misc miscellaneous model months my
-    myself note notes observations of other overview personal professional profile purpose recent records relations
-    results saved self set short state stored summary term the things top user users work you your
-    jan january feb february mar march apr april may june july aug august sep september oct october nov november dec
-    december
+    claude content context conversation conversations core current data default description detail details documents
+    earlier entities entries entry fact facts file files for from general history human identity important index info
+    information instructions items job key knowledge known lately list long longterm md me memories memory mind misc
+    miscellaneous model months my myself note notes observations of other overview personal professional profile purpose
+    recent records relations results saved self set short state stored summary term text the things top user users value
+    verbatim work you your
 """
 # These say what a bare noun is ("Hobbies: chess"), and add nothing to a sentence.
 _TOPIC_WORDS = """
     activities age answer answers approach communication consensus creative daily diet drink drinks dynamics education
     entertainment fitness food fun gaming goals habits hobbies hobby home inside interests jokes language languages
     learning learnings life lifestyle likes living location lore memes music name patterns personality plans
-    preference preferences principles project projects pronouns resources response responses routine rules schedule
+    preference preferences principles project projects pronouns resources response responses role routine rules schedule
     setup skills sports stack studies style tech technical technology timezone tone tools travel values working
 """
 _EMPTY = frozenset(_EMPTY_WORDS.split())
@@ -50,14 +50,21 @@ _TITLE = re.compile(
     re.IGNORECASE,
 )
 KIN = (
-    r"\b(?:(?:grand)?(?:mother|father|son|daughter|parent)|mum|mom|dad|sister|brother|wife|husband|partner|child(?:ren)?"
-    r"|kid|(?:boy|girl)?friend|colleague|boss|cousin|aunt|uncle|dog|cat|pet)s?\b"
+    r"\b(?:(?:grand)?(?:mother|father|son|daughter|parent)|grand[mp]a|mum|mom|dad|sister|brother|sibling|niece|nephew"
+    r"|wife|husband|spouse|fianc[eé]e?|partner|child(?:ren)?|kid|baby|(?:room|flat|house|team)mate"
+    r"|(?:boy|girl)?friend|colleague|boss|cousin|aunt|uncle|dog|cat|pet)s?\b"
     r"|[妈媽爸姐妹哥弟妻夫娘母父猫貓狗犬]|女[儿兒]|[儿兒息]子|朋友"
 )
 _GROUP = re.compile(r"(?i)(?:(?:family|relationships|people|pets|friends|and|家人|家庭|家族)\W*+)++")
-_OTHER = re.compile(KIN, re.IGNORECASE)
-_SUBJECT = re.compile(rf"(?i)(?:my )?(?:{KIN}|family|health|finances|健康)")
-_HEADING = re.compile(
+_OTHER = re.compile(
+    rf"(?i){KIN}|^(?:about )?(?:the |my )?(?:agent|assistant|bot|claude|chatgpt)(?: (?:identity|profile|info))?$"
+)
+# A remark in brackets, or a month with its number. Alone, "April" may be somebody.
+_BESIDE_THE_NAME = re.compile(r"\(.*\)|\b(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]{0,6}\.? \d")
+_OWN_SUBJECT = re.compile(r"(?P<key>[^:：.!?。]{1,60}?)(?:: |：| [—–] )(?!.* \| ).*[.,;。] ?\w")
+SUBJECT = re.compile(rf"(?i)(?:my )?(?:{KIN}|family|health|finances|健康)")
+# These words are a heading even with no mark to show it.
+HEADING = re.compile(
     rf"(?i)(?:my )?(?:(?:dis)?likes|allergies|medications)|my (?:{KIN}) (?-i:[A-Z])\w+"
     r"|(?:\w+ ){1,2}(?:i|to) (?:can['’]?t|don['’]?t|never|hate|avoid|dislike)(?: \w+)?"
 )
@@ -66,6 +73,8 @@ _CONDITION = re.compile(
     r"(?i)\b(?:when\w*|if|while|during|never|not|no longer|\w+n['’]t|former\w*|past|previous\w*|old|outdated|wish\w*"
     r"|fiction\w*|character|role-?play\w*|persona|examples?)\b|以前|[过過]去|角色"
 )
+# "My oldest friend", "I met her in Graz".
+_LEANS_ON_LABEL = re.compile(r"(?i)^my (?!(?:\S++ ){1,4}(?:is|are|has)\b)|^(?:I|We|You)\b.*\b(?:her|him|them|it)\b")
 _SECRETS = re.compile(
     r"(?i)(?:\b(?:pass(?:word|code|phrase)|pin|credential|login|(?:api|ssh|private|secret|licen[cs]e) key|token|secret"
     r"|(?:recovery|seed|backup|2fa|door) (?:phrase|word|code)|mnemonic|ssn)s?"
@@ -73,7 +82,8 @@ _SECRETS = re.compile(
     r"(?: (?:is|are|list|(?:for|and|&) .*))?(?: ?\(.*\))?\W*$"
 )
 _SENSITIVE = re.compile(
-    r"(?i)\b(?:health|medical|wellbeing|therapy|financ(?:es|ial)|money|politic(?:s|al)|beliefs|faith|sexuality)\b"
+    r"(?i)\b(?:health|medical|wellbeing|therapy|financ(?:es|ial)|money|politic(?:s|al)|beliefs|faith|sexuality"
+    r"|confidential|sensitive|^private$|emergency contacts?|salary|income)\b"
     r"|健康|[医醫][疗療]|[财財][务務]|政治|宗教|お金"
 )
 
@@ -93,16 +103,14 @@ def marks_a_fact(text: str) -> bool:
 
 
 def could_be_title(text: str) -> bool:
-    return len(text) <= LONGEST_TITLE and not FIELD.match(text) and (is_heading(text) or not is_sentence(text))
+    is_short = len(text) <= LONGEST_TITLE and not FIELD.match(text)
+    return is_short and bool(HEADING.fullmatch(text) or not is_sentence(text))
 
 
-def is_heading(text: str) -> bool:
-    """Whether these words are a heading even with no mark to show it."""
-    return bool(_HEADING.fullmatch(text))
-
-
-def is_subject(text: str) -> bool:
-    return bool(_SUBJECT.fullmatch(text))
+def has_own_subject(entry: str, *, is_person: bool = False) -> bool:
+    """Whether it opens by saying whom or what all the rest is about, as in "Ana: a vet. Lives in Graz."."""
+    found = _OWN_SUBJECT.match(entry[:MAX_CHARS])
+    return bool(found and (_OTHER.search(found["key"]) if is_person else not is_topic(found["key"])))
 
 
 def is_title(label: str) -> bool:
@@ -120,7 +128,7 @@ def is_empty(label: str) -> bool:
 def _is_made_of(label: str, words: frozenset[str]) -> bool:
     if len(label) > LONGEST_TITLE or _OTHER.search(label):
         return False
-    return words.issuperset(re.findall(r"[^\W\d_]+", _UNSPACED_EMPTY.sub(" ", re.sub(r"\(.*\)", "", label.lower()))))
+    return words.issuperset(re.findall(r"[^\W\d_]+", _UNSPACED_EMPTY.sub(" ", _BESIDE_THE_NAME.sub("", label.lower()))))
 
 
 def names_secrets(label: str) -> bool:
@@ -140,7 +148,8 @@ def is_needed(label: str, entry: str) -> bool:
         or (is_question(label) and not _OTHER.search(label))
         or (_GROUP.fullmatch(label) and _OTHER.search(entry[:LONGEST_TITLE]))
     ):
-        return not (is_sentence(entry) or FIELD.match(entry) or MEMBER.match(entry))
-    if MEMBER.match(entry):
+        is_one_word = entry.isascii() and " " not in entry
+        return is_one_word or not (is_sentence(entry) or FIELD.match(entry) or MEMBER.match(entry))
+    if MEMBER.match(entry) and not _LEANS_ON_LABEL.search(entry):
         return bool(_CONDITION.search(label) or (_OTHER.search(label) and not _GROUP.fullmatch(label)))
     return True

@@ -19,6 +19,7 @@ from privmem.transfer.statements import Batch, Statement, check_entries
 _LONGEST_LABEL = 300
 _MOST_LABELS = 4
 _PROFILE = re.compile(r"(?i)(?:work|personal) context")
+_INSTRUCTIONS = re.compile(r"(?i)\binstructions?\b|^(?:communication|response|interaction)\b")
 _IDLE_KEY = re.compile(r"(?i)^(?:fact|note|memory|entry|observation)s?(?: #?\d+)?: ")
 
 
@@ -35,13 +36,13 @@ class _Under(Opaque, Struct, frozen=True):
 
 def read_list(text: str) -> Batch:
     """A member's paste or file. Its title, and whatever the assistant said around it, are left out."""
-    blocks = read_blocks(remarks.without_page_parts(text))
+    blocks = read_blocks(re.sub(remarks.PAGE_PARTS, "", text))
     every = _all_in(blocks)
     fenced = read_blocks("\n\n".join(block.text for block in every if block.is_code))
     outside = [block for block in every if not block.is_code]
     if not _is_the_list(_all_in(fenced), outside):
-        return read_tree(blocks, is_pasted=True)
-    batch = read_tree(fenced, is_pasted=True)
+        return TreeReader(is_pasted=True, by_assistant=bool(voice.BY_ASSISTANT.match(text))).read(blocks)
+    batch = TreeReader(is_pasted=True).read(fenced)
     # One line of a secret looks harmless without the others.
     lines = [block.text for block in outside]
     is_safe = not (any(map(labels.names_secrets, lines)) or _holds_secret("\n".join(lines)))
@@ -64,23 +65,38 @@ def _is_the_list(fenced: list[Block], outside: list[Block]) -> bool:
     return entries < len(fenced) if any(block.listed for block in fenced) else len(said) <= 1 and not entries
 
 
-def read_tree(blocks: list[Block], *, is_pasted: bool = False, rewords: bool = True) -> Batch:
+class TreeReader:
     """Only a paste has remarks. Without `rewords`, "you" and the member's name stay as they are."""
-    walk = _Walk(is_pasted=is_pasted, rewords=rewords)
-    walk.read(blocks, _Under())
-    return walk.finish()
 
-
-class _Walk:
-    def __init__(self, *, is_pasted: bool, rewords: bool) -> None:
-        self._is_pasted, self._rewords = is_pasted, rewords
+    def __init__(self, *, is_pasted: bool = False, rewords: bool = True, by_assistant: bool = False) -> None:
+        self._is_pasted, self._rewords, self._by_assistant = is_pasted, rewords, by_assistant
         self._batch = Batch()
         self._entries: list[tuple[str, _Under]] = []
         self._names: set[str] = set()
         self._is_answer = False
         """It opened with an assistant's remark."""
 
-    def read(self, blocks: list[Block], under: _Under) -> None:
+    def read(self, blocks: list[Block]) -> Batch:
+        self._read(blocks, _Under())
+        batch, entries = self._batch, self._entries
+        # Where the member is mostly "you", a sentence about "I" is the assistant's.
+        talk = {text for text, under in entries if under.paragraph is not None and voice.is_about_speaker(text)}
+        if talk and sum(voice.is_about_you(text) for text, _ in entries) <= len(talk):
+            talk = set()
+        asides = self._asides()
+        for is_wallet, group in groupby(entries, key=lambda entry: _is_wallet_words(entry[0])):
+            run = list(group)
+            if is_wallet and _holds_secret(" ".join(text for text, _ in run)):
+                batch.skip("skip-secret")
+                continue
+            for text, under in run:
+                if text in talk:
+                    batch.skip("skip-remark", text)
+                else:
+                    batch.statements += self._statements(text, under, aside=text in asides)
+        return batch
+
+    def _read(self, blocks: list[Block], under: _Under) -> None:
         after_list = False
         for block in blocks:
             here = structs.replace(under, said_at=block.said_at or under.said_at)
@@ -90,7 +106,7 @@ class _Walk:
                 self._read_section(block, here)
             elif remarks.is_placeholder(block.text) or (self._is_pasted and self._is_footer(block, under)):
                 self._batch.skip("skip-remark", block.text)
-            elif block.listed:
+            elif block.listed or (block.opens_bold and labels.has_own_subject(block.text)):
                 self._add(block.text, here)
             elif after_list and under.labels and re.match(r"(?i)(dis)?likes$", under.labels[-1]):
                 self._read_paragraph(block.text, structs.replace(here, labels=under.labels[:-1]))
@@ -115,7 +131,7 @@ class _Walk:
         *before, label = sentences(text) or [""]
         if self._is_pasted and not block.listed and remarks.is_remark(label):
             self._read_paragraph(text, under)
-            self.read(block.children, under)
+            self._read(block.children, under)
             return
         is_lead_in = text.endswith(COLONS)
         if is_lead_in and block.listed and labels.MEMBER.match(text) and labels.is_sentence(text) and block.children:
@@ -130,14 +146,14 @@ class _Walk:
         if before:
             (self._add if block.listed else self._read_paragraph)(" ".join(before), under)
         label = re.sub(r"^[^\w\"“(\[<]++", "", label[-_LONGEST_LABEL:]).rstrip(":：.。 ")
-        path = (*under.labels, label)
+        path = (*under.labels, "Assistant" if self._by_assistant and voice.ITSELF.fullmatch(label) else label)
         if len(path) > _MOST_LABELS:
             path = tuple(each for each in path if not labels.is_empty(each))
         sensitive = under.sensitive or labels.is_sensitive_label(label)
-        self.read(block.children, _Under(path[:1] + path[1:][-_MOST_LABELS:], under.said_at, sensitive))
+        self._read(block.children, _Under(path[:1] + path[1:][-_MOST_LABELS:], under.said_at, sensitive))
 
     def _read_paragraph(self, text: str, under: _Under) -> None:
-        found = sentences(text)
+        found = [text] if labels.has_own_subject(text, is_person=True) else sentences(text)
         check_entries(len(found))
         # A secret may span two sentences, each harmless alone.
         if len(found) > 1 and len(text) <= MAX_CHARS and _holds_secret(text):
@@ -161,6 +177,8 @@ class _Walk:
             key, _, value = text.partition(": ")
             if labels.MEMBER.match(value) and labels.is_sentence(value) and not labels.is_needed(key, value):
                 text = value
+        if self._by_assistant and re.match(r"I\b|My ", text) and "Assistant" not in under.labels:
+            under = structs.replace(under, labels=(*under.labels, "Assistant"))
         if under.labels and text[:1].islower() and re.search(r"(?i)(?:^|that |, )you$", under.labels[-1]):
             text, under = f"You {text}", structs.replace(under, labels=under.labels[:-1])
         if all(labels.is_empty(label) or labels.is_title(label) for label in under.labels):
@@ -169,42 +187,23 @@ class _Walk:
             self._names |= voice.names_in(text, opens_profile=opens_profile and is_first)
         self._entries.append((text, under))
 
-    def finish(self) -> Batch:
-        batch, entries = self._batch, self._entries
-        # Where the member is mostly "you", a sentence about "I" is the assistant's.
-        talk = {text for text, under in entries if under.paragraph is not None and voice.is_about_speaker(text)}
-        if talk and sum(voice.is_about_you(text) for text, _ in entries) <= len(talk):
-            talk = set()
-        asides = self._asides()
-        for is_wallet, group in groupby(entries, key=lambda entry: _is_wallet_words(entry[0])):
-            run = list(group)
-            if is_wallet and _holds_secret(" ".join(text for text, _ in run)):
-                batch.skip("skip-secret")
-                continue
-            for text, under in run:
-                if text in talk:
-                    batch.skip("skip-remark", text)
-                else:
-                    batch.statements += self._statements(text, under, aside=text in asides)
-        return batch
-
     def _asides(self) -> set[str]:
         """The prose before the first entry that is surely the member's, and after the last one's paragraph."""
         entries = self._entries
-        if not (self._is_answer or any(under.paragraph is None for _, under in entries)):
-            return set()
         sure = [
             at
             for at, (text, under) in enumerate(entries)
             if under.paragraph is None or labels.marks_a_fact(text) or not all(map(labels.is_title, under.labels))
         ]
-        if not sure:
+        if not sure or not (self._is_answer or any(under.paragraph is None for _, under in entries)):
             return set()
         last = entries[sure[-1]][1].paragraph
         return {text for text, under in entries[: sure[0]] + entries[sure[-1] + 1 :] if under.paragraph != last}
 
     def _statements(self, text: str, under: _Under, *, aside: bool) -> Iterator[Statement]:
         needed = [label for label in under.labels if labels.is_needed(label, text)]
+        if needed and re.sub(r"(?i)^(?:about |关于|關於)", "", needed[0]) in self._names:
+            del needed[0]
         said = [text]
         if self._rewords:
             # Under another's name, the member's own may be a namesake's.
@@ -214,7 +213,8 @@ class _Walk:
         for piece in (label + piece for each in said for piece in pieces(each, MAX_CHARS - len(label))):
             # Divided again, its later parts would lose the label, or the clause that they comment on.
             comments = under.paragraph is not None and piece.startswith("User ") and "; " in piece
-            whole, kind = under.whole or bool(label) or comments, voice.kind_of(piece)
+            whole = under.whole or bool(label) or comments or labels.has_own_subject(piece)
+            kind = voice.kind_of(piece) or ("preference" if any(map(_INSTRUCTIONS.search, under.labels)) else None)
             yield Statement(piece, under.said_at, kind=kind, sensitive=under.sensitive, whole=whole, aside=aside)
 
 

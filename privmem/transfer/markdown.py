@@ -73,6 +73,7 @@ class Block(Opaque, Struct):
     rank: int = 0
     """Above 0 for a heading, which is no fact itself. The outermost has the lowest."""
     is_code: bool = False
+    opens_bold: bool = False
     after_gap: bool = False
     after_rule: bool = False
     children: list["Block"] = field(default_factory=list)
@@ -139,15 +140,8 @@ def _with_markdown_bullet(row: str) -> str:
     body = row[found.end() :].removeprefix("```").removesuffix("```")
     if _RULE.fullmatch(row.strip()):
         return row.strip()
-    mark = (
-        "* "
-        if found["outline"]
-        else "+ "
-        if found["number"]
-        else "- "
-        if found["mark"] or _TAG.match(body.lstrip("*"))
-        else ""
-    )
+    is_item = found["mark"] or _TAG.match(body.lstrip("*"))
+    mark = "* " if found["outline"] else "+ " if found["number"] else "- " if is_item else ""
     return " " * len((found["indent"] + found["inner"])[:80].expandtabs(4)) + mark + body
 
 
@@ -202,10 +196,9 @@ def _read_node(node: SyntaxTreeNode, gaps: set[int]) -> Iterator[Block]:
 
 
 def _table_row(header: list[str], cells: list[str]) -> Block:
-    first, *rest = cells
-    named = (
-        f"{name[:80]} {cell}" if len(rest) > 1 else cell for name, cell in zip(header[1:], rest, strict=False) if cell
-    )
+    """The first cell says what the row is about. Each other keeps its column's name, which may be "Password"."""
+    (_, first), *rest = zip(header, cells, strict=False)
+    named = (cell if labels.is_empty(name) else f"{name[:80]}: {cell}" for name, cell in rest if cell)
     block = _block(": ".join(filter(None, ["" if first.isdecimal() else first, ", ".join(named)])))
     block.listed = "|"
     return block
@@ -217,10 +210,10 @@ def _block(text: str, rank: int = 0) -> Block:
         text = found[2] + ":" * text.endswith(COLONS)
         if not text.endswith(COLONS):
             rank = rank or (_ITALIC_RANK if found[1] in "*_" else _BOLD_RANK)
-    text = _BOLD.sub(r"\1", text)
+    text, opens_bold = _BOLD.sub(r"\1", text), text.startswith("**")
     if tag := _TAG.match(text):
         text, said_at = text[tag.end() :], read_time(tag["date"] or tag["bare_date"])
-    return Block(text, said_at or (read_time(text) if rank else None), rank=rank)
+    return Block(text, said_at or (read_time(text) if rank else None), rank=rank, opens_bold=opens_bold)
 
 
 def _nested(blocks: list[Block]) -> list[Block]:
@@ -268,7 +261,7 @@ def _is_plain_heading(block: Block, below: Block, *, is_first: bool) -> bool:
     if labels.names_secrets(block.text):
         return bool(below.listed) or not labels.is_sentence(below.text)
     joins_topics = " & " in block.text and labels.is_topic(block.text)
-    if labels.is_heading(block.text) or joins_topics or (is_first and labels.is_title(block.text)):
+    if labels.HEADING.fullmatch(block.text) or joins_topics or (is_first and labels.is_title(block.text)):
         return True
     # One word by itself is more often a fact ("Vegetarian", "she/her") than a heading.
     opens_group = block.after_gap and not below.after_gap
@@ -276,7 +269,7 @@ def _is_plain_heading(block: Block, below: Block, *, is_first: bool) -> bool:
         return True
     is_pictured = block.text[:1] >= "☀" and not block.text[0].isalnum() and below.text[:1].isalnum()
     is_unlike = opens_group or below.rank or below.listed or not labels.could_be_title(below.text)
-    return is_pictured or bool(is_unlike and (labels.is_topic(block.text) or labels.is_subject(block.text)))
+    return is_pictured or bool(is_unlike and (labels.is_topic(block.text) or labels.SUBJECT.fullmatch(block.text)))
 
 
 def _led_by(lead: Block, blocks: list[Block], start: int) -> list[Block]:
@@ -299,7 +292,7 @@ def _led_by(lead: Block, blocks: list[Block], start: int) -> list[Block]:
 
 
 def _is_blank_field(lead: Block, below: Block) -> bool:
-    return below.after_gap and bool(labels.FIELD.match(below.text)) and not labels.is_subject(lead.text[:-1])
+    return below.after_gap and bool(labels.FIELD.match(below.text)) and not labels.SUBJECT.fullmatch(lead.text[:-1])
 
 
 def _goes_on(first: Block, block: Block) -> bool:

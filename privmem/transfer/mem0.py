@@ -7,7 +7,7 @@ from datetime import MAXYEAR, datetime, timedelta
 from typing import Any
 
 from privmem.transfer.pieces import pieces
-from privmem.transfer.statements import Batch, LeftOut, Statement
+from privmem.transfer.statements import Batch, Statement
 from privmem.transfer.times import read_time
 
 Row = dict[str, Any]
@@ -50,7 +50,7 @@ def batch_of(rows: Iterable[object]) -> Batch:
         if not isinstance(row, dict):
             batch.skip("skip-unreadable")
         elif reason := reason_to_skip(row):
-            batch.left_out.append(left_out(reason, _text_of(row)))
+            batch.skip(reason, _text_of(row))
         else:
             _add(batch, row)
     return batch
@@ -105,9 +105,9 @@ def _unwrapped(document: object) -> list[object] | None:
 
 def _is_memory(row: object) -> bool:
     # A chat message has `content` too. OpenMemory's rows have a `state` beside it, and a table's a date and an owner.
-    keys = row.keys() if isinstance(row, dict) else set()
-    is_dated = keys >= {"content", "date", "user_id"} and "role" not in keys
-    return is_dated or keys >= {"content", "state"} or (isinstance(row, dict) and isinstance(row.get("memory"), str))
+    fields = row if isinstance(row, dict) else {}
+    is_dated = fields.keys() >= {"content", "date", "user_id"} and "role" not in fields
+    return is_dated or fields.keys() >= {"content", "state"} or isinstance(fields.get("memory"), str)
 
 
 def _text_of(row: Row) -> str:
@@ -116,16 +116,12 @@ def _text_of(row: Row) -> str:
 
 
 def reason_to_skip(row: Row) -> str | None:
-    if row.get("state") not in (None, "active") or row.get("event") == "DELETE":
+    is_deleted = row.get("event") == "DELETE" or any(map(row.get, ("deleted", "is_deleted", "deleted_at")))
+    if is_deleted or row.get("state") not in (None, "active"):
         return "skip-withdrawn"
     parts = [part for part in (row, row.get("metadata")) if isinstance(part, dict)]
     speakers = (part.get(key) for part in parts for key in ("role", "attributed_to", "attributedTo"))
     return "skip-assistant" if any(speaker in ("assistant", "system") for speaker in speakers) else None
-
-
-def left_out(reason: str, text: str) -> LeftOut:
-    """What the member has deleted is not shown to them again."""
-    return LeftOut(reason, "" if reason == "skip-withdrawn" else text)
 
 
 def time_of(row: Row) -> datetime | None:

@@ -7,26 +7,25 @@ from typing import Any
 from msgspec import DecodeError, Struct, ValidationError, convert, json, structs
 
 from privmem.errors import Refused
-from privmem.records.facts import DM, as_place
+from privmem.records.facts import as_place
 from privmem.transfer.documents import as_text
 from privmem.transfer.export import FORMAT, VERSION, ExportedFact, ExportedSettings
-from privmem.transfer.statements import Batch, Restrictions, Statement
+from privmem.transfer.statements import Batch, Statement
 from privmem.transfer.times import in_utc
 
 
 def read_export(export: dict[str, Any]) -> Batch:
-    """The facts come back, and the settings that restrict. The access log stays with the bot that it was about."""
+    """The facts come back, and the settings. The access log stays with the bot that it was about."""
     version = export.get("version")
     if type(version) is int and version > VERSION:
         raise Refused("import-newer-version")
     facts, retired = export.get("facts"), export.get("retired") or []
     if version != VERSION or not isinstance(facts, list) or not isinstance(retired, list):
         raise Refused("import-unknown-shape")
-    return Batch(
-        [_statement(row, number, retired=False) for number, row in enumerate(facts, 1)]
-        + [_statement(row, number, retired=True) for number, row in enumerate(retired, len(facts) + 1)],
-        restrictions=_restrictions(export.get("settings")),
-    )
+    batch = Batch([_statement(row, at, retired=at > len(facts)) for at, row in enumerate(facts + retired, 1)])
+    with suppress(ValidationError):
+        batch.settings = convert(export.get("settings"), ExportedSettings)
+    return batch
 
 
 def is_export(data: bytes | str) -> bool:
@@ -48,14 +47,6 @@ class _Needed(Struct):
     facts: list[ExportedFact]
     retired: list[ExportedFact] = []
     settings: ExportedSettings | None = None
-
-
-def _restrictions(given: object) -> Restrictions | None:
-    with suppress(ValidationError):
-        settings = convert(given, ExportedSettings)
-        days = settings.retention_days if (settings.retention_days or 0) > 0 else None
-        return Restrictions(settings.paused, settings.default_place == DM, settings.model_consent is False, days)
-    return None
 
 
 def _statement(row: object, number: int, *, retired: bool) -> Statement:

@@ -10,7 +10,8 @@ CONTROL = r"[\x00-\x08\x0e-\x1f]"
 _COLOUR_CODE = r"\x1b\[[0-9;]{0,20}m"
 _BETWEEN_SENTENCES = r"""(?x)
     (?<=[.!]) (?<!\b[A-Za-z\d]\.) (?<!\b(?:Mr|Ms|Dr|St|Mt|Jr|Sr|vs|No)\.) (?<!\bMrs\.) (?<!\bProf\.) [ ] (?=[A-Z])
-    (?!(?:S?[Hh]e|They|It|Its|His|Her|Their|Th[ae][ts]e?|This|Those|Both|But|However|Not|Actually|Otherwise|Then)\b)
+    (?!(?:S?[Hh]e|They|It|Its|His|Her|Their|Th[ae][ts]e?|This|Those|Both|But|However|Not|Actually|Otherwise|Then)\b
+      | Never[ ](?:just|only)\b)
     | (?<=[。！]) [ ]?+ (?=[\w「『“(（]) (?![他她它但这這那彼そ]|不[过過]|でも)
 """
 _BREAKS = (("\n",), (". ", "! ", "? ", "。", "！", "？"), ("; ", "；", ", ", "，", "、"), (" ",))

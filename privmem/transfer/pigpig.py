@@ -13,7 +13,7 @@ from msgspec import structs
 
 from privmem.errors import Refused, SetupError
 from privmem.records.facts import Kind
-from privmem.transfer.lists import read_tree
+from privmem.transfer.lists import TreeReader
 from privmem.transfer.markdown import read_blocks
 from privmem.transfer.source import Holder, Source
 from privmem.transfer.statements import Batch, Statement
@@ -103,7 +103,7 @@ def _batch(said_at: datetime | None, *fields: tuple[str, Kind | None]) -> Batch:
     batch = Batch()
     for text, kind in fields:
         try:
-            read = read_tree(read_blocks(text), rewords=False)
+            read = TreeReader(rewords=False).read(read_blocks(text))
         except Refused:
             batch.skip("skip-too-long")
         else:

@@ -40,7 +40,7 @@ _PAGE = r"""
     | i(?:['’]m|[ ]am)[ ]\w+,[ ](?:your|\w+['’]s|an[ ]ai|a[ ].{0,30}helpful)[ ](?:\w+[ ])?assistant
 """
 REMARK = f"{_OPENING}|{_CLOSING}|{_PAGE}"
-OFFER = re.compile(r"(?i)\b(?:if|feel free|wenn|falls|si|se)\b|如果|如需|れば|たら")
+OFFER = re.compile(r"(?i)\b(?:if|feel free|me|tip|wenn|falls|si|se)\b|如果|如需|れば|たら")
 """How an assistant signs off, in any wording."""
 _BLANK = r"""
     (?:[^:：]{1,40}(?::[ ]|：))? [*_]?
@@ -53,7 +53,7 @@ _BLANK = r"""
     | [*_]?(?:last[ ](?:updated|modified)|updated(?:[ ]by)?):[ ] | confidence[ ]?=
 """
 # A copied page opens with the question that the member asked, and labels a code block with its language.
-_PAGE_PARTS = r"(?sm)\A\s*+You said:.{0,3000}?ChatGPT said:|^\w{1,12}\nCopy(?: code)?$"
+PAGE_PARTS = r"(?sm)\A\s*+You said:.{0,3000}?ChatGPT said:|^\w{1,12}\nCopy(?: code)?$"
 # What stands between the start of a sentence and the fact in it: "Sure, I remember that you ...".
 _RECALLING = r"""(?x)
     (?i: .{0,120}? (?: \bI[ ](?:\w+[ ])?(?:remember|recall|know)
@@ -62,16 +62,17 @@ _RECALLING = r"""(?x)
     | .{0,12}?我[还還]?[记記]得[，：]?(?=[你您])
 """
 _AFTER_REMARK = r"(?i).{0,120}?(?:[,:—–][ ]?(?=your?\b)|[，：、](?=[你您]|あなた))"
+_PICTURES = "[☀-➿🌀-🫿\\ufe0f ]*+"
 _FLAGS = re.IGNORECASE | re.VERBOSE
 _LONGEST_EXCLAMATION = 30
 
 
 def is_remark(text: str) -> bool:
-    return bool(re.match(REMARK, text, _FLAGS))
+    return bool(re.match(f"{_PICTURES}(?:{REMARK})", text, _FLAGS))
 
 
 def opens_answer(talk: list[str]) -> bool:
-    return any(re.match(_OPENING, sentence, _FLAGS) for sentence in talk)
+    return any(re.match(f"{_PICTURES}(?:{_OPENING})", sentence, _FLAGS) for sentence in talk)
 
 
 def is_placeholder(text: str) -> bool:
@@ -92,7 +93,3 @@ def facts_and_talk(sentences: list[str]) -> tuple[list[str], list[str]]:
         is_of_you = re.match(r"(?i)(?:\w+, )?your?\b|[你您]|あなた", said)
         (talk if exclaims or is_question(said) or is_remark(said) or (talk and not is_of_you) else facts).append(said)
     return facts, talk
-
-
-def without_page_parts(text: str) -> str:
-    return re.sub(_PAGE_PARTS, "", text)

@@ -33,16 +33,11 @@ class Source:
     def add(self, holder: Holder, holder_id: str | None, batch: Batch) -> None:
         if not batch.statements:
             self.skipped.update(batch.skipped or ["skip-no-memory"])
-        elif holder_id and _is_usable(holder_id):
-            self._batches.append((holder, holder_id.strip(), batch))
-        else:
+            return
+        try:
+            subject_of(holder_id or "")
+        except Refused:
             self.skipped["skip-no-owner"] += len(batch.statements)
             self.skipped += batch.skipped
-
-
-def _is_usable(holder_id: str) -> bool:
-    try:
-        subject_of(holder_id)
-    except Refused:
-        return False
-    return True
+        else:
+            self._batches.append((holder, str(holder_id).strip(), batch))

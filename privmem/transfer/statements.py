@@ -8,6 +8,7 @@ from msgspec import Struct, field
 from privmem.errors import Refused
 from privmem.records.facts import Kind, Place
 from privmem.records.opaque import Opaque
+from privmem.transfer.export import ExportedSettings
 
 MAX_IMPORT_MEGABYTES = 5
 MAX_IMPORT_BYTES = MAX_IMPORT_MEGABYTES * 1024 * 1024
@@ -50,21 +51,12 @@ class LeftOut(Opaque, Struct, frozen=True):
     text: str = ""
 
 
-class Restrictions(Opaque, Struct, frozen=True):
-    """The settings in an export that hold a bot back. Consent is not among them: it was given to one bot's models."""
-
-    paused: bool = False
-    dms_only: bool = False
-    refuses_model: bool = False
-    retention_days: int | None = None
-
-
 class Batch(Struct):
     """One person's, server's or channel's statements, and what was left out of them."""
 
     statements: list[Statement] = field(default_factory=list)
     left_out: list[LeftOut] = field(default_factory=list)
-    restrictions: Restrictions | None = None
+    settings: ExportedSettings | None = None
 
     @property
     def skipped(self) -> Counter[str]:

@@ -5,6 +5,13 @@ import re
 from privmem.records.facts import Kind
 from privmem.transfer.labels import KIN
 
+# "I" is the assistant in Letta's block on its human, in Hermes's notes on "User", and in notes with a part on theirs.
+BY_ASSISTANT = re.compile(
+    r"(?ims)\s*+(?:---\s++description:[^\n]*\b(?:user|human|person)\b|(?=.*?^§$).*?^(?:the )?user\b"
+    r"|# MEMORY\.md.*?^#{2,3} [^\w\n]*+(?:about (?!me\b)|(?:my |the )?(?:human|user|owner)\b|关于(?!我)|主人|用户))"
+)
+ITSELF = re.compile(r"(?i)(?:about )?(?:me|myself)|self|who i am|(?:my )?identity|关于我|我是谁|我的身份")
+
 _OPENS_WITH_YOU = re.compile(
     r"(?:[^,:.]{1,40}(?:[,:]|[ ][-–—])[ ]|(?-i:Where|Things|Foods?)[ ])?your?\b", re.IGNORECASE
 )
@@ -31,10 +38,18 @@ _SWAPPED = {
 _NAME = r"(?!(?:The|User|He|She|They|It|This|That|There|Currently|Also|Now|Recently|Work|Often)\b)[A-Z][^\W\d_]{1,30}"
 _OPENING_NAME = re.compile(rf"(?P<lead>[A-Z][a-z ]{{1,30}}ly, )?(?P<name>{_NAME}(?: {_NAME})?)")
 _NAMED_SUBJECT = re.compile(rf"({_NAME}(?: {_NAME})?) (?:is|has|works|lives|runs|keeps|studies|teaches|leads|owns)\b")
-_NAME_FIELD = re.compile(rf"(?i:(?:full )?name:|(?:my|your|user['’]s) name is) ({_NAME}(?: {_NAME})?)")
-_CALLED = re.compile(r"(?i)^(?:what to call (?:them|me|you)|preferred name|goes by): ")
+_NAME_FIELD = re.compile(
+    rf"(?i:(?:full |user )?name:|(?:my|your|(?:the )?user['’]s) name is) ({_NAME}(?: {_NAME})?|[一-鿿]{{2,4}}$)"
+)
+_CALLED = re.compile(r"(?i)^(?:what to call (?:them|me|you)|preferred name|(?:preferred )?nickname|goes by): ")
 _BEFORE_PRONOUN = re.compile(r"(?<=\.) (?=(?:She|He) \w)")
-_SOMEONE = re.compile(rf"(?i:{KIN})|\b(?:manager|teacher|neighbou?r|doctor)\b|(?<=[a-z,] )(?<! in )(?<! at )[A-Z][a-z]")
+# A relative, a name, whatever one has or meets, or a noun that ends as a person's does and is not the member's trade.
+_SOMEONE = re.compile(
+    rf"""(?x) (?i:{KIN}) | (?<=[a-z,][ ])[A-Z][a-z]
+    | \b(?:has|sees|seeing|met|hired|dating|with|for|to)[ ](?:an?|her|his|the)[ ]\w
+    | (?<![ ][ia]s[ ])(?:\b(?:an?|her|his|the)|['’]s)[ ](?:\w+[ ])?\w+(?:[eo]u?r|ist|ian|[ae]nt)\b"""
+)
+_PLACE_OR_THING = re.compile(r"\b(?:in|at|of|on|the|an?)(?: [A-Z][\w-]*+)++")
 _IS_NOT = {
     "She": re.compile(r"\b(?:husband|sons?|father|dad|brothers?|boyfriend),?(?: [A-Z]\w+)?"),
     "He": re.compile(r"\b(?:wife|daughters?|mother|mum|mom|sisters?|girlfriend),?(?: [A-Z]\w+)?"),
@@ -57,7 +72,7 @@ def with_pronouns_resolved(text: str) -> list[str]:
     said = _BEFORE_PRONOUN.split(text) if text.startswith(("User ", "The user ")) else [text]
     for at, sentence in enumerate(said[1:], 1):
         pronoun, rest = sentence.split(" ", 1)
-        if _SOMEONE.search(_IS_NOT[pronoun].sub("", said[at - 1])):
+        if _SOMEONE.search(_IS_NOT[pronoun].sub("", _PLACE_OR_THING.sub("", said[at - 1]))):
             return [*said[: at - 1], " ".join(said[at - 1 :])]
         said[at] = f"User {rest}"
     return said
@@ -86,4 +101,6 @@ def names_in(text: str, *, opens_profile: bool) -> set[str]:
 
 def kind_of(text: str) -> Kind | None:
     """ChatGPT notes an instruction as "User wants ...". A wish to do or have something is no instruction."""
+    if (found := _NAME_FIELD.match(text)) and not text[found.end() :].strip("."):
+        return "name"
     return "preference" if _WISH.match(text) and ". " not in text.partition(": ")[0] else None

@@ -6,29 +6,23 @@ from typing import Any
 
 from privmem.errors import Refused
 from privmem.transfer import labels, mem0
-from privmem.transfer.lists import read_tree
+from privmem.transfer.lists import TreeReader
 from privmem.transfer.markdown import Block, read_blocks
 from privmem.transfer.pieces import without_controls
 from privmem.transfer.statements import Batch, LeftOut, check_entries
 from privmem.transfer.times import read_time
 
 _TEXT_KEY = re.compile(r"(?:memory|fact|page)?_?(?:[Tt]ext|[Cc]ontent)|memory|fact|document|observation|value")
-_CHAT_KEYS = {
-    "content": ("role", "author", "sender"),
-    "user": ("bot", "assistant", "response"),
-    "mapping": ("mapping",),
-}
-_RELATIONS = (("from", "relationType", "to"), ("subject", "predicate", "object"), ("source", "relationship", "target"))
+_RELATION = ("from(_entity)?|subject|source", "relation(Type|_type|ship)?|predicate", "to(_entity)?|object|target")
+_TURN = re.compile(r"(?:user|ai|bot|assistant)(?:_?(?i:message|input|response|reply))?|response")
 _OWNER_KEYS = ("user_id", "userId", "discord_id", "account_uuid")
 _BOOKKEEPING = re.compile(
-    r"(?:.* )?(?:ids?|uuid|hash|vectors?|embeddings?|timestamps?|score|count|version|path)|(?:entity|memory) type"
-    r"|(?:last )?(?:created|updated|modified|seen|accessed|active)(?: on)?|date|time|ts|type|kind|category|categories"
-    r"|tags|meta(?:data)?s?|source|importance|confidence|schema|format|distances?|included|next|previous"
-    r"|app|session|namespace|limit|affection|affinity|mood|relationship level|xp|stats"
-    r"|last (?:interaction|message)"
+    r"(?:.* )?(?:ids?|uuid|hash|vectors?|embeddings?|timestamps?|score|count)|(?:file )?path|(?:schema )?version|"
+    r"(?:entity |memory )?type|(?:last )?(?:created|updated|modified|seen|accessed|active)(?: on)?|date|time|ts|kind"
+    r"|category|categories|tags|meta(?:data)?s?|source|importance|confidence|schema|distances?|included|next|previous"
+    r"|app|session|namespace|limit|affection|affinity|mood|relationship level|xp|stats|last (?:interaction|message)"
 )
-_MAY_BE_BOOKKEEPING = re.compile(r"(?:.* )?at|weight")
-"""Unless it holds words, as `works_at` does."""
+_IF_FIGURE = re.compile(r"(?i)(?:.* )?at|weight")  # `works_at` holds words, and `added_at` does not.
 _DISCORD_ID = re.compile(r"\d{15,20}")
 _MACHINE_MADE = re.compile(r"(?i)(?=.*\d)[\da-f-]{15,}|\d{4}-\d\d-\d\d[T ]\d\d:[\d:.+Z-]+|[\[{].*[\]}]")
 _KEY_IS_AN_ID = re.compile(r"(?i)(?=.*\d)[\da-f-]{8,}|(?:[a-z]|mem|id)?[ _-]?\d+")
@@ -41,7 +35,7 @@ def read_json(documents: list[object]) -> Batch:
         raise Refused("import-many-people")
     if not walk.has_words and not walk.left_out:
         raise Refused("import-unknown-shape")
-    batch = read_tree(blocks)
+    batch = TreeReader().read(blocks)
     batch.left_out += walk.left_out
     return batch
 
@@ -72,24 +66,25 @@ class _Walk:
 
     def _of_object(self, row: dict[str, Any], *, is_listed: bool) -> Iterator[Block]:
         self.owners.update(str(row[key]) for key in _OWNER_KEYS if type(row.get(key)) in (str, int))
-        if any(key in row and not row.keys().isdisjoint(beside) for key, beside in _CHAT_KEYS.items()):
-            return  # A chat's messages are not memories.
-        texts = (value for key, value in row.items() if isinstance(value, str) and _TEXT_KEY.fullmatch(key))
-        text = max(texts, key=len, default=None)
-        for keys in _RELATIONS:
-            if all(isinstance(row.get(key), str) for key in keys):
-                text = re.sub(r"^(?:default_)?user\b", "User", " ".join(row[key] for key in keys)).replace("_", " ")
+        if _is_chat(row):
+            return
+        text = _text_of({key: value for key, value in row.items() if isinstance(value, str)})
         name = row.get("name") if len(row) > 1 and (is_listed or "observations" in row) else None
         if text is None:
             fields = ["observations"] if name and "observations" in row else row
             inner = [block for key in fields if not (name and key == "name") for block in self._of_field(key, row[key])]
         elif reason := "skip-assistant" if row.get("label") == "persona" else mem0.reason_to_skip(row):
-            self.left_out.append(mem0.left_out(reason, text))
+            self.left_out.append(LeftOut(reason, text))
             return
         else:
-            inner = list(self._of_field(field, text) if isinstance(field := row.get("key"), str) else self.blocks(text))
+            # "Figs" needs its category, which may be "dislikes". A sentence does not.
+            is_bare = text.count(" ") < 2 and not labels.is_sentence(text)
+            field = row.get("key") or (is_bare and (row.get("slot") or row.get("category") or row.get("type")))
+            inner = list(self._of_field(field, text) if isinstance(field, str) and field else self.blocks(text))
         whose = name or (text and (row.get("subject") or row.get("about")))
         label = _words(whose) if isinstance(whose, str) else ""
+        if labels.is_topic(label) and not re.search(r"(?i)user|human|^(?:me|myself|self|you|)$", label):
+            label = f"{_words(str(row.get('entityType', '')))} {label}".strip()  # "Home" alone would be dropped.
         if inner:
             yield Block(label, mem0.time_of(row), rank=1, children=inner)
         elif label and "observations" not in row:
@@ -100,9 +95,8 @@ class _Walk:
         label = _words(key)
         if _DISCORD_ID.fullmatch(key):
             self.owners.add(key)
-        if _BOOKKEEPING.fullmatch(label.lower()) or value is None:
-            return
-        if _MAY_BE_BOOKKEEPING.fullmatch(label.lower()) and (not isinstance(value, str) or read_time(value)):
+        is_figure = not isinstance(value, str) or read_time(value)
+        if value is None or _BOOKKEEPING.fullmatch(label.lower()) or (is_figure and _IF_FIGURE.fullmatch(label)):
             return
         label = "" if _KEY_IS_AN_ID.fullmatch(key[:100]) else label
         is_value = isinstance(value, str) and "\n" not in value and not labels.is_sentence(value)
@@ -113,6 +107,20 @@ class _Walk:
                 yield Block(f"{label}: {said}", listed="-")
         else:
             yield Block(label, rank=1, children=list(self.blocks(value)))
+
+
+def _is_chat(row: dict[str, Any]) -> bool:
+    keys = [key for key, value in row.items() if isinstance(value, str) and _TURN.fullmatch(key)]
+    is_message = "content" in row and not row.keys().isdisjoint(("role", "author", "sender"))
+    return is_message or len(keys) > 1 or "mapping" in row
+
+
+def _text_of(strings: dict[str, str]) -> str | None:
+    """What a row says, if it is a relation between two things or has a key for its text."""
+    parts = [next((value for key, value in strings.items() if re.fullmatch(part, key)), "") for part in _RELATION]
+    if all(parts):
+        return re.sub(r"^(?:default_)?user\b", "User", " ".join(parts)).replace("_", " ")
+    return max((value for key, value in strings.items() if _TEXT_KEY.fullmatch(key)), key=len, default=None)
 
 
 def _words(key: str) -> str:

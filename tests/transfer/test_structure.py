@@ -84,6 +84,24 @@ def texts(data):
             "**Work context**\n\nIlse is a vet. Ilse's son is Teo. He lives in Graz. Teo is nine.",
             ["User is a vet.", "User's son is Teo. He lives in Graz.", "Teo is nine."],
         ),
+        ("## Assistant\n- Name: Pip", ["Assistant: Name: Pip"]),
+        ("## June\n- Lives in Graz\n## June 2026\n- Keeps ants", ["June: Lives in Graz", "Keeps ants"]),
+        (
+            "## Dislikes\n- My commute\n## Teo\n- I met him at school",
+            ["Dislikes: My commute", "Teo: I met him at school"],
+        ),
+        ("## Hobbies\n- Darts.\n- Zone: User-defined", ["Hobbies: Darts.", "Zone: User-defined"]),
+        ("Name: Ilse\n## About Ilse\n- Lives in Graz", ["Name: Ilse", "Lives in Graz"]),
+        *((kept, [kept]) for kept in ("User has a lodger. She is a vet.", "Wife: Mara. Works at a mill.")),
+        ("User works at Lang Mills. He keeps ants.", ["User works at Lang Mills.", "User keeps ants."]),
+        ("**On Fridays**: Be brief. Skip the news.", ["On Fridays: Be brief. Skip the news."]),
+        (
+            "# MEMORY.md\n## Who I am\n- Name: Pip\n## My human\n- Keeps ants\n## Notes\n- I must check twice",
+            ["Assistant: Name: Pip", "Keeps ants", "Assistant: I must check twice"],
+        ),
+        ("# MEMORY.md\n## About me\n- I keep ants", ["I keep ants"]),
+        ("---\ndescription: Notes on the human\n---\nI help Ilse.", ["Assistant: I help Ilse."]),
+        ("User keeps ants.\n§\nI should ask first.", ["User keeps ants.", "Assistant: I should ask first."]),
     ],
 )
 def test_an_entry_keeps_what_gives_its_meaning_and_nothing_else(notes, expected):
@@ -106,6 +124,7 @@ def test_an_entry_keeps_what_gives_its_meaning_and_nothing_else(notes, expected)
         ("Klar! Das weiß ich über dich:\n- Wohnt in Graz.\n\nSag es, falls etwas fehlt.", ["Wohnt in Graz."]),
         ("- Keeps ants.\n\nIf it rains, suggest a film.", ["Keeps ants.", "If it rains, suggest a film."]),
         ("あなたについて覚えていること：\n- 猫を飼っています。", ["猫を飼っています。"]),
+        ("🐝 Here's what I remember:\n- You swim\n\nTip: type /help for more!", ["I swim"]),
         ("當然！我記得你住在台南。", ["我住在台南。"]),
         *((own, [own]) for own in ("You should be brief", "You can call me Zed", "Always cite your sources")),
     ],
@@ -114,9 +133,27 @@ def test_you_is_the_member_unless_the_member_is_speaking(reply, expected):
     assert texts(reply) == expected
 
 
-async def test_a_comment_stays_with_the_sentence_that_it_is_on(memory):
-    sentence = "User runs a choir, on Mondays; newer members are paired with older ones."
-    assert [fact.text for fact in (await memory.import_(SAM, sentence)).added] == [sentence]
+@pytest.mark.parametrize(
+    "entry",
+    [
+        "User runs a choir, on Mondays; newer members are paired with older ones.",
+        "- Teo (neighbour) — vet. Lives in Linz.",
+        "- Antfarm — a shop for keepers. Repo: antfarm. Status: live.",
+    ],
+)
+async def test_what_is_said_of_something_stays_with_it(memory, entry):
+    assert [fact.text for fact in (await memory.import_(SAM, entry)).added] == [entry.removeprefix("- ")]
+
+
+async def test_a_heading_tells_an_instruction_and_what_is_private(memory):
+    notes = "## Instructions\n- Deploy after each build\n## Confidential\n- Is changing jobs"
+    added = (await memory.import_(SAM, notes, place=GUILD)).added
+    assert [(fact.kind, fact.place) for fact in added] == [("preference", GUILD), ("background", "dm")]
+
+
+async def test_a_deleted_entry_is_counted_and_not_shown(memory):
+    preview = await memory.import_(SAM, '[{"memory": "Swims", "state": "deleted"}]', dry_run=True)
+    assert (preview.skipped, preview.left_out) == ({"skip-withdrawn": 1}, [])
 
 
 async def test_a_later_save_corrects_the_member_and_nobody_else(memory):
@@ -131,6 +168,7 @@ async def test_a_later_save_corrects_the_member_and_nobody_else(memory):
         "My password is:\nkiwi1234",
         "Remember my password:\nkiwi1234",
         "Router password\nkiwi1234",
+        "\n| Site | Password |\n|---|---|\n| mail | kiwi1234 |",
         "Accounts:\ngmail: Kiw1&pear9",
         "## Passwords\n### Mail\n- work: kiwi1234\n## Other",
         "**API keys:**\n```\nkiwi1234\n```",
@@ -140,7 +178,7 @@ async def test_a_later_save_corrects_the_member_and_nobody_else(memory):
         "\n".join(WALLET),
         "Keep safe:\n" + "\n".join(" ".join(WALLET[start : start + 4]) for start in (0, 4, 8)),
     ],
-    ids=range(11),
+    ids=range(12),
 )
 async def test_a_secret_spread_over_a_block_is_left_out_whole(memory, secret):
     change = await memory.import_(SAM, f"I like tea.\n{secret}\n\nI keep bees.")
@@ -169,6 +207,15 @@ async def test_a_sensitive_heading_covers_its_section(open_memory, rule, places)
         ([{"memory_text": "Keeps ants", "session": "a1"}, {"user": "hi", "bot": "Hello!"}], ["Keeps ants"]),
         ([{"subject": "user", "predicate": "lives_in", "object": "Graz"}], ["User lives in Graz"]),
         ([{"blocks": [{"label": "persona", "value": "I am Pip."}, {"value": "Keeps ants."}]}], ["Keeps ants."]),
+        ([{"user_message": "hi", "ai_response": "Hello!"}, {"text": "Keeps ants"}], ["Keeps ants"]),
+        ([{"user": {"age": 9}, "assistant": {"name": "Pip"}}], ["age: 9", "assistant: name: Pip"]),
+        ([{"from_entity": "user", "relationType": "owns", "to_entity": "Rex"}], ["User owns Rex"]),
+        ([{"name": "Home", "entityType": "place", "observations": ["Is cold"]}], ["place Home: Is cold"]),
+        (
+            [{"category": "dislikes", "text": "figs"}, {"text": "Swims", "deleted_at": "2026-01-02"}],
+            ["dislikes: figs"],
+        ),
+        ([{"career_path": "vet", "format": "tables"}], ["career path: vet", "format: tables"]),
         ([{"works_at": "a mill", "added_at": "2026-01-02", "weight": 0.5}], ["works at: a mill"]),
         ([[{"subject": "Teo", "text": "Lives in Graz"}]], ["Teo: Lives in Graz"]),
         ([{"pets": [{"name": "Rex", "age": 3}], "diet": "vegan"}], ["pets: Rex: age: 3", "diet: vegan"]),
