@@ -286,13 +286,10 @@ def _led_by(lead: Block, blocks: list[Block], start: int) -> list[Block]:
             return [first, *takewhile(_is_fragment, rest)]
     elif has_colon and first.is_code:
         return [first]
-    elif has_colon and not (lead.listed or _is_label(first) or _is_blank_field(lead, first)):
-        return [first, *takewhile(lambda block: _goes_on(first, block), rest)]
+    elif has_colon and not (lead.listed or _is_label(first)):
+        is_blank = first.after_gap and labels.FIELD.match(first.text) and not labels.SUBJECT.fullmatch(lead.text[:-1])
+        return [] if is_blank else [first, *takewhile(lambda block: _goes_on(first, block), rest)]
     return []
-
-
-def _is_blank_field(lead: Block, below: Block) -> bool:
-    return below.after_gap and bool(labels.FIELD.match(below.text)) and not labels.SUBJECT.fullmatch(lead.text[:-1])
 
 
 def _goes_on(first: Block, block: Block) -> bool:

@@ -25,6 +25,11 @@ _VERSION_2 = ("user_id", "created_at", "display_name", "preferences", "user_data
 _KNOWLEDGE = ("target_type", "target_id", "content", "updated_at")
 _HOLDERS: dict[str | None, Holder] = {"guild": "server", "channel": "channel"}
 
+_HISTORY = "This is mem0's history.db, which holds text that members deleted. Import the JSON from get_all instead."
+_NO_PROFILES = (
+    "This database holds no PigPig profiles. Import data/memory/procedural.db (memory.db before version 3), "
+    "with its -wal file beside it if there is one."
+)
 _STAND_IN_NAME = r"User_\d+"
 _LONGEST_NAME = 100
 
@@ -65,7 +70,7 @@ def _read(database: sqlite3.Connection) -> Source:
     source = Source()
     layout = next((layout for layout in (_VERSION_3, _VERSION_2) if _has(database, "users", layout)), None)
     if layout is None:
-        raise SetupError(_not_pigpig(database))
+        raise SetupError(_HISTORY if _has(database, "history", ("old_memory", "new_memory")) else _NO_PROFILES)
     for user_id, created_at, names, preferences, background in _rows(database, "users", layout):
         said_at = read_time(created_at)
         batch = _batch(said_at, (_as_prose(preferences), "preference"), (_as_prose(background), "background"))
@@ -78,15 +83,6 @@ def _read(database: sqlite3.Connection) -> Source:
             batch = _batch(read_time(updated_at), (content or "", None))
             source.add(_HOLDERS.get(target, "server"), target_id if target in _HOLDERS else None, batch)
     return source
-
-
-def _not_pigpig(database: sqlite3.Connection) -> str:
-    if _has(database, "history", ("old_memory", "new_memory")):
-        return "This is mem0's history.db, which holds text that members deleted. Import the JSON from get_all instead."
-    return (
-        "This database holds no PigPig profiles. Import data/memory/procedural.db (memory.db before version 3), "
-        "with its -wal file beside it if there is one."
-    )
 
 
 def _has(database: sqlite3.Connection, table: str, columns: tuple[str, ...]) -> bool:

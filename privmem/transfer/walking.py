@@ -66,9 +66,11 @@ class _Walk:
 
     def _of_object(self, row: dict[str, Any], *, is_listed: bool) -> Iterator[Block]:
         self.owners.update(str(row[key]) for key in _OWNER_KEYS if type(row.get(key)) in (str, int))
-        if _is_chat(row):
-            return
-        text = _text_of({key: value for key, value in row.items() if isinstance(value, str)})
+        strings = {key: value for key, value in row.items() if isinstance(value, str)}
+        is_message = "content" in row and not row.keys().isdisjoint(("role", "author", "sender"))
+        if is_message or "mapping" in row or sum(bool(_TURN.fullmatch(key)) for key in strings) > 1:
+            return  # A chat's messages are not memories.
+        text = _text_of(strings)
         name = row.get("name") if len(row) > 1 and (is_listed or "observations" in row) else None
         if text is None:
             fields = ["observations"] if name and "observations" in row else row
@@ -107,12 +109,6 @@ class _Walk:
                 yield Block(f"{label}: {said}", listed="-")
         else:
             yield Block(label, rank=1, children=list(self.blocks(value)))
-
-
-def _is_chat(row: dict[str, Any]) -> bool:
-    keys = [key for key, value in row.items() if isinstance(value, str) and _TURN.fullmatch(key)]
-    is_message = "content" in row and not row.keys().isdisjoint(("role", "author", "sender"))
-    return is_message or len(keys) > 1 or "mapping" in row
 
 
 def _text_of(strings: dict[str, str]) -> str | None:
