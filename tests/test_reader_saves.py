@@ -99,6 +99,13 @@ async def test_search_ranks_by_meaning_across_languages_unless_switched_off(with
     assert await by_words.search(SAM, "dog", place=GUILD) == []
 
 
+async def test_a_context_that_must_choose_ranks_by_meaning(with_reader):
+    memory, by_words = await with_reader(), await with_reader(embeddings=False)
+    await memory.import_(SAM, "\n".join(["Tengo un perro", *OTHER_FACTS]), place=GUILD)
+    assert "perro" in await memory.context([SAM], place=GUILD, query="dog", max_chars=190)
+    assert "perro" not in await by_words.context([SAM], place=GUILD, query="dog", max_chars=190)
+
+
 async def test_an_erase_beats_a_save_that_the_reader_is_judging(memory):
     saving = asyncio.create_task(memory.save(SAM, "I collect stamps", place=GUILD))
     await asyncio.sleep(0)
