@@ -62,10 +62,69 @@ async def test_the_reader_loses_none_of_the_facts_that_the_rules_know_to_keep(me
     assert await held(memory) == [old, new]
 
 
-async def test_a_fact_that_says_several_things_is_only_asked_about(memory):
-    old = await save_one(memory, "Vivo en Sevilla y trabajo de enfermera")
-    change = await memory.save(SAM, "Me mudé a Bilbao", place=GUILD)
-    assert (change.removed, change.doubtful) == ([], [old])
+@pytest.mark.parametrize(
+    ("old", "new"),
+    [
+        ("Me gustan el tenis y el ajedrez", "Ya no me gusta el tenis"),
+        ("I keep pigeons and quail", "the quail are gone, sold the lot"),
+    ],
+)
+async def test_a_fact_of_which_a_part_stays_true_is_only_asked_about(memory, old, new):
+    fact = await save_one(memory, old)
+    change = await memory.save(SAM, new, place=GUILD)
+    assert (change.removed, change.doubtful) == ([], [fact])
+
+
+async def test_a_fact_goes_with_the_remarks_round_it(memory):
+    old = await save_one(memory, "Lately I've been so into sea kayaking, such a calm and lovely way to spend a day")
+    assert (await memory.save(SAM, "sea kayaking has lost its appeal for me", place=GUILD)).removed == [old]
+
+
+@pytest.mark.parametrize(
+    "facts",
+    [
+        ["Vivo en Sevilla", ", ", "tengo dos gatos"],
+        ["Glazier out in Idaho", ", ", "play the fiddle", ", ", "drive a Jeep"],
+        ["福井住みで", "、", "好物はそば"],
+    ],
+)
+async def test_it_cuts_what_the_rules_leave_together(memory, facts):
+    assert texts((await memory.save(SAM, "".join(facts), place=GUILD)).added) == facts[::2]
+
+
+@pytest.mark.parametrize(
+    "statement",
+    [
+        "No como ternera, cordero ni pato",
+        "Mi primo vive en Vigo, es bombero y tiene un velero",
+        "I can't ski, skate or surf",
+        "My lodger is a glazier, plays the fiddle, drives a Jeep",
+        "||Vivo en Sevilla, tengo dos gatos||",
+        "3. Sé amable, no hagas spam",
+    ],
+)
+async def test_it_leaves_together_what_would_mean_something_else_apart(memory, statement):
+    assert texts((await memory.save(SAM, statement, place=GUILD)).added) == [statement]
+
+
+async def test_a_sensitive_part_is_confined_alone(memory):
+    change = await memory.save(SAM, "I'm a vegetarian and allergic to nuts.", place=GUILD)
+    assert [(fact.text, fact.place) for fact in change.added] == [
+        ("I'm a vegetarian", GUILD),
+        ("allergic to nuts.", "dm"),
+    ]
+
+
+@pytest.mark.parametrize(
+    ("message", "kept"),
+    [
+        ("hola, trabajo en una biblioteca, me recomiendas un libro?", "trabajo en una biblioteca"),
+        ("i teach geography at a high school, cheers for the quiz ideas", "i teach geography at a high school"),
+    ],
+)
+async def test_a_fact_comes_apart_from_the_request_or_the_thanks_beside_it(memory, message, kept):
+    await memory.configure(SAM, learning=True)
+    assert texts((await memory.observe(SAM, message, place=GUILD)).added) == [kept]
 
 
 async def test_a_sensitive_topic_that_the_lists_miss_is_confined_and_never_sent(with_reader):

@@ -12,17 +12,18 @@ from safetensors.torch import save
 
 from privmem.reader import bases, pieces, weights
 from privmem.reader.cache import THRESHOLDS, TRAINED
-from privmem.reader.classifier import Classifier
+from privmem.reader.classifier import Classifiers
 from training import fit, graphs
 from training.network import Network
 from training.scoring import Validation
 
 
-def train(base: Path, epochs: int) -> bytes:
+def train(base: bases.Base, epochs: int) -> bytes:
     torch.manual_seed(0)
-    tokens = pieces.Pieces(pieces.convert(base / bases.TOKENIZER)[0])
-    network = Network(base / bases.WEIGHTS)
-    fit.fit(network, fit.batches(tokens, epochs, random.Random(0)))  # noqa: S311
+    folder, chance = base.download(), random.Random(0)  # noqa: S311
+    tokens = pieces.Pieces(pieces.convert(folder / bases.TOKENIZER)[0])
+    network = Network(folder / bases.WEIGHTS)
+    fit.fit(network, fit.batches(tokens, epochs, chance, only_english=base is bases.ENGLISH_CLASSIFIER))
     return save(network.adapters())
 
 
@@ -34,17 +35,19 @@ def main() -> None:
     logging.basicConfig(format="%(asctime)s %(message)s")
     fit.log.setLevel(logging.INFO)
 
-    base, into = bases.CLASSIFIER.download(), given.into
+    into = given.into
     into.mkdir(parents=True, exist_ok=True)
-    if given.epochs:
-        (into / bases.ADAPTERS).write_bytes(train(base, given.epochs))
     (into / "classifier.onnx").write_bytes(graphs.classifier())
     (into / "multilingual.onnx").write_bytes(graphs.multilingual())
     with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as scratch:
-        weights.write_classifier(base, into, Path(scratch))
-        validation = Validation(Classifier(Path(scratch)))
-    thresholds = validation.thresholds()
-    (into / THRESHOLDS).write_text(json.dumps(thresholds._asdict(), indent=2) + "\n")
+        for name, base in bases.CLASSIFIERS.items():
+            if given.epochs:
+                (into / f"{name}.safetensors").write_bytes(train(base, given.epochs))
+            weights.write(base.download(), into, Path(scratch, name))
+        validation = Validation(Classifiers(Path(scratch)))
+    thresholds = {name: validation.thresholds(name) for name in bases.CLASSIFIERS}
+    written = json.dumps({name: each._asdict() for name, each in thresholds.items()}, indent=2)
+    (into / THRESHOLDS).write_text(written + "\n")
     print(validation.tables(thresholds))  # noqa: T201
 
 

@@ -12,9 +12,8 @@ from onnx import TensorProto, helper, numpy_helper
 
 from privmem.reader.pieces import MAX_TOKENS
 from privmem.reader.weights import BLOCK, HEADS, LAYERS
-from training.network import SPAN_LAYERS, SPAN_OUTPUTS
+from training.network import PAIR_OUTPUTS, SPAN_LAYERS, SPAN_OUTPUTS
 
-_PAIR_OUTPUTS: Final = 4
 _OPSETS: Final = [helper.make_opsetid("", 17), helper.make_opsetid("com.microsoft", 1)]
 
 
@@ -109,8 +108,9 @@ def classifier() -> bytes:
         states = graph.rest_of_layer(layer, states, scores, values)
         if layer + 1 == SPAN_LAYERS:
             span = graph.head("span", add("ReduceMean", states, axes=[0]), SPAN_OUTPUTS)
+            cut = graph.head("cut", states, 1)
     first = graph.gelu(graph.linear("pooler", add("Gather", states, numbers([0])), graph.width, graph.width))
-    return graph.finished(graph.head("pair", first, _PAIR_OUTPUTS), span)
+    return graph.finished(graph.head("pair", first, PAIR_OUTPUTS), span, cut)
 
 
 def multilingual() -> bytes:

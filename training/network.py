@@ -14,9 +14,10 @@ FROZEN_LAYERS: Final = 3  # The lowest know the languages, and no gradient has t
 RANK: Final = 16
 SPAN_LAYERS: Final = 9  # The base's top layers keep little but what entailment needs.
 SPAN_OUTPUTS: Final = 7
+PAIR_OUTPUTS: Final = 5  # The four relations, and whether a part of a replaced fact stays true.
 
 _ADAPTER_SCALE: Final = 2.0
-_SPAN_DAMPING: Final = 3.0
+_DAMPING: Final = 3.0
 _EPSILON: Final = 1e-7
 _SAME_POSITION: Final = 256
 _CONTRADICTION, _NEUTRAL, _ENTAILMENT = 2, 1, 0
@@ -85,6 +86,22 @@ class Layer(nn.Module):
         return (shares.bfloat16() @ value).permute(1, 2, 0, 3).flatten(2)
 
 
+class Probe(nn.Linear):
+    """A head on the middle layer. Its inputs differ little beside what they all share, so they are centred."""
+
+    centre, spread = torch.tensor(0.0), torch.tensor(1.0)
+
+    def forward(self, given: Tensor) -> Tensor:
+        return super().forward((given - self.centre) / self.spread)
+
+    def centre_on(self, given: Tensor) -> None:
+        self.centre, self.spread = given.mean(0), given.std(0) * _DAMPING
+
+    def plain(self, name: str) -> dict[str, Tensor]:
+        weight = self.weight / self.spread
+        return {f"{name}.weight": weight, f"{name}.bias": self.bias - weight @ self.centre}
+
+
 class Network(nn.Module):
     def __init__(self, weights: Path) -> None:
         super().__init__()
@@ -92,22 +109,17 @@ class Network(nn.Module):
         self.layers = nn.ModuleList(Layer(self.base, number) for number in range(LAYERS))
         self.pooler = Adapted(self.base, "pooler.dense", learns=True)
         # The answers start as the base's nearest ones: replaces, compatible, repeats, unrelated.
-        nearest = [_CONTRADICTION, _NEUTRAL, _ENTAILMENT, _NEUTRAL]
+        nearest = [_CONTRADICTION, _NEUTRAL, _ENTAILMENT, _NEUTRAL, _NEUTRAL]
         width = self.pooler.weight.shape[0]
-        self.pair, self.span = nn.Linear(width, len(nearest)), nn.Linear(width, SPAN_OUTPUTS)
+        self.pair, self.span, self.cut = nn.Linear(width, PAIR_OUTPUTS), Probe(width, SPAN_OUTPUTS), Probe(width, 1)
         self.pair.load_state_dict({part: self.base[f"classifier.{part}"][nearest] for part in ("weight", "bias")})
-        self.span_centre, self.span_spread = torch.zeros(width), torch.ones(width)
 
     def pair_logits(self, inputs: list[list[int]]) -> Tensor:
         states, _ = self._states(inputs, LAYERS)
         return self.pair(functional.gelu(self.pooler(states[:, 0]).float()))
 
-    def span_logits(self, means: Tensor) -> Tensor:
-        return self.span((means - self.span_centre) / self.span_spread)
-
-    def centre_spans(self, means: Tensor) -> None:
-        """Spans differ little beside what they all share, and a head on the raw means hardly learns."""
-        self.span_centre, self.span_spread = means.mean(0), means.std(0) * _SPAN_DAMPING
+    def token_states(self, inputs: list[list[int]]) -> Tensor:
+        return self._states(inputs, SPAN_LAYERS)[0]
 
     def span_means(self, inputs: list[list[int]]) -> Tensor:
         states, real = self._states(inputs, SPAN_LAYERS)
@@ -134,7 +146,6 @@ class Network(nn.Module):
         for part in self.modules():
             if isinstance(part, Adapted) and part.learns:
                 learnt |= {f"{part.name}.down": part.down, f"{part.name}.up": part.up * _ADAPTER_SCALE}
-        span = self.span.weight / self.span_spread
         heads = {"pair.weight": self.pair.weight, "pair.bias": self.pair.bias}
-        heads |= {"span.weight": span, "span.bias": self.span.bias - span @ self.span_centre}
+        heads |= self.span.plain("span") | self.cut.plain("cut")
         return {name: value.half() for name, value in learnt.items()} | heads

@@ -3,13 +3,14 @@
 import re
 from collections.abc import Iterator
 from functools import cache
+from itertools import islice
 from typing import Final
 
 from privmem.merge import spans
 from privmem.merge.judges import rules
 from privmem.merge.judges.rules.claims import MEMBER, Firmness
 from privmem.merge.judges.rules.sentences import is_quotation, masked
-from privmem.merge.spans import Span
+from privmem.merge.spans import Parts, Span
 from privmem.text.markers import compiled, markers, wordings
 from privmem.text.words import fold, units, unpunctuated
 
@@ -49,14 +50,19 @@ def warm_up() -> None:
     own_words("btw Ada, 31, Tampere. Any tips?")
 
 
-def candidates(message: str) -> list[Span]:
-    """Which of these are lasting facts is for a judge to say."""
-    return list(filter(_may_be_a_fact, own_words(message)))[:MOST_CANDIDATES]
+def sentences(message: str) -> list[str]:
+    found = islice(_patterns().sentence.finditer(masked(message)), MOST_CANDIDATES)
+    return [message[slice(*sentence.span())] for sentence in found]
 
 
-def own_words(message: str) -> list[Span]:
+def candidates(message: str, parts: Parts) -> list[Span]:
+    """Which of these are lasting facts is for a judge to say. `parts` are those that the reader found in sentences."""
+    return list(filter(_may_be_a_fact, own_words(message, parts)))[:MOST_CANDIDATES]
+
+
+def own_words(message: str, parts: Parts | None = None) -> list[Span]:
     """The member's own statements, in order."""
-    return [span for piece in _statements(message) for span in spans.cut(piece)]
+    return [span for piece in _statements(message, parts or {}) for span in spans.cut(piece)]
 
 
 def is_plain_fact(span: Span) -> bool:
@@ -79,7 +85,7 @@ def _is_understood(reading: rules.Reading) -> bool:
     return any(clause.is_understood and clause.subject_wording for clause in reading.clauses)
 
 
-def _statements(message: str) -> Iterator[str]:
+def _statements(message: str, parts: Parts) -> Iterator[str]:
     patterns, blanked = _patterns(), masked(message)
     sentences = list(patterns.sentence.finditer(blanked))
     for number, sentence in enumerate(sentences):
@@ -88,7 +94,8 @@ def _statements(message: str) -> Iterator[str]:
             return
         if patterns.joke.search(text) or patterns.joke.match(following.strip()):
             continue
-        for start, end in _pieces(text):
+        found = parts.get(message[slice(*sentence.span())], [(0, len(text))])
+        for start, end in (piece for part in found for piece in _pieces(text, *part)):
             piece = text[start:end]
             if patterns.report.search(text, start, end + len(" that I ")):
                 return
@@ -99,15 +106,14 @@ def _statements(message: str) -> Iterator[str]:
                 yield as_typed
 
 
-def _pieces(sentence: str) -> Iterator[tuple[int, int]]:
+def _pieces(sentence: str, start: int, end: int) -> Iterator[tuple[int, int]]:
     """A comma ends a piece only before a new subject or a question, so that a list stays whole."""
-    start = 0
-    for gap in _patterns().gap.finditer(sentence):
+    for gap in _patterns().gap.finditer(sentence, start, end):
         following = sentence[gap.end() : gap.end() + _OPENING_CHARS].lstrip()
         if not gap["comma"] or _begins_a_piece(following):
             yield from _trimmed(sentence, start, gap.start())
             start = gap.end()
-    yield from _trimmed(sentence, start, len(sentence))
+    yield from _trimmed(sentence, start, end)
 
 
 def _begins_a_piece(text: str) -> bool:

@@ -1,6 +1,7 @@
 """Spans: the pieces of a member's own text that each stand alone, and so become facts."""
 
-from collections.abc import Mapping
+import re
+from collections.abc import Mapping, Sequence
 from datetime import datetime
 from typing import Literal
 
@@ -8,12 +9,15 @@ from msgspec import Struct, field
 
 from privmem.merge.decide import Verdict
 from privmem.merge.judges import rules
+from privmem.merge.judges.rules.sentences import NUMBER
 from privmem.reader import Lifetime
 from privmem.records.facts import Kind
 from privmem.records.opaque import Opaque
 from privmem.records.results import Judge
 from privmem.text.markers import markers
 
+Parts = Mapping[str, Sequence[tuple[int, int]]]
+"""For some texts, where each of the separate things that they say begins and ends."""
 Task = Literal["merge", "pick"]
 """What a model does with spans: merge them all, or first pick those of a chat message that are lasting facts."""
 
@@ -49,7 +53,17 @@ def whole(text: str, kind: Kind | None = None) -> Span:
 
 def cut(statement: str) -> list[Span]:
     """All that a statement says but its greetings."""
-    readings = rules.split(_after_greeting(statement) or statement)
+    return _without_greetings(rules.split(_after_greeting(statement) or statement))
+
+
+def divided(span: Span, parts: Sequence[tuple[int, int]]) -> list[Span]:
+    """A span as the parts that the reader found in it, unless it is made up, numbered or limited in time as a whole."""
+    reading = span.reading
+    is_closed = reading.lasts or any(clause.is_fiction for clause in reading.clauses) or re.match(NUMBER, span.text)
+    return [span] if is_closed else _without_greetings(rules.split(span.text, parts))
+
+
+def _without_greetings(readings: list[rules.Reading]) -> list[Span]:
     if len(readings) > 1:
         readings = [reading for reading in readings if _after_greeting(reading.text)] or readings
     return [Span(reading, reading.kind) for reading in readings]

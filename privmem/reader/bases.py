@@ -11,7 +11,6 @@ from privmem.reader.libraries import importing
 Progress = Callable[[str, int, int], None]
 """Told what is being done, and how many of that step's parts (bytes, in a download) are done of how many."""
 
-ADAPTERS: Final = "adapters.safetensors"
 WEIGHTS: Final = "model.safetensors"
 TOKENIZER: Final = "tokenizer.json"
 
@@ -82,7 +81,15 @@ def _silent_bar(step: str, progress: Progress | None) -> type[Any]:
     return Bar
 
 
-CLASSIFIER: Final = Base(
+ENGLISH_CLASSIFIER: Final = Base(
+    "MoritzLaurer/DeBERTa-v3-base-mnli-fever-anli",
+    "6f5cf0a2b59cabb106aca4c287eed12e357e90eb",
+    {
+        TOKENIZER: "05402ffae6dd382a8491b1d29bfc139bec5d332662e86a026f433ce54c25c202",
+        WEIGHTS: "06d6fd89edd4f97816831626daafbdb0b029cf63bae8edc0bccab1d64e2e7707",
+    },
+)
+MULTILINGUAL_CLASSIFIER: Final = Base(
     "MoritzLaurer/mDeBERTa-v3-base-mnli-xnli",
     "8adb042d524ecd5c26d3e3ba0e3fbcf7e2d0864c",
     {
@@ -106,3 +113,7 @@ ENGLISH: Final = Base(
         "onnx/model_quantized.onnx": "afdb6f1a0e45b715d0bb9b11772f032c399babd23bfc31fed1c170afc848bdb1",
     },
 )
+
+CLASSIFIERS: Final = {"classifier-multilingual": MULTILINGUAL_CLASSIFIER, "classifier-english": ENGLISH_CLASSIFIER}
+NETWORKS: Final = CLASSIFIERS | {"multilingual": MULTILINGUAL, "english": ENGLISH}
+"""Each by the name of its folder. The last two give vectors."""

@@ -10,15 +10,14 @@ import platformdirs
 from filelock import FileLock
 
 from privmem.errors import SetupError
-from privmem.reader.bases import ADAPTERS, CLASSIFIER, ENGLISH, MULTILINGUAL, Base, Progress
+from privmem.reader.bases import NETWORKS, Base, Progress
 from privmem.reader.checksums import checksum, files_in
 from privmem.reader.libraries import importing
 
 TRAINED: Final = Path(__file__).with_name("trained")
 THRESHOLDS: Final = "thresholds.json"
 
-_FORMAT: Final = 1  # Raised whenever the same trained files would give another folder.
-_NETWORKS: Final = ("classifier", "multilingual", "english")
+_FORMAT: Final = 2  # Raised whenever the same trained files would give another folder.
 _MANIFEST: Final = "checksums.json"
 
 
@@ -52,14 +51,12 @@ def prepared(find: Callable[[Base], Path], progress: Progress | None = None) -> 
         root().mkdir(parents=True, exist_ok=True)
         with FileLock(root() / "lock"):
             if not is_whole(folder):
-                bases, unfinished = [find(base) for base in (CLASSIFIER, MULTILINGUAL, ENGLISH)], root() / "unfinished"
+                bases, unfinished = {name: find(base) for name, base in NETWORKS.items()}, root() / "unfinished"
                 shutil.rmtree(unfinished, ignore_errors=True)
-                writers = (weights.write_classifier, weights.write_multilingual, weights.write_english)
-                for done, (write, base, name) in enumerate(zip(writers, bases, _NETWORKS, strict=True), 1):
-                    (unfinished / name).mkdir(parents=True)
-                    write(base, TRAINED, unfinished / name)
+                for done, (name, base) in enumerate(bases.items(), 1):
+                    weights.write(base, TRAINED, unfinished / name)
                     if progress:
-                        progress("Preparing the reader", done, len(writers))
+                        progress("Preparing the reader", done, len(bases))
                 _put_in_place(unfinished, folder)
     except OSError as error:
         raise SetupError(f"The reader could not be prepared in {root()}: {error.strerror}.") from error
@@ -84,8 +81,8 @@ def is_whole(folder: Path) -> bool:
 
 
 def _manifest(folder: Path) -> dict[str, str]:
-    return {"version": _version()} | {name: checksum(files_in(folder / name)) for name in _NETWORKS}
+    return {"version": _version()} | {name: checksum(files_in(folder / name)) for name in NETWORKS}
 
 
 def _version() -> str:
-    return f"{_FORMAT}-{checksum(TRAINED / name for name in (ADAPTERS, 'classifier.onnx', 'multilingual.onnx'))}"
+    return f"{_FORMAT}-{checksum(file for file in files_in(TRAINED) if file.name != THRESHOLDS)}"

@@ -29,7 +29,7 @@ def load(setting: bool | Path | None) -> Reader | None:
         return _open(folder)
     if not folder.is_dir():
         raise SetupError(f"The reader's folder {folder} does not exist: check the reader setting.")
-    if (folder / "classifier").exists():
+    if (folder / "multilingual").exists():
         raise SetupError(f"The reader in {folder} is damaged, or is another release's: fetch it and copy it again.")
     return _open(cache.prepared(lambda base: base.checked(folder / base.name)))
 
@@ -61,13 +61,14 @@ def _fetched() -> Path:
 
 def _open(folder: Path) -> Reader:
     with importing():
-        from privmem.reader.classifier import Classifier
+        from privmem.reader.classifier import Classifiers
         from privmem.reader.embedding import TwoModelEncoder
     try:
-        classifier, encoder = Classifier(folder / "classifier"), TwoModelEncoder(folder)
+        classifiers, encoder = Classifiers(folder), TwoModelEncoder(folder)
     except Exception as error:  # The model boundary: ONNX Runtime's errors have no narrower base.
         raise SetupError(
             f"The reader in {folder} does not run ({type(error).__name__}): "
             "install privmem again with its `reader` extra."
         ) from error
-    return Reader(classifier, encoder, Thresholds(**json.loads((cache.TRAINED / cache.THRESHOLDS).read_bytes())))
+    thresholds = json.loads((cache.TRAINED / cache.THRESHOLDS).read_bytes())
+    return Reader(classifiers, encoder, {name: Thresholds(**each) for name, each in thresholds.items()})

@@ -5,6 +5,8 @@
 
 import base64
 import json
+import re
+from itertools import takewhile
 from pathlib import Path
 from typing import Final
 
@@ -13,6 +15,8 @@ from sentencepiece import SentencePieceProcessor
 MAX_CHARS: Final = 1000
 MAX_TOKENS: Final = 96
 _START, _END = 1, 2
+_UNKNOWN_COST: Final = 30.0  # The rarest pieces cost about 20.
+_WORD: Final = re.compile(r"(?<=[^\w'’])\w")
 
 
 def convert(tokenizer_json: Path) -> tuple[bytes, int]:
@@ -32,16 +36,31 @@ def convert(tokenizer_json: Path) -> tuple[bytes, int]:
 
 
 class Pieces:
-    """The classifier's tokens."""
+    """A classifier's tokens."""
 
     def __init__(self, model: bytes) -> None:
         self._processor = SentencePieceProcessor(model_proto=model)
 
     def encode(self, *texts: str) -> tuple[list[int], bool]:
         """The input for a span, or for a statement and a held fact, and whether it holds them whole."""
-        parts = [self._processor.encode(text[:MAX_CHARS].encode(errors="replace")) for text in texts]
+        parts = list(map(self._ids, texts))
         excess = 1 + sum(len(part) + 1 for part in parts) - MAX_TOKENS
         for _ in range(excess):
             max(parts, key=len).pop()
         ids = [_START, *(token for part in parts for token in (*part, _END))]
         return ids, excess <= 0 and all(len(text) <= MAX_CHARS for text in texts)
+
+    def words(self, text: str) -> dict[int, int]:
+        """For each word but the first that the input holds, where it begins in the text and in the input."""
+        last = len(self.encode(text)[0]) - 1
+        tokens = ((word.start(), 1 + len(self._ids(text[: word.start()]))) for word in _WORD.finditer(text))
+        return dict(takewhile(lambda word: word[1] < last, tokens))
+
+    def cost(self, text: str) -> float:
+        """How unlikely the text is. A vocabulary is also a model of its language, so it finds that one cheapest."""
+        known = self._processor
+        return sum(_UNKNOWN_COST if known.is_unknown(token) else -known.get_score(token) for token in self._ids(text))
+
+    def _ids(self, text: str) -> list[int]:
+        ids: list[int] = self._processor.encode(text[:MAX_CHARS].encode(errors="replace"))
+        return ids

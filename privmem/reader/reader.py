@@ -1,7 +1,8 @@
 """The reader's answers: the classifier's scores, each held to a threshold, with "don't know" in between."""
 
 import logging
-from collections.abc import Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from functools import partial
 from typing import TYPE_CHECKING, Final, Literal, NamedTuple, TypeVar
 
@@ -9,9 +10,10 @@ from privmem.reader.encoder import Encoder
 from privmem.reader.threads import Threads
 
 if TYPE_CHECKING:
-    from privmem.reader.classifier import Classifier
+    from privmem.reader.classifier import Classifiers
 
-Verdict = Literal["replaces", "unsure", "compatible", "unrelated"]
+Verdict = Literal["replaces", "outdates", "unsure", "compatible", "unrelated"]
+"""A fact that is outdated may also say something that is still true. One that is replaced does not."""
 Lifetime = Literal["lasting", "passing", "none"]
 Kind = Literal["name", "preference", "background"]
 
@@ -34,6 +36,7 @@ class SpanReading(NamedTuple):
 class PairScores(NamedTuple):
     replaces: float
     unrelated: float
+    nothing_stays: float
     read_whole: bool
 
 
@@ -49,14 +52,16 @@ class Thresholds(NamedTuple):
     replaces: float
     unsure: float
     unrelated: float
+    nothing_stays: float
     lifetimes: Sequence[float]
     kinds: Sequence[float]
     sensitive: float
+    start: float
 
     def verdict(self, scores: PairScores) -> Verdict:
         # What was cut off might take back what was read, or be the part that bears on the fact.
         if scores.replaces >= self.replaces and scores.read_whole:
-            return "replaces"
+            return "replaces" if scores.nothing_stays >= self.nothing_stays else "outdates"
         if scores.replaces >= self.unsure:
             return "unsure"
         return "unrelated" if scores.unrelated >= self.unrelated and scores.read_whole else "compatible"
@@ -67,6 +72,9 @@ class Thresholds(NamedTuple):
             _sure(KINDS, scores.kinds, self.kinds),
             scores.sensitive >= self.sensitive,
         )
+
+    def starts(self, scores: Mapping[int, float]) -> set[int]:
+        return {position for position, score in scores.items() if score >= self.start}
 
 
 def _sure(answers: Sequence[_Answer], scores: Sequence[float], least: Sequence[float]) -> _Answer | None:
@@ -80,9 +88,11 @@ class Reader:
     If the network fails while in use, the answer is the one that changes nothing, so that no save is lost.
     """
 
-    def __init__(self, classifier: "Classifier", embedding_model: Encoder, thresholds: Thresholds) -> None:
+    def __init__(
+        self, classifiers: "Classifiers", embedding_model: Encoder, thresholds: Mapping[str, Thresholds]
+    ) -> None:
         self.embedding_model = embedding_model
-        self._classifier, self._thresholds = classifier, thresholds
+        self._classifiers, self._thresholds = classifiers, thresholds
         self._threads = Threads(2, "privmem-reader")
 
     async def compare(self, statement: str, held: Sequence[str]) -> list[Verdict]:
@@ -92,26 +102,37 @@ class Reader:
     async def read(self, spans: Sequence[str]) -> list[SpanReading]:
         return await self._threads.each(self._reading, spans)
 
+    async def starts(self, texts: Sequence[str]) -> list[set[int]]:
+        """For each text, the positions at which a separate fact, question or remark begins."""
+        return await self._threads.each(self._starts, texts)
+
     def close(self) -> None:
         """Let the threads end once they have finished what they were given."""
         self._threads.close()
 
     def _verdict(self, statement: str, held: str) -> Verdict:
-        if not any(map(str.isalnum, statement)) or not any(map(str.isalnum, held)):
-            return "compatible"
-        try:
-            return self._thresholds.verdict(self._classifier.pair(statement, held))
-        except Exception as error:  # noqa: BLE001 - The model boundary.
-            _log_failure(error)
-            return "compatible"
+        if any(map(str.isalnum, statement)) and any(map(str.isalnum, held)):
+            with _failure_logged():
+                classifier = self._classifiers.best_for(statement, held)
+                return self._thresholds[classifier.name].verdict(classifier.pair(statement, held))
+        return "compatible"
 
     def _reading(self, span: str) -> SpanReading:
-        try:
-            return self._thresholds.reading(self._classifier.span(span))
-        except Exception as error:  # noqa: BLE001 - The model boundary.
-            _log_failure(error)
-            return SpanReading()
+        with _failure_logged():
+            classifier = self._classifiers.best_for(span)
+            return self._thresholds[classifier.name].reading(classifier.span(span))
+        return SpanReading()
+
+    def _starts(self, text: str) -> set[int]:
+        with _failure_logged():
+            classifier = self._classifiers.best_for(text)
+            return self._thresholds[classifier.name].starts(classifier.starts(text))
+        return set()
 
 
-def _log_failure(error: Exception) -> None:
-    logger.warning("The reader failed (%s). Run `privmem model fetch`, and start again.", type(error).__name__)
+@contextmanager
+def _failure_logged() -> Iterator[None]:
+    try:
+        yield
+    except Exception as error:  # noqa: BLE001 - The model boundary.
+        logger.warning("The reader failed (%s). Run `privmem model fetch`, and start again.", type(error).__name__)

@@ -14,7 +14,7 @@ from safetensors import safe_open
 from safetensors.numpy import load_file
 
 from privmem.reader import pieces
-from privmem.reader.bases import ADAPTERS, ENGLISH, TOKENIZER, WEIGHTS
+from privmem.reader.bases import CLASSIFIERS, ENGLISH, TOKENIZER, WEIGHTS
 from privmem.reader.running import GRAPH, PIECES, TOKENS, Floats, token_row
 
 LAYERS: Final = 12
@@ -39,8 +39,7 @@ class _Base:
     def linear(self, name: str, scale: float = 1.0) -> tuple[Floats, Floats]:
         weight = self.tensor(f"{name}.weight")
         if f"{name}.up" in self._adapters:
-            up, down = (self._adapters[f"{name}.{part}"].astype(np.float32) for part in ("up", "down"))
-            weight += up @ down
+            weight += _product(self._adapters[f"{name}.up"], self._adapters[f"{name}.down"])
         return weight * scale, self.tensor(f"{name}.bias") * scale
 
     def norm(self, file: str, name: str) -> _Files:
@@ -58,24 +57,19 @@ class _Base:
             (target / name).write_bytes(values.tobytes())
 
 
-def write_classifier(base: Path, trained: Path, target: Path) -> None:
-    learnt = load_file(trained / ADAPTERS)
-    source = _Base(base, learnt)
-    tokens = "deberta.embeddings.word_embeddings.weight"
-    source.write(target, trained / "classifier.onnx", tokens, _classifier_files(source, learnt))
-
-
-def write_multilingual(base: Path, trained: Path, target: Path) -> None:
-    source = _Base(base, {})
-    source.write(
-        target, trained / "multilingual.onnx", "embeddings.word_embeddings.weight", _multilingual_files(source)
-    )
-
-
-def write_english(base: Path, _trained: Path, target: Path) -> None:
-    """It is published in ONNX and in 8 bits."""
-    for file in ENGLISH.sha256:
-        shutil.copyfile(base / file, target / Path(file).name)
+def write(base: Path, trained: Path, target: Path) -> None:
+    """Make the network that `target` is named for."""
+    target.mkdir(parents=True)
+    if target.name in CLASSIFIERS:
+        learnt = load_file(trained / f"{target.name}.safetensors")
+        source, tokens = _Base(base, learnt), "deberta.embeddings.word_embeddings.weight"
+        source.write(target, trained / "classifier.onnx", tokens, _classifier_files(source, learnt))
+    elif target.name == "multilingual":
+        source, tokens = _Base(base, {}), "embeddings.word_embeddings.weight"
+        source.write(target, trained / "multilingual.onnx", tokens, _multilingual_files(source))
+    else:  # It is published in ONNX and in 8 bits.
+        for file in ENGLISH.sha256:
+            shutil.copyfile(base / file, target / Path(file).name)
 
 
 def _classifier_files(base: _Base, learnt: Mapping[str, NDArray[Any]]) -> _Files:
@@ -91,10 +85,10 @@ def _classifier_files(base: _Base, learnt: Mapping[str, NDArray[Any]]) -> _Files
             weight, bias = base.linear(f"{name}.attention.self.{part}_proj", scale)
             yield from _in_blocks(f"{layer}.{part}", weight, bias)
             if part != "value":
-                yield f"{layer}.{part}.distances", (distances @ weight.T + bias).T
+                yield f"{layer}.{part}.distances", (_product(distances, weight.T) + bias).T
         yield from _rest_of_layer(base, layer, name)
     yield from _in_blocks("pooler", *base.linear("pooler.dense"))
-    for name in "pair.weight", "pair.bias", "span.weight", "span.bias":
+    for name in (f"{head}.{part}" for head in ("pair", "span", "cut") for part in ("weight", "bias")):
         yield name, learnt[name].astype(np.float32)
 
 
@@ -114,6 +108,11 @@ def _rest_of_layer(base: _Base, layer: int, name: str) -> _Files:
         yield from _in_blocks(f"{layer}.{file}", *base.linear(f"{name}.{part}.dense"))
     yield from base.norm(f"{layer}.mixed", f"{name}.attention.output")
     yield from base.norm(f"{layer}.narrowed", f"{name}.output")
+
+
+def _product(left: NDArray[Any], right: NDArray[Any]) -> Floats:
+    """In 32 bits the order of the sums would show, and each machine would prepare a slightly different network."""
+    return (left.astype(np.float64) @ right.astype(np.float64)).astype(np.float32)
 
 
 def _in_blocks(file: str, weight: Floats, bias: Floats) -> _Files:

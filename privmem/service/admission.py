@@ -40,8 +40,11 @@ def holds_sensitive(text: str, policy: Policy) -> bool:
 
 
 def screened_spans(text: str, policy: Policy) -> list[Span]:
+    return screened(spans.cut(text), text, policy)
+
+
+def screened(found: list[Span], text: str, policy: Policy) -> list[Span]:
     """Each span is screened alone, since another can excuse it in the whole. The whole may also be the cause."""
-    found = spans.cut(text)
     if policy.screen.sensitive != "allow":
         telling = [span for span in found if len(found) > 1 and screen.is_sensitive(span.text)]
         for span in telling or (found if screen.is_sensitive(text) else ()):

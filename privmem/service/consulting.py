@@ -16,13 +16,13 @@ from privmem.merge.effects import Occasion, Readings, TooMuchWork, effects_of
 from privmem.merge.hiding import readable
 from privmem.merge.indexing import most_related_first, refresh_index
 from privmem.merge.judges import reader
-from privmem.merge.spans import Span, Task
+from privmem.merge.spans import Span, Task, divided
 from privmem.recall.ranking import best_first
 from privmem.recall.words import Query
 from privmem.records.facts import DM, EVERYWHERE, Fact, Place
 from privmem.records.opaque import Opaque
 from privmem.records.state import State
-from privmem.service.admission import refuse_if_forbidden
+from privmem.service.admission import refuse_if_forbidden, screened
 from privmem.service.core import Core
 from privmem.service.releasing import Found, complete_terms, release, vectors_of
 from privmem.service.revising import ALLOWANCE_CHARS, Revising
@@ -100,6 +100,7 @@ async def consult(save: Revising, text: str, spans: list[Span], found: Candidate
     """Give the spans the verdicts of the model, if one answers, and of the reader."""
     core, nearest = save.core, []
     if core.reader:
+        spans[:] = await _divided(core, spans)
         unread = [span for span in spans if span.judged_by == "rules"]
         await reader.read(core.reader, unread, screens=core.policy.screen.sensitive != "allow")
         refuse_if_forbidden(core.policy, sensitive=any(span.sensitive for span in spans))
@@ -115,6 +116,19 @@ async def consult(save: Revising, text: str, spans: list[Span], found: Candidate
             f for f in found.held.facts if f.id in span.by_llm and span.by_llm[f.id].relation is Relation.REPLACES
         ]
         await reader.judge(core.reader, span, retired + [fact for fact in facts_near if fact.id not in span.by_llm])
+
+
+async def _divided(core: Core, spans: list[Span]) -> list[Span]:
+    assert core.reader
+    found = await reader.divide(core.reader, [s.text for s in spans[:MOST_SPANS_COMPARED] if s.judged_by == "rules"])
+    made = []
+    for span in spans:
+        parts = divided(span, found[span.text]) if span.text in found else [span]
+        if len(parts) > 1 and not any(part.sensitive for part in screened(parts, span.text, core.policy)):
+            for part in parts:  # The cause may lie in the statement as a whole.
+                part.sensitive = span.sensitive
+        made += parts if len(parts) > 1 else [span]
+    return made
 
 
 async def _nearest(core: Core, spans: list[Span], held: Found) -> list[list[Fact]]:

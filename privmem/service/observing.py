@@ -7,7 +7,7 @@ from privmem import screen
 from privmem.errors import Refused
 from privmem.merge import chat
 from privmem.merge.judges import reader
-from privmem.merge.spans import Span
+from privmem.merge.spans import Parts, Span
 from privmem.records.facts import Place
 from privmem.records.record import new_id
 from privmem.records.results import Change
@@ -43,8 +43,11 @@ class _Observation(Save):
     async def of(self, message: str) -> Change:
         core = self.core
         may_send = await core.on_record(self.subject, self._permission, synced=False)
+        parts = await reader.divide(core.reader, chat.sentences(message)) if core.reader else {}
         is_short = len(message) <= READ_AT_ONCE_CHARS
-        self.spans = self._screened(message) if is_short else await asyncio.to_thread(self._screened, message)
+        self.spans = (
+            self._screened(message, parts) if is_short else await asyncio.to_thread(self._screened, message, parts)
+        )
         if core.reader and self.spans:
             await reader.read(core.reader, self.spans, screens=core.policy.screen.sensitive != "allow")
         self.spans = [span for span in self.spans if not span.sensitive and span.lifetime != "none"]
@@ -75,9 +78,9 @@ class _Observation(Save):
             return self._create
         return not record.state.paused and (self._create if record.state.learning is None else record.state.learning)
 
-    def _screened(self, message: str) -> list[Span]:
+    def _screened(self, message: str, parts: Parts) -> list[Span]:
         screen.refuse_secrets(message)  # A secret may be spread over several spans, so none of them is kept.
-        return [span for span in chat.candidates(message) if self._is_harmless(span.text)]
+        return [span for span in chat.candidates(message, parts) if self._is_harmless(span.text)]
 
     def _is_harmless(self, text: str) -> bool:
         with suppress(Refused):

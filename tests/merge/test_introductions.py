@@ -58,6 +58,7 @@ def test_each_field_keeps_what_it_needs(mark, fields):
 @pytest.mark.parametrize(
     "statement",
     [
+        "Work: I run a business.",
         "I don't eat pork, beef or shellfish",
         "I don't eat pork/beef/shellfish",
         "I like rock / jazz / folk",

@@ -11,7 +11,6 @@ import pytest
 from privmem.errors import SetupError
 from privmem.reader import bases, cache, fetch, load
 
-BASES = (bases.CLASSIFIER, bases.MULTILINGUAL, bases.ENGLISH)
 LIBRARIES = ("numpy", "onnxruntime", "tokenizers", "sentencepiece", "safetensors", "huggingface_hub")
 NO_NETWORK = "sys.addaudithook(lambda event, _: event in ('socket.connect', 'socket.getaddrinfo') and sys.exit(event))"
 
@@ -54,7 +53,7 @@ def test_a_missing_extra_is_an_error_only_if_the_reader_was_asked_for(copy, root
 
 
 @pytest.mark.parametrize("spoil", [damage, os.unlink])
-@pytest.mark.parametrize("file", ["checksums.json", "classifier/3.widen.steps", "english/tokenizer.json"])
+@pytest.mark.parametrize("file", ["checksums.json", "classifier-english/3.widen.steps", "english/tokenizer.json"])
 def test_a_damaged_reader_gives_one_line_and_no_reader(copy, caplog, spoil, file):
     spoil(copy / file)
     assert load(None) is None
@@ -64,12 +63,12 @@ def test_a_damaged_reader_gives_one_line_and_no_reader(copy, caplog, spoil, file
 
 
 def test_fetching_twice_at_once_mends_damage_and_clears_what_was_unfinished(copy, root):
-    damage(copy / "classifier/pair.bias")
-    (root / "unfinished/classifier").mkdir(parents=True)
+    damage(copy / "classifier-english/pair.bias")
+    (root / "unfinished/classifier-english").mkdir(parents=True)
     steps = []
     with ThreadPoolExecutor(2) as pool:
         assert list(pool.map(fetch, [lambda *step: steps.append(step)] * 2)) == [copy, copy]
-    assert steps == [("Preparing the reader", done, 3) for done in (1, 2, 3)]
+    assert steps == [("Preparing the reader", done, 4) for done in (1, 2, 3, 4)]
     assert cache.is_whole(copy)
     assert [path for path in root.iterdir() if path.is_dir()] == [copy]
     shutil.rmtree(copy)
@@ -96,7 +95,7 @@ def test_an_upgrade_whose_downloads_are_gone_gives_one_line(fetched, root, tmp_p
 
 def test_a_reader_that_cannot_be_downloaded_is_named(fetched, root, tmp_path):
     result = run(cached_in(root), "load(True)", HF_HUB_OFFLINE="1", HF_HUB_CACHE=str(tmp_path / "hub"))
-    assert f"SetupError: {bases.CLASSIFIER.repository} has not been downloaded" in result.stderr
+    assert f"SetupError: {bases.MULTILINGUAL_CLASSIFIER.repository} has not been downloaded" in result.stderr
     assert not cache.was_fetched()
 
 
@@ -105,7 +104,7 @@ def test_a_folder_of_bases_gives_the_same_reader_once_all_are_there(reader, root
     with pytest.raises(SetupError, match="does not exist"):
         load(folder)
     folder.mkdir()
-    for base in BASES:
+    for base in bases.NETWORKS.values():
         with pytest.raises(SetupError, match=f"is missing, or is not that of {base.repository}"):
             load(folder)
         (folder / base.name).symlink_to(base.downloaded())

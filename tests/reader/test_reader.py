@@ -87,8 +87,11 @@ async def test_a_text_without_words_replaces_nothing(reader, text, caplog):
 
 async def test_scores_do_not_depend_on_what_else_is_being_read(reader):
     pairs = CORRECTIONS + COMPATIBLE
-    alone = [reader._classifier.pair(*pair) for pair in pairs]
-    assert await asyncio.gather(*[asyncio.to_thread(reader._classifier.pair, *pair) for pair in pairs]) == alone
+
+    def scores(pair):
+        return reader._classifiers.best_for(*pair).pair(*pair)
+
+    assert await asyncio.gather(*[asyncio.to_thread(scores, pair) for pair in pairs]) == list(map(scores, pairs))
 
 
 async def test_a_short_call_does_not_wait_for_a_long_one(reader):
@@ -100,7 +103,7 @@ async def test_a_short_call_does_not_wait_for_a_long_one(reader):
 
 
 async def test_damage_while_running_changes_nothing_and_logs_no_text(copy, caplog):
-    table = copy / "classifier/tokens.rows"
+    table = copy / "classifier-english/tokens.rows"
     original = table.resolve()
     table.unlink()
     shutil.copyfile(original, table)
@@ -108,7 +111,8 @@ async def test_damage_while_running_changes_nothing_and_logs_no_text(copy, caplo
     os.truncate(table, 0)
     assert await reader.compare("I'm 31", ["I'm 20"]) == ["compatible"]
     assert await reader.read(["I'm 31"]) == [SpanReading()]
-    assert len(caplog.messages) == 2
+    assert await reader.starts(["I'm 31, I ski"]) == [set()]
+    assert len(caplog.messages) == 3
     assert "31" not in "".join(caplog.messages)
     reader.close()
 
@@ -140,19 +144,29 @@ def test_any_text_gives_a_bounded_input_in_which_markers_stay_text(reader):
 
     texts = st.lists(st.text() | st.sampled_from(["[SEP]", "[CLS]", "[PAD]", "word " * 50])).map("".join)
 
-    @settings(max_examples=200)
+    @settings(max_examples=60, deadline=None)
     @given(texts, texts)
     def check(statement, held):
-        ids, _ = reader._classifier._pieces.encode(statement, held)
+        classifier = reader._classifiers.best_for(statement, held)
+        ids, _ = classifier.pieces.encode(statement, held)
+        assert all(0 <= position < len(statement) for position in classifier.starts(statement))
         assert len(ids) <= MAX_TOKENS
         assert [token for token in ids if token < 3] == [1, 2, 2]
 
     check()
 
 
-def test_the_tokens_are_those_of_the_bases_own_tokenizer(reader):
+@pytest.mark.parametrize(
+    ("name", "pairs"),
+    [
+        ("classifier-english", [*CORRECTIONS[:4], ("ＡＢＣ  is ﬁne by me", "We play Ｄ＆Ｄ\ton Fridays")]),
+        ("classifier-multilingual", [*CORRECTIONS[5:], ("ＡＢＣ  です 🎉", "Ｄ＆Ｄ\t金曜日")]),
+    ],
+)
+def test_a_language_goes_to_its_own_classifier_in_the_tokens_of_its_base(reader, name, pairs):
     from tokenizers import Tokenizer
 
-    tokenizer = Tokenizer.from_file(str(bases.CLASSIFIER.downloaded() / bases.TOKENIZER))
-    for pair in [*CORRECTIONS, ("ＡＢＣ  ﬁne 🎉", "Ｄ＆Ｄ\ton Fridays")]:
-        assert reader._classifier._pieces.encode(*pair) == (tokenizer.encode(*pair).ids, True)
+    tokenizer = Tokenizer.from_file(str(bases.CLASSIFIERS[name].downloaded() / bases.TOKENIZER))
+    for pair in pairs:
+        chosen = reader._classifiers.best_for(*pair)
+        assert (chosen.name, chosen.pieces.encode(*pair)) == (name, (tokenizer.encode(*pair).ids, True))

@@ -1,17 +1,44 @@
 """The judge that is a small model on this machine. `privmem.reader` runs it."""
 
+import re
 from collections.abc import Sequence
+from functools import cache
 from typing import TYPE_CHECKING, Final
 
 from privmem.merge.decide import COMPATIBLE, REPLACES, UNRELATED, UNSURE, Verdict
 from privmem.merge.judges import rules
-from privmem.merge.spans import Span
+from privmem.merge.judges.rules.sentences import masked
+from privmem.merge.spans import Parts, Span
 from privmem.records.facts import Fact
+from privmem.text.markers import compiled, markers
+from privmem.text.scripts import HAN, KANA, PICTURES
 
 if TYPE_CHECKING:
     from privmem.reader import Reader
 
 _VERDICTS: Final = {"replaces": REPLACES, "unsure": UNSURE, "compatible": COMPATIBLE, "unrelated": UNRELATED}
+
+
+async def divide(reader: "Reader", texts: Sequence[str]) -> Parts:
+    """For each text that says several things, where each begins and ends. Only a mark or a conjunction parts two."""
+    joints = {text: found for text in texts if (found := list(_joint().finditer(masked(text))))}
+    parts = {}
+    for (text, found), starts in zip(joints.items(), await reader.starts(list(joints)), strict=True):
+        if edges := [edge for joint in found if joint.end() in starts for edge in joint.span()]:
+            found_parts = list(zip([0, *edges[1::2]], [*edges[::2], len(text)], strict=True))
+            parts[text] = rules.without_cuts_after_others(text, found_parts)
+    return parts
+
+
+@cache
+def _joint() -> re.Pattern[str]:
+    conjunction = rf"{markers().conjunction.pattern}[ ]"
+    return compiled(
+        rf"""(?<=\S)(?:
+            [ ]?(?:[,，、;；|｜／•·~]++|(?<=[ ])[-–—/]++(?=[ ])|(?<=[^ -~])/)\s*+(?:{conjunction})?
+            | [ ]{conjunction} | (?-i:(?<=[.!?{PICTURES}\ufe0f{HAN}{KANA}]))\s++ | (?<=[。！？])\s*+
+        )(?=[^\W_])"""
+    )
 
 
 async def read(reader: "Reader", spans: Sequence[Span], *, screens: bool) -> None:
@@ -25,11 +52,13 @@ async def read(reader: "Reader", spans: Sequence[Span], *, screens: bool) -> Non
 async def judge(reader: "Reader", span: Span, facts: Sequence[Fact]) -> None:
     """Give the span the reader's verdicts on these facts."""
     answers = await reader.compare(span.text, [fact.text for fact in facts])
+    if rules.may_be_of_another(span.reading):
+        answers = ["unsure" if answer in ("replaces", "outdates") else answer for answer in answers]
     span.by_reader = {fact.id: _verdict(answer, fact) for fact, answer in zip(facts, answers, strict=True)}
 
 
 def _verdict(answer: str, fact: Fact) -> Verdict:
-    """It cannot say which part of a fact is outdated, so one that says several things is only asked about."""
-    if answer == "replaces" and not rules.is_single(rules.read(fact.text, fact.kind)):
-        return UNSURE
+    """It cannot say which part of a fact stays true, so such a fact is only asked about."""
+    if answer == "outdates":
+        return REPLACES if rules.is_single(rules.read(fact.text, fact.kind)) else UNSURE
     return _VERDICTS[answer]

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from typing import Final
 
 from privmem.merge.decide import COMPATIBLE, REPEATS, REPLACES, UNRELATED, UNSURE, Relation, Verdict
-from privmem.merge.judges.rules.claims import LOOSELY_READ, MANY_VALUED, MEMBER, NAMES, SAID, Claim, Reading
+from privmem.merge.judges.rules.claims import LOOSELY_READ, MANY_VALUED, MEMBER, NAMES, SAID, Claim, Opening, Reading
 from privmem.merge.judges.rules.comparison import (
     in_doubt,
     is_covered,
@@ -13,7 +13,7 @@ from privmem.merge.judges.rules.comparison import (
     restated,
     surely_unrelated,
 )
-from privmem.merge.judges.rules.introductions import has_age_and_more, has_several
+from privmem.merge.judges.rules.introductions import has_age_and_more, has_several, without_cuts_after_others
 from privmem.merge.judges.rules.language import language
 from privmem.merge.judges.rules.remainders import locate, remainder
 from privmem.merge.judges.rules.sentences import may_say_more
@@ -28,10 +28,12 @@ __all__ = [
     "is_single",
     "judge",
     "kind_of",
+    "may_be_of_another",
     "names_in",
     "read",
     "split",
     "warm_up",
+    "without_cuts_after_others",
     "without_part",
     "without_topic",
 ]
@@ -73,6 +75,12 @@ def is_single(fact: Reading) -> bool:
     return said[0].attribute not in LOOSELY_READ or not (
         may_say_more(as_typed, clause.language) or has_age_and_more(as_typed)
     )
+
+
+def may_be_of_another(fact: Reading) -> bool:
+    """Whether a sentence with no subject follows one that brings up someone else: "I like a girl. Lives in York."."""
+    sentences = [(clause.start, clause.end) for clause in fact.clauses if clause.opening is Opening.SENTENCE]
+    return len(sentences) > 1 and without_cuts_after_others(fact.text, sentences) != sentences
 
 
 def kind_of(fact: Reading, suggested: Kind | None) -> Kind:

@@ -132,6 +132,21 @@ def fields(text: str) -> list[tuple[int, int]]:
     return [(group[0].start, group[-1].end) for group in groups]
 
 
+def without_cuts_after_others(text: str, parts: list[tuple[int, int]]) -> list[tuple[int, int]]:
+    """Once someone else has come up, words with no subject may be about them: "My partner is Kai, they/them"."""
+    blanked, is_of_them = sentences.masked(text), False
+    kept: list[tuple[int, int]] = []
+    for start, end in parts:
+        part = _Fragment(text, blanked, start, end, "stop")
+        if is_of_them and not part.names_member:
+            kept[-1] = (kept[-1][0], end)
+        else:
+            kept.append((start, end))
+            is_of_them = False
+        is_of_them |= part.meets_someone
+    return kept
+
+
 def has_several(text: str) -> bool:
     """Whether a text has the marks of several fields, even if it cannot be cut at them."""
     edges = [

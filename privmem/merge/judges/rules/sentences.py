@@ -150,7 +150,7 @@ def _run_ons(
         before, after = text[start : offset + gap.start()], re.split("[,，、]", clause[gap.end() :], maxsplit=1)[0]
         if len(before) > predicates.LONGEST_CLAUSE:
             break
-        if not (before and after):
+        if not (before and after) or before.endswith(":"):
             continue
         if (
             _ends_at_comma(spoken, before, after, is_profile)

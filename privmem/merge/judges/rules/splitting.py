@@ -1,6 +1,7 @@
 """Reading a text as one fact, and dividing a statement into the facts that it holds."""
 
 import re
+from collections.abc import Sequence
 from itertools import combinations
 from typing import Final
 
@@ -37,18 +38,21 @@ def _bare_name(tidied: str, clauses: list[Clause]) -> Claim | None:
     return Claim(MEMBER, "name", (found["name"],) if spoken.spaced else tuple(found["name"]), firmness=Firmness.VAGUE)
 
 
-def split(statement: str) -> list[Reading]:
-    """The facts in a statement, in the member's own words. No fact among them contradicts another."""
-    first, *rest = _divide(read(statement.strip()))
+def split(statement: str, parts: Sequence[tuple[int, int]] = ()) -> list[Reading]:
+    """The facts in a statement, in the member's own words. No fact among them contradicts another.
+
+    `parts` are those that another judge has found in it.
+    """
+    first, *rest = _divide(read(statement.strip()), parts)
     # An introduction that goes straight on to an age or pronouns began with a name.
     is_named = any(claim.attribute in ("age", "pronouns") for fact in rest[:2] for claim in fact.claims)
     return [read(first.text, "name") if is_named else first, *rest]
 
 
-def _divide(whole: Reading) -> list[Reading]:
-    if not whole.clauses or (len(whole.clauses) == 1 and is_one_plain_clause(whole.text)):
+def _divide(whole: Reading, given: Sequence[tuple[int, int]] = ()) -> list[Reading]:
+    if not whole.clauses or (len(whole.clauses) == 1 and not given and is_one_plain_clause(whole.text)):
         return [whole]
-    spans = introductions.fields(whole.text) or _fact_spans(whole.text, whole.clauses)
+    spans = given or introductions.fields(whole.text) or _fact_spans(whole.text, whole.clauses)
     if len(spans) == 1:
         return [whole]
     facts = [read(whole.text[start:end]) for start, end in spans]
