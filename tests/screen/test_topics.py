@@ -17,6 +17,8 @@ SENSITIVE = [
     "I'm addicted to gambling",
     "I was in a psych ward",
     "I'm a gay nurse",
+    "i like men",
+    "I had stitches in my chin",
     "I’m bi",
     "User is a Muslim",
     "I voted for the Greens",
@@ -42,6 +44,8 @@ SENSITIVE = [
 ORDINARY = [
     "",
     "I'm sick of Mondays",
+    "I like women's football",
+    "Count the stitches in each row",
     "my star sign is Cancer",
     "I'm a nurse",
     "I'm vegetarian",
