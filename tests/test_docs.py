@@ -50,5 +50,5 @@ def test_each_security_promise_names_tests_that_exist():
 
 
 def test_ci_runs_the_readmes_test_command():
-    (command,) = re.findall(r"^python3 .*pytest$", read(ROOT / "README.md"), re.MULTILINE)
+    (command,) = re.findall(r"^python3 .*pytest.*$", read(ROOT / "README.md"), re.MULTILINE)
     assert command in read(ROOT / ".ci/run")
