@@ -142,7 +142,7 @@ async def test_a_rolled_back_store_overwrites_no_newer_ledger(peopled, paths, se
 @both_backends
 async def test_live_calls_go_on_during_a_first_backup_and_hold_for_it(peopled, paths, folder, monkeypatch):
     monkeypatch.setattr(snapshot, "RECORDS_A_READ", 1)
-    loop, read_log, receipts = asyncio.get_running_loop(), snapshot._read_log, []
+    loop, read_log, receipts = asyncio.get_running_loop(), snapshot.Audit.chained, []
 
     async def meanwhile():
         receipts.append(await peopled.erase(1))
@@ -152,7 +152,7 @@ async def test_live_calls_go_on_during_a_first_backup_and_hold_for_it(peopled, p
         asyncio.run_coroutine_threadsafe(meanwhile(), loop).result(10)
         return read_log(*arguments)
 
-    monkeypatch.setattr(snapshot, "_read_log", after_the_records)
+    monkeypatch.setattr(snapshot.Audit, "chained", after_the_records)
     report = await peopled.backup(folder)
 
     assert (report.records, receipts[0].backups, receipts[0].scrub != "pending") == (3, "pending", True)

@@ -110,8 +110,8 @@ async def test_damage_while_running_changes_nothing_and_logs_no_text(copy, caplo
     reader = load(copy)
     os.truncate(table, 0)
     assert await reader.compare("I'm 31", ["I'm 20"]) == ["compatible"]
-    assert await reader.read(["I'm 31"]) == [SpanReading()]
-    assert await reader.starts(["I'm 31, I ski"]) == [set()]
+    assert await reader.read(["I'm 31 years old"]) == [SpanReading()]
+    assert await reader.starts(["I'm 31 years old, and I like skiing"]) == [set()]
     assert len(caplog.messages) == 3
     assert "31" not in "".join(caplog.messages)
     reader.close()
