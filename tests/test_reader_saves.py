@@ -181,6 +181,7 @@ async def test_an_erase_beats_a_save_that_the_reader_is_judging(memory):
             ["I teach pottery at a community college"],
         ),
         ("por cierto, tengo dos gatos, ¿qué les doy de comer?", ["tengo dos gatos"]),
+        ("I'm a vegan", ["I'm a vegan"]),
         ("that last round was so close", []),
         ("I'm waiting for the bus", []),
         ("Tengo cáncer", []),

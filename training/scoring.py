@@ -69,7 +69,9 @@ class Validation:
                 for n, share in enumerate(_WRONG_KIND)
             ],
             sensitive=_passed_by(
-                _HARMLESS_CALLED_SENSITIVE, [scores.sensitive for span, scores in facts if not span.sensitive]
+                _HARMLESS_CALLED_SENSITIVE,
+                [scores.sensitive for span, scores in facts if not span.sensitive],
+                least=0.35,
             ),
             start=_passed_by(_WRONGLY_CUT, [_worst_start(*each) for each in self.cuts[name]], least=0.8),
         )
