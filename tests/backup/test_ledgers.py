@@ -149,6 +149,7 @@ async def test_live_calls_go_on_during_a_first_backup_and_hold_for_it(peopled, p
         await peopled.forget(2, (await peopled.show(2)).facts[1].id)
 
     def after_the_records(*arguments):
+        monkeypatch.setattr(snapshot.Audit, "chained", read_log)  # The check below reads the log too.
         asyncio.run_coroutine_threadsafe(meanwhile(), loop).result(10)
         return read_log(*arguments)
 
