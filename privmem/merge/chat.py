@@ -50,7 +50,8 @@ def warm_up() -> None:
     own_words("btw Ada, 31, Tampere. Any tips?")
 
 
-def sentences(message: str) -> list[str]:
+def first_sentences(message: str) -> list[str]:
+    """Those that the reader is asked to divide."""
     found = islice(_patterns().sentence.finditer(masked(message)), MOST_CANDIDATES)
     return [message[slice(*sentence.span())] for sentence in found]
 

@@ -10,7 +10,7 @@ from msgspec import Struct
 from privmem.errors import Refused
 from privmem.merge import spans
 from privmem.merge.spans import Span
-from privmem.reader.reader import SpanReading
+from privmem.reader import SpanReading
 from privmem.records.facts import CLOCK_SKEW, UNDATED, Place, as_place
 from privmem.records.opaque import Opaque
 from privmem.service.admission import admit, place_for, reach, refuse_if_forbidden, safe_place, screened_spans

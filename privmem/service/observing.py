@@ -43,7 +43,7 @@ class _Observation(Save):
     async def of(self, message: str) -> Change:
         core = self.core
         may_send = await core.on_record(self.subject, self._permission, synced=False)
-        parts = await reader.divide(core.reader, chat.sentences(message)) if core.reader else {}
+        parts = await reader.divide(core.reader, chat.first_sentences(message)) if core.reader else {}
         is_short = len(message) <= READ_AT_ONCE_CHARS
         self.spans = (
             self._screened(message, parts) if is_short else await asyncio.to_thread(self._screened, message, parts)

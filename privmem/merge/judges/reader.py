@@ -52,13 +52,13 @@ async def read(reader: "Reader", spans: Sequence[Span], *, screens: bool) -> Non
 async def judge(reader: "Reader", span: Span, facts: Sequence[Fact]) -> None:
     """Give the span the reader's verdicts on these facts."""
     answers = await reader.compare(span.text, [fact.text for fact in facts])
-    if rules.may_be_of_another(span.reading):
-        answers = ["unsure" if answer in ("replaces", "outdates") else answer for answer in answers]
-    span.by_reader = {fact.id: _verdict(answer, fact) for fact, answer in zip(facts, answers, strict=True)}
+    span.by_reader = {fact.id: _verdict(answer, span, fact) for fact, answer in zip(facts, answers, strict=True)}
 
 
-def _verdict(answer: str, fact: Fact) -> Verdict:
-    """It cannot say which part of a fact stays true, so such a fact is only asked about."""
+def _verdict(answer: str, span: Span, fact: Fact) -> Verdict:
+    """It cannot say which part of a fact stays true, nor whom a sentence with no subject is about. Then it asks."""
+    if answer in ("replaces", "outdates") and rules.may_be_of_another(span.reading):
+        return UNSURE
     if answer == "outdates":
         return REPLACES if rules.is_single(rules.read(fact.text, fact.kind)) else UNSURE
     return _VERDICTS[answer]
