@@ -7,10 +7,10 @@ from itertools import chain
 from pathlib import Path
 from typing import Self
 
-from msgspec import msgpack
+from msgspec import msgpack, structs
 
 from privmem.backup import stream
-from privmem.backup.narrowing import narrowed_in
+from privmem.backup.narrowing import Narrowing, narrowed_in
 from privmem.backup.registry import Folder, Registry
 from privmem.errors import SetupError
 from privmem.records.facts import Place
@@ -20,9 +20,6 @@ from privmem.vault.keyring import Keyring
 from privmem.vault.snapshot import Whole
 
 FILE_NAME = "privmem.ledger"
-
-_UNWRITTEN = 2**63
-"""Later than every generation."""
 
 
 class Head(Private, tag="head"):
@@ -50,15 +47,14 @@ class Entry(Private, tag="entry", gc=False):
     asked_about: tuple[str, ...]
     choices: Choices | None = None
     """Format 1 has none, and then the archive's own stand."""
-    narrowed: dict[str, int] | None = None
-    """Facts that were narrowed to DMs, each with the last generation that saw it so. A later archive knows better."""
+    narrowed: dict[str, Narrowing] | None = None
 
     @classmethod
     def of(cls, whole: Whole) -> Self:
         state = whole.state
         keys, destroyed = {state.token: state.backup_key}, " ".join(whole.history.destroyed)
         choices = Choices(state.default_place, state.retention_days, state.learning, state.consent_covers_chat)
-        narrowed = dict.fromkeys(narrowed_in(whole), _UNWRITTEN) or None
+        narrowed = narrowed_in(whole) or None
         return cls(state.subject, keys, destroyed, state.paused, state.consent, state.asked_about, choices, narrowed)
 
     def absorb(self, earlier: "Entry | None") -> Self:
@@ -67,13 +63,15 @@ class Entry(Private, tag="entry", gc=False):
             self.keys = earlier.keys | self.keys
             self.destroyed = " ".join(dict.fromkeys(f"{earlier.destroyed} {self.destroyed}".split()))
         if earlier and earlier.narrowed:
-            ours = self.narrowed or {}
-            both = ours | {key: max(seen, ours.get(key, 0)) for key, seen in earlier.narrowed.items()}
-            self.narrowed = {key: seen for key, seen in both.items() if key not in self.destroyed} or None
+            both = sorted([*earlier.narrowed.items(), *(self.narrowed or {}).items()], key=lambda it: it[1].generation)
+            self.narrowed = {key: limit for key, limit in both if key not in self.destroyed} or None
         return self
 
     def written_in(self, generation: int) -> Self:
-        self.narrowed = self.narrowed and {key: min(seen, generation) for key, seen in self.narrowed.items()}
+        self.narrowed = self.narrowed and {
+            key: structs.replace(limit, generation=min(limit.generation, generation))
+            for key, limit in self.narrowed.items()
+        }
         return self
 
     def keep_refusals_of(self, other: "Entry") -> None:

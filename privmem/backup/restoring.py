@@ -79,7 +79,8 @@ class Reading:
         record = Record(state, whole.held)
         record.history, record.index = whole.history, whole.index
         record.destroy(set(entry.destroyed.split()).difference(whole.history.destroyed))
-        if narrowed := {key for key, seen in (entry.narrowed or {}).items() if seen >= self.archive.head.generation}:
+        made_in = self.archive.head.generation
+        if narrowed := {key: limit for key, limit in (entry.narrowed or {}).items() if limit.generation >= made_in}:
             narrow(record, narrowed, self.ledger.head.written_at)
             whole.due_day = min(whole.due_day, self.ledger.head.written_at.toordinal())  # To purge what that retired.
         if self._is_older:

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, TypeVar
 from weakref import WeakValueDictionary
 
+from privmem.backup.narrowing import narrowed_in
 from privmem.config.policy import Policy
 from privmem.config.retention import Schedule
 from privmem.config.settings import Settings
@@ -94,6 +95,9 @@ class Core:
             record.state.note_activity(session.today, (place,))
         note_use(session, record, actor, actor.place)
         session.log(record, action, actor.logged_as, place if actor.place is None else actor.place, by_model=by_model)
+        retired = [fact_id for step in record.history.steps[-1:] for fact_id in step.retired]
+        if retired and not narrowed_in(record).keys().isdisjoint(retired):
+            session.tell_ledgers(record)  # Or a restore would bring a fact back for more places, or for longer.
         session.put(record)
 
 

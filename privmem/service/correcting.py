@@ -58,8 +58,6 @@ class Correction(Revising):
             session.log(record, "search", self._actor.role, self._actor.place)
         else:
             self.core.store_change(session, record, self._actor, self._action, self._place)
-        if self._action == "retire":  # Or a restore would put the fact back in front of others.
-            session.tell_ledgers(record)
 
 
 async def edit(

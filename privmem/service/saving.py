@@ -109,8 +109,6 @@ class Save(Revising):
             change.known_here = [] if self._actor.place is None else readable(record, self._actor.place, session.now)
             change.ask_consent = consulting.take_turn_to_ask(self.core, record.state)
         place = self._place if self._place in places else DM
-        if DM in places and any(fact.place != DM for fact in change.removed):
-            session.tell_ledgers(record)  # Or a restore would put the fact back in front of others.
         record.state.note_activity(session.today, places)
         self.core.store_change(session, record, self._actor, self.action, place, by_model=change.merged_by == "model")
 
