@@ -8,7 +8,7 @@ import tempfile
 from pathlib import Path
 
 import torch
-from safetensors.torch import save
+from safetensors.torch import load_file, save
 
 from privmem.reader import bases, pieces, weights
 from privmem.reader.cache import THRESHOLDS, TRAINED
@@ -18,11 +18,13 @@ from training.network import Network
 from training.scoring import Validation
 
 
-def train(base: bases.Base, epochs: int) -> bytes:
+def train(base: bases.Base, epochs: int, earlier: Path | None) -> bytes:
     torch.manual_seed(0)
     folder, chance = base.download(), random.Random(0)  # noqa: S311
     tokens = pieces.Pieces(pieces.convert(folder / bases.TOKENIZER)[0])
     network = Network(folder / bases.WEIGHTS)
+    if earlier:
+        network.resume(load_file(earlier))
     fit.fit(network, fit.batches(tokens, epochs, chance, only_english=base is bases.ENGLISH_CLASSIFIER))
     return save(network.adapters())
 
@@ -31,6 +33,8 @@ def main() -> None:
     parser = argparse.ArgumentParser(prog="python -m training", description=__doc__)
     parser.add_argument("--epochs", type=int, default=fit.EPOCHS, help="0 keeps the adapters and only scores them")
     parser.add_argument("--into", type=Path, default=TRAINED, help="another folder, for an experiment")
+    parser.add_argument("--resume", action="store_true", help="go on from the adapters that are there")
+    parser.add_argument("--only", choices=bases.CLASSIFIERS, help="train this one, and keep the other's adapters")
     given = parser.parse_args()
     logging.basicConfig(format="%(asctime)s %(message)s")
     fit.log.setLevel(logging.INFO)
@@ -41,8 +45,9 @@ def main() -> None:
     (into / "multilingual.onnx").write_bytes(graphs.multilingual())
     with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as scratch:
         for name, base in bases.CLASSIFIERS.items():
-            if given.epochs:
-                (into / f"{name}.safetensors").write_bytes(train(base, given.epochs))
+            if given.epochs and given.only in (None, name):
+                adapters = into / f"{name}.safetensors"
+                adapters.write_bytes(train(base, given.epochs, adapters if given.resume else None))
             weights.write(base.download(), into, Path(scratch, name))
         validation = Validation(Classifiers(Path(scratch)))
     thresholds = {name: validation.thresholds(name) for name in bases.CLASSIFIERS}

@@ -15,7 +15,7 @@ from training.network import Network, Probe
 
 EPOCHS: Final = 2
 LEARNING_RATE: Final = 8e-4
-_SHARE_OF_ENGLISH: Final = 0.4  # How much of it an epoch of the multilingual classifier reads.
+_SHARE_OF_ENGLISH: Final = 0.2  # How much of it an epoch of the multilingual classifier reads.
 _BATCH: Final = 32
 _BATCHES_SORTED_TOGETHER: Final = 40
 _WARM_UP: Final = 0.04

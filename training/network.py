@@ -140,12 +140,22 @@ class Network(nn.Module):
         return states, real
 
     @torch.no_grad()
+    def resume(self, learnt: dict[str, Tensor]) -> None:
+        """Go on from what `adapters` gave. Training fits the probes afresh."""
+        for part in self._learning():
+            part.down.copy_(learnt[f"{part.name}.down"])
+            part.up.copy_(learnt[f"{part.name}.up"] / _ADAPTER_SCALE)
+        self.pair.load_state_dict({part: learnt[f"pair.{part}"] for part in ("weight", "bias")})
+
+    @torch.no_grad()
     def adapters(self) -> dict[str, Tensor]:
         """All that was learnt, under the names that `privmem.reader.weights` looks for."""
         learnt = {}
-        for part in self.modules():
-            if isinstance(part, Adapted) and part.learns:
-                learnt |= {f"{part.name}.down": part.down, f"{part.name}.up": part.up * _ADAPTER_SCALE}
+        for part in self._learning():
+            learnt |= {f"{part.name}.down": part.down, f"{part.name}.up": part.up * _ADAPTER_SCALE}
         heads = {"pair.weight": self.pair.weight, "pair.bias": self.pair.bias}
         heads |= self.span.plain("span") | self.cut.plain("cut")
         return {name: value.half() for name, value in learnt.items()} | heads
+
+    def _learning(self) -> list[Adapted]:
+        return [part for part in self.modules() if isinstance(part, Adapted) and part.learns]
