@@ -1,9 +1,8 @@
 """The block of facts that a bot puts into its prompt, within a budget."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from datetime import date
 from functools import lru_cache
-from itertools import filterfalse
 from typing import Final, Literal
 
 from msgspec import Struct
@@ -25,6 +24,12 @@ _BULLET_CHARS: Final = len(_BULLET)
 _DATE_CHARS: Final = len(" (2027-01-31)")
 _LONG_FACT_CHARS: Final = 200
 _ANSWERS: Final = 3  # The best matches, which go before preferences.
+_NAME, _BEST, _VITAL, _ANSWER, _PREFERENCE, _MATCH, _BASIC, _REST, _LATE = range(9)  # The order of taking turns.
+_TURNS: Final = {
+    "name": {VITAL: _VITAL, BASIC: _NAME, ORDINARY: _NAME},
+    "preference": {VITAL: _VITAL, BASIC: _PREFERENCE, ORDINARY: _PREFERENCE},
+    "background": {VITAL: _VITAL, BASIC: _BASIC, ORDINARY: _REST},
+}
 _day = lru_cache(1024)(" ({})".format)
 
 
@@ -165,35 +170,19 @@ def _drafts(sections: Sequence[Section]) -> Iterator[_Draft]:
 
 
 def _by_priority(facts: Sequence[Fact], importance: Sequence[str], ranked: Sequence[int], long: int) -> list[int]:
-    """The facts' indexes. Within each queue they go by relevance, and then newest first.
+    """The facts' indexes. Within each turn they go by relevance, and then newest first.
 
     A long fact waits until the rest have had their turn, unless it is the best match.
     """
-    importance = importance or ORDINARY * len(facts)
-    queues: tuple[list[int], ...] = [], [], [], [], [], [], [], [], []
-    names, best, vital, answers, preferences, matches, basic, rest, late = queues
-    by_kind = {"name": names, "preference": preferences}
-    for rank, at in enumerate(ranked):
-        fact = facts[at]
-        if rank and len(fact.text) > long:
-            late.append(at)
-        elif fact.kind == "name":
-            names.append(at)
-        elif rank and importance[at][0] == VITAL:
-            vital.append(at)
-        else:
-            (by_kind.get(fact.kind, matches) if rank >= _ANSWERS else answers if rank else best).append(at)
-    newest_first = range(len(facts) - 1, -1, -1)
-    for at in filterfalse(set(ranked).__contains__, newest_first) if ranked else newest_first:
-        fact, mark = facts[at], importance[at][0]
-        if len(fact.text) > long:
-            late.append(at)
-        elif mark == VITAL:
-            vital.append(at)
-        elif fact.kind != "background":
-            by_kind[fact.kind].append(at)
-        elif mark == BASIC:
-            basic.append(at)
-        else:
-            rest.append(at)
-    return [*names, *best, *vital, *answers, *preferences, *matches, *basic, *rest, *late]
+    turns = [
+        _LATE if len(fact.text) > long else _TURNS[fact.kind][mark[0]]
+        for fact, mark in zip(facts, importance or ORDINARY * len(facts), strict=True)
+    ]
+    order: Iterable[int] = range(len(facts) - 1, -1, -1)
+    if ranked:
+        for rank, at in enumerate(ranked):
+            if not rank or turns[at] != _LATE:
+                as_match = _BEST if not rank else _ANSWER if rank < _ANSWERS else _MATCH
+                turns[at] = _NAME if facts[at].kind == "name" else min(turns[at], as_match)
+        order = dict.fromkeys((*ranked, *order))
+    return sorted(order, key=turns.__getitem__)
