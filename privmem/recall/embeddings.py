@@ -36,6 +36,10 @@ class Embedder:
         """The work starts at once, so the caller can do something else before awaiting it."""
         return self._query_thread.start(self._model.query_vector, text)
 
+    async def embed_statements(self, texts: Sequence[str]) -> list[bytes]:
+        """As queries for the facts that they may replace. A crowd of them must not hold up a search."""
+        return await self._fact_thread.each(self._model.query_vector, texts)
+
     def similarities(self, query: bytes, vectors: Sequence[bytes]) -> list[float]:
         """How close each of one person's facts is to the query: about 0 if unrelated, 1 or more if the same."""
         return self._model.space.similarities(query, vectors)

@@ -3,6 +3,7 @@
 They work between two transactions, so no lock is held while they think.
 """
 
+import asyncio
 from collections.abc import Sequence
 from contextlib import suppress
 from itertools import islice
@@ -98,13 +99,14 @@ def _is_known(record: SealedRecord, spans: Sequence[tuple[Span, Occasion]], sess
 
 async def consult(save: Revising, text: str, spans: list[Span], found: Candidates, place: Place) -> None:
     """Give the spans the verdicts of the model, if one answers, and of the reader."""
-    core, nearest = save.core, []
+    core = save.core
+    nearest: list[list[Fact]] = []
     if core.reader:
         spans[:] = await _divided(core, spans)
         unread = [span for span in spans if span.judged_by == "rules"]
-        await reader.read(core.reader, unread, screens=core.policy.screen.sensitive != "allow")
+        reading = reader.read(core.reader, unread, screens=core.policy.screen.sensitive != "allow")
+        _, nearest = await asyncio.gather(reading, _nearest(core, spans[:MOST_SPANS_COMPARED], found.held))
         refuse_if_forbidden(core.policy, sensitive=any(span.sensitive for span in spans))
-        nearest = await _nearest(core, spans[:MOST_SPANS_COMPARED], found.held)
     if found.task and found.for_model is not None and (sent := [span for span in spans if not span.sensitive]):
         statement = text if len(sent) == len(spans) else "\n".join(span.text for span in sent)
         facts = {fact.id: fact for each in (*nearest, found.for_model[:MOST_FACTS_OFFERED]) for fact in each}
@@ -136,11 +138,11 @@ async def _nearest(core: Core, spans: list[Span], held: Found) -> list[list[Fact
     if len(held.facts) <= NEAREST:
         return [held.facts[::-1]] * len(spans)
     assert core.embedder
-    queries = [core.embedder.embed_query(span.text) for span in spans]
+    queries = await core.embedder.embed_statements([span.text for span in spans])
     await complete_terms(core, [held])
     vectors, nearest = await vectors_of(core, held), []
     for span, query in zip(spans, queries, strict=True):
-        similarities = core.embedder.similarities(await query, vectors)
+        similarities = core.embedder.similarities(query, vectors)
         by_meaning = sorted(range(len(vectors)), key=similarities.__getitem__, reverse=True)
         order = dict.fromkeys([*best_first(Query(span.text).scores(held.terms), similarities), *by_meaning])
         nearest.append([held.facts[at] for at in islice(order, NEAREST)])
