@@ -75,7 +75,7 @@ def peers_python(base=sys.executable):
             install = [uv, "pip", "install", "--python", python]
         else:
             install = [sys.executable, "-m", "pip", "--python", python, "install"]
-        subprocess.run([*install, "--quiet", "-r", REQUIREMENTS], check=True, stdout=sys.stderr)
+        subprocess.run([*install, "--quiet", "-r", REQUIREMENTS], cwd=ROOT, check=True, stdout=sys.stderr)
         (folder / "installed").touch()
     return python
 

@@ -10,7 +10,7 @@ import time
 from contextlib import contextmanager
 from statistics import median
 
-from benchmarks import corpus, processes, report, stores
+from benchmarks import corpus, processes, race, report, stores
 from benchmarks.sections.langgraph import FACTS
 from privmem import Memory
 
@@ -29,8 +29,9 @@ def run(bench):
     with _service(paths) as port:
         asyncio.run(_call(port, requests(bench.calls // 2)))  # Each person's first read of the day is written down.
         seconds = asyncio.run(_call(port, requests(bench.calls)))
-        rate = asyncio.run(_rate(port, [requests(max(bench.calls // 8, 1)) for _ in range(CALLERS)]))
-    wait = median(seconds)
+        turns = [[requests(bench.calls // 20) for _ in range(CALLERS)] for _ in range(race.TURNS)]
+        rates = [asyncio.run(_rate(port, batches)) for batches in turns]
+    wait, rate = median(seconds), median(rates)
     rows = [
         ["Median, one caller", report.ms(wait), report.ms(MOST_SECONDS), report.verdict(wait < MOST_SECONDS)],
         ["p99, one caller", report.ms(report.p99(seconds)), "none", ""],
@@ -42,7 +43,8 @@ def run(bench):
         ],
     ]
     title = f"Context for {PEOPLE} people over HTTP: {size:,} people, {FACTS} facts each"
-    report.table(title, ["Measure", "privmem", "Target", "Result"], rows)
+    note = f"The {race.TURNS} turns ran from {report.number(min(rates))} to {report.number(max(rates))} a second."
+    report.table(title, ["Measure", "privmem", "Target", "Result"], rows, note)
 
 
 async def _token(paths):

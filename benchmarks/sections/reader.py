@@ -1,6 +1,8 @@
 """Saving, learning and searching with the reader on."""
 
+import asyncio
 import random
+import time
 from contextlib import asynccontextmanager
 from statistics import median
 
@@ -13,6 +15,7 @@ PEOPLE = 100
 SAVE_LIMITS = {20: 0.150, 1000: 0.200}
 NOTHING_LIMIT = 0.050
 MEMORY_LIMIT = 600
+CROWD, DELAY_LIMIT, BETWEEN_READS = 64, 0.010, 0.02
 FACTS = ["I moved to", "I was born in", "my sister lives in", "I work at a bakery in"]
 TOWNS = ["Porto", "Tartu", "Ghent", "Malmö", "Graz", "Nantes", "Bergen", "Turin", "Brno", "Cork"]
 CHATTER = [
@@ -41,6 +44,24 @@ def run(bench):
             peak = process.ask("peak_megabytes")
     note = f"Peak memory of the process: {peak:.0f} MB. Under {MEMORY_LIMIT} MB: {report.verdict(peak < MEMORY_LIMIT)}."
     report.table("With the reader", ["Facts held", "Work", "Median", "p99", "Target", "Result"], rows, note)
+    _in_a_crowd(bench, rng)
+
+
+def _in_a_crowd(bench, rng):
+    rows, someone = [], corpus.user_id(CROWD)
+    with Process("sections.reader", folder=bench.store(PEOPLE, 20)) as process:
+        process.ask("each", "search", [[corpus.user_id(person), "hello"] for person in range(CROWD + 1)])
+        for name, arguments in ("show", [someone]), ("search", [someone, "where do I live"]):
+            alone = median(process.ask("each", name, [arguments] * 50)[0])
+            saves = [[corpus.user_id(person), corpus.statement_for(person, 20, rng)] for person in range(CROWD)]
+            beside, seconds = process.call("beside_saves", name, arguments, saves)
+            worst = report.p99(beside)
+            times = map(report.ms, (alone, median(beside), worst))
+            rows.append(
+                [name.title(), *times, report.number(CROWD / seconds), report.verdict(worst - alone < DELAY_LIMIT)]
+            )
+    header = ["Read", "Alone", "Beside them", "p99", "Saves a second", f"Delayed under {report.ms(DELAY_LIMIT)}"]
+    report.table(f"Reads beside {CROWD} saves at once, with the reader", header, rows)
 
 
 @asynccontextmanager
@@ -66,3 +87,17 @@ class Member:
 
     async def search(self, user, text):
         await self._memory.search(user, text, place=SERVER)
+
+    async def show(self, user):
+        await self._memory.show(user)
+
+    async def beside_saves(self, name, arguments, saves):
+        """The seconds that each read took while the saves ran, and that the saves took in all."""
+        seconds, began = [], time.perf_counter()
+        saving = asyncio.gather(*(self.save(*each) for each in saves))
+        while not (await asyncio.wait([saving], timeout=BETWEEN_READS))[0]:
+            start = time.perf_counter()
+            await getattr(self, name)(*arguments)
+            seconds.append(time.perf_counter() - start)
+        await saving
+        return seconds, time.perf_counter() - began

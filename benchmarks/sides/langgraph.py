@@ -19,7 +19,7 @@ async def opened(folder, model=None):
     if model:
         from benchmarks.sides.sentence_model import SentenceModel
 
-        embedder = SentenceModel(**model)
+        embedder = SentenceModel(model)
         index = {"dims": len(embedder(["probe"])[0]), "embed": embedder, "text_fields": ["content"]}
     async with AsyncSqliteStore.from_conn_string(path, index=index) as store:
         await store.setup()
@@ -60,8 +60,10 @@ class Side:
     async def context(self, users):
         return sum(map(len, await self._store.abatch([SearchOp(_namespace(user), limit=ALL) for user in users])))
 
-    async def ranked_context(self, users, _):
-        return await self.context(users)
+    async def ranked_context(self, users, query):
+        if not self._embedder:
+            return await self.context(users)
+        return sum(map(len, await self._store.abatch([SearchOp(_namespace(user), query=query) for user in users])))
 
     async def search(self, user, query):
         return [item.value["content"] for item in await self._store.asearch(_namespace(user), query=query, limit=5)]

@@ -8,8 +8,8 @@ from privmem import Memory
 
 
 @asynccontextmanager
-async def opened(folder, embeddings=False):
-    async with Memory.open(**paths(folder), embeddings=embeddings) as memory:
+async def opened(folder, reader=False):
+    async with Memory.open(**paths(folder), reader=reader) as memory:
         await memory.warm_up()
         yield Side(memory)
 
