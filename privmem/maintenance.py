@@ -9,15 +9,16 @@ from contextlib import AbstractContextManager, AsyncExitStack
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from privmem.backup import restoring, rotation
+from privmem.backup.restoring import inspect_archive, restore
+from privmem.backup.rotation import rotate_root_key
 from privmem.config.policy import load_policy
 from privmem.config.settings import Settings, reveal
 from privmem.errors import SetupError
 from privmem.reader import fetch as fetch_reader
-from privmem.records.reports import ArchiveInfo, Copied, RestoreReport, RotationReport
+from privmem.records.reports import ArchiveInfo, Copied, RotationReport
 from privmem.transfer.source import Source
 from privmem.vault.files import write_whole
-from privmem.vault.opening import explaining_files, location_of
+from privmem.vault.opening import location_of
 from privmem.vault.root_key import key_file_of, read_root_key
 from privmem.vault.snapshot import Progress
 from privmem.vault.worker import MAX_SHARING_A_COMMIT
@@ -46,44 +47,6 @@ __all__ = [
     "store_name",
     "write_whole",
 ]
-
-
-def inspect_archive(settings: Settings, archive: str | Path) -> ArchiveInfo:
-    """Verify all of an archive with the ledger beside it. Needs only the root key, and changes nothing."""
-    with explaining_files(archive):
-        return restoring.inspect(settings, _anchored(archive))
-
-
-def restore(
-    settings: Settings,
-    archive: str | Path,
-    *,
-    overwrite: bool = False,
-    discard_other_store: bool = False,
-    accept_older_ledger: bool = False,
-    progress: Progress | None = None,
-) -> RestoreReport:
-    """Make the archive the store, on either back end. No store is replaced until all of the archive is verified.
-
-    `overwrite` replaces the store that was backed up. One that does not open as that needs `discard_other_store` too.
-    """
-    with explaining_files(archive):
-        return restoring.restore(
-            settings,
-            _anchored(archive),
-            overwrite=overwrite,
-            discard_other_store=discard_other_store,
-            accept_older_ledger=accept_older_ledger,
-            progress=progress,
-        )
-
-
-def rotate_root_key(
-    settings: Settings, *, new_key_file: str | Path | None = None, progress: Progress | None = None
-) -> RotationReport:
-    """Put the store and its ledgers under a new root key, which goes to `new_key_file` or takes the old one's place."""
-    with explaining_files(settings.data_dir):
-        return rotation.rotate(settings, None if new_key_file is None else _anchored(new_key_file), progress)
 
 
 def store_name(settings: Settings) -> str:
@@ -124,7 +87,3 @@ def connect_chat_model(settings: Settings, owned: AsyncExitStack) -> "Endpoint |
     except SetupError as error:
         reason = re.sub(r"\bmodel_(?:url|api_key)\b", lambda name: f"PRIVMEM_CHAT_{name[0].upper()}", str(error))
     raise SetupError(f"The chat model cannot be used. {reason}")
-
-
-def _anchored(path: str | Path) -> Path:
-    return Path(path).expanduser().absolute()

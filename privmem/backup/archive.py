@@ -1,6 +1,5 @@
 """Archives: making one beside its ledger, reading one, and pruning the old."""
 
-from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from datetime import datetime
 from itertools import chain, count
@@ -9,6 +8,7 @@ from pathlib import Path
 from msgspec import DecodeError, msgpack, structs
 
 from privmem.backup import ledger, stream
+from privmem.backup.ledger import LedgerEntry
 from privmem.backup.registry import Registry
 from privmem.backup.updating import LedgerUpdater
 from privmem.errors import DamagedRecord, SetupError
@@ -24,7 +24,7 @@ from privmem.vault.snapshot import Bookkeeping, Logged, Tally, Whole, read_out
 NAMES = "privmem-*.archive"
 
 
-class Head(Private, tag="head"):
+class ArchiveHead(Private, tag="head"):
     generation: int
     """Every ledger of this generation or later holds the archive's keys."""
     made_at: datetime
@@ -38,50 +38,41 @@ class Packed(Private, tag="record"):
     sealed: bytes
 
 
-Item = Head | Bookkeeping | Packed | Logged | Tally
-_ITEMS: "msgpack.Decoder[Item]" = msgpack.Decoder(Item)
+_ITEMS = msgpack.Decoder(ArchiveHead | Bookkeeping | Packed | Logged | Tally)
 _WHOLE = msgpack.Decoder(Whole)
 
 
-def find(path: Path) -> stream.Stream[Item]:
-    return stream.Stream(path, "archive", _ITEMS)
-
-
-class Archive:
-    def __init__(self, path: Path, keyring: Keyring, former_secrets: Sequence[bytes]) -> None:
-        self.path = path
-        self._stream = find(path)
-        if not self._stream.unlock([keyring.archive_secret, *former_secrets]):
+class Archive(stream.Stream[ArchiveHead | Bookkeeping | Packed | Logged | Tally]):
+    def __init__(self, path: Path, keyring: Keyring, registry: Registry) -> None:
+        super().__init__(path, "archive", _ITEMS)
+        if not self.unlock([keyring.archive_secret, *registry.archive_secrets]):
             raise SetupError(
                 f"The archive {path} is damaged, or was made after a rotation that this ledger and root key predate."
                 " Use the current ones, or another copy of it."
             )
-        self.head = self._stream.head(Head)
-
-    def __iter__(self) -> Iterator[Item]:
-        return iter(self._stream)
+        self.head = self.first(ArchiveHead)
 
     def unpack(self, packed: Packed, backup_key: bytes) -> Whole:
         with suppress(DamagedRecord, DecodeError):
             return _WHOLE.decode(crypto.Key(backup_key).open(packed.sealed, packed.token))
-        raise self._stream.damaged()
+        raise self.damaged()
 
 
 def make_archive(access: Access, data_dir: Path, path: Path, now: datetime) -> BackupReport:
     """Needs the jobs lock. The archive gets its name only once the ledger holds its keys."""
     keyring, tally = access.keyring, Tally()
-    scanned: dict[str, ledger.Entry] = {}
+    scanned: dict[str, LedgerEntry] = {}
 
     def pack(whole: Whole) -> Packed:
         state = whole.state
         # Someone who is erased and starts again during the scan is met twice.
-        scanned[state.subject] = ledger.Entry.of(whole).absorb(scanned.get(state.subject))
+        scanned[state.subject] = LedgerEntry.of(whole).absorb(scanned.get(state.subject))
         return Packed(state.token, crypto.Key(state.backup_key).seal(msgpack.encode(whole), state.token))
 
     with explaining_files(path):
         updater = LedgerUpdater(access, now)
         folder = updater.enlist(path)
-        head = Head(updater.registry.generation, now, access.call(lambda store: store.count_records()))
+        head = ArchiveHead(updater.registry.generation, now, access.call(lambda store: store.count_records()))
         remove_drafts(path, NAMES)
         with writing_whole(target := _unused_name(path, now), beside=path / ledger.FILE_NAME) as file:
             items = chain([head], read_out(access, data_dir, tally, pack), [tally])
@@ -103,6 +94,6 @@ def archives_in(folder: Path, keyring: Keyring, registry: Registry) -> list[Arch
     found = []
     for path in folder.glob(NAMES):
         with suppress(OSError, SetupError):
-            if find(path).store_id == keyring.store_id:
-                found.append(Archive(path, keyring, registry.archive_secrets))
+            if (archive := Archive(path, keyring, registry)).store_id == keyring.store_id:
+                found.append(archive)
     return sorted(found, key=lambda archive: archive.head.generation)

@@ -3,7 +3,7 @@
 from contextlib import suppress
 from datetime import UTC, datetime
 
-from privmem.backup.ledger import Entry, Ledger
+from privmem.backup.ledger import Ledger, LedgerEntry
 from privmem.backup.registry import Folder, Registry
 from privmem.backup.updating import LedgerUpdater
 from privmem.errors import PrivmemError
@@ -16,27 +16,27 @@ class LaterChanges:
     def __init__(self, ledger: Ledger, keyring: Keyring, live: Access | None) -> None:
         """`live` is the store that is about to be replaced. A damaged one tells what it can."""
         self._keyring = keyring
-        self.entries: dict[str, Entry] = {}
+        self.entries: dict[str, LedgerEntry] = {}
         self.erased: set[bytes] = set()
-        told = self._hear_from(live) if live else None
-        if told:
-            ledger = Ledger(ledger.path.parent, keyring.store_id, [keyring.ledger_secret])
-        sources = self._ledgers_beside(ledger, [ledger.head.registry, told or Registry()])
-        rolled_back = told is not None and any(told.is_outrun_by(*source.mark) for source in sources)
-        self.registry = told if told and not rolled_back else sources[-1].head.registry
-        if told and rolled_back:
-            self.registry.folders += [f for f in told.folders if not self.registry.find(f.path, f.ledger_id)]
+        current = self._registry_of(live) if live else None
+        if current:  # Its ledgers have just been rewritten.
+            ledger = Ledger(ledger.path.parent, keyring)
+        sources = self._ledgers_beside(ledger, [ledger.head.registry, current or Registry()])
+        rolled_back = current is not None and any(current.is_outrun_by(*source.mark) for source in sources)
+        self.registry = current if current and not rolled_back else sources[-1].head.registry
+        behind = [folder for folder in self.registry.folders if folder.behind]
+        if current and rolled_back:
+            self.registry.folders += [f for f in current.folders if not self.registry.find(f.path, f.ledger_id)]
+            behind += [folder for folder in current.folders if folder.behind]
         for source in sources:
-            self._read(
-                source, [self.registry, told] if told and rolled_back else [self.registry], needed=source is ledger
-            )
+            self._read(source, behind, needed=source is ledger)
         if live:
             self._read_live(live, trusted=not rolled_back)
         self.entries = {subject: entry for subject, entry in self.entries.items() if entry.without(self.erased)}
         self.ledgers_lag = rolled_back or any(folder.changed or folder.rescan for folder in self.registry.folders)
         self._take_over(ledger, sources, rescan=rolled_back)
 
-    def _hear_from(self, live: Access) -> Registry | None:
+    def _registry_of(self, live: Access) -> Registry | None:
         """Its latest erasures and changes go to the ledgers first, since the restore drops the records they are in."""
         updater = None
         with suppress(PrivmemError):
@@ -52,9 +52,8 @@ class LaterChanges:
         by_path = {found.path: found for found in (*others, ledger) if found}
         return sorted(by_path.values(), key=lambda found: found.head.generation)
 
-    def _read(self, source: Ledger, registries: list[Registry], *, needed: bool) -> None:
-        folders = [folder for registry in registries for folder in registry.folders if folder.behind]
-        tests = [folder.erased_since(source.head.generation, self._keyring) for folder in folders]
+    def _read(self, source: Ledger, behind: list[Folder], *, needed: bool) -> None:
+        tests = [folder.erased_since(source.head.generation, self._keyring) for folder in behind]
         try:
             for entry in source.entries(self.erased):
                 if any(was_erased(entry.subject) for was_erased in tests):
@@ -67,7 +66,7 @@ class LaterChanges:
 
     def _read_live(self, live: Access, *, trusted: bool) -> None:
         with suppress(PrivmemError):
-            for entry in filter(None, scan(live, Entry.of)):
+            for entry in filter(None, scan(live, LedgerEntry.of)):
                 known = self.entries.get(entry.subject)
                 if known and not trusted:
                     entry.keep_refusals_of(known)

@@ -1,6 +1,6 @@
 """The ledger: every key that a folder's archives need, and what a restore must not undo."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from datetime import datetime
 from itertools import chain
@@ -22,21 +22,21 @@ from privmem.vault.snapshot import Whole
 FILE_NAME = "privmem.ledger"
 
 
-class Head(Private, tag="head"):
+class LedgerHead(Private, tag="head"):
     id: bytes
     generation: int
     written_at: datetime
     registry: Registry
 
 
-class Choices(Private, gc=False):
+class ChosenSettings(Private, gc=False):
     default_place: Place | None
     retention_days: int | None
     learning: bool | None
     consent_covers_chat: bool
 
 
-class Entry(Private, tag="entry", gc=False):
+class LedgerEntry(Private, tag="entry", gc=False):
     subject: str
     keys: dict[bytes, bytes]
     """Backup keys by token. Someone who starts again after a restore that missed them has more than one."""
@@ -45,7 +45,7 @@ class Entry(Private, tag="entry", gc=False):
     paused: bool
     consent: bool | None
     asked_about: tuple[str, ...]
-    choices: Choices | None = None
+    choices: ChosenSettings | None = None
     """Format 1 has none, and then the archive's own stand."""
     narrowed: dict[str, Narrowing] | None = None
 
@@ -53,11 +53,11 @@ class Entry(Private, tag="entry", gc=False):
     def of(cls, whole: Whole) -> Self:
         state = whole.state
         keys, destroyed = {state.token: state.backup_key}, " ".join(whole.history.destroyed)
-        choices = Choices(state.default_place, state.retention_days, state.learning, state.consent_covers_chat)
+        choices = ChosenSettings(state.default_place, state.retention_days, state.learning, state.consent_covers_chat)
         narrowed = narrowed_in(whole) or None
         return cls(state.subject, keys, destroyed, state.paused, state.consent, state.asked_about, choices, narrowed)
 
-    def absorb(self, earlier: "Entry | None") -> Self:
+    def absorb(self, earlier: "LedgerEntry | None") -> Self:
         """Keys, destroyed ids and narrowed ones add up, and the later choices stand."""
         if earlier:
             self.keys = earlier.keys | self.keys
@@ -74,7 +74,7 @@ class Entry(Private, tag="entry", gc=False):
         }
         return self
 
-    def keep_refusals_of(self, other: "Entry") -> None:
+    def keep_refusals_of(self, other: "LedgerEntry") -> None:
         """For when it is unknown which of the two is the later."""
         self.paused |= other.paused
         if other.consent is False:
@@ -96,45 +96,42 @@ class Erased(Private, tag="erased"):
     tokens: set[bytes]
 
 
-_ITEMS: "msgpack.Decoder[Head | Entry | Erased]" = msgpack.Decoder(Head | Entry | Erased)
+_ITEMS = msgpack.Decoder(LedgerHead | LedgerEntry | Erased)
 
 
-def find(folder: Path) -> stream.Stream[Head | Entry | Erased]:
-    return stream.Stream(folder / FILE_NAME, "ledger", _ITEMS)
-
-
-class Ledger:
-    def __init__(self, folder: Path, store_id: bytes, secrets: Sequence[bytes]) -> None:
-        self._stream = find(folder)
-        self.path = self._stream.path
-        if self._stream.store_id != store_id:
+class Ledger(stream.Stream[LedgerHead | LedgerEntry | Erased]):
+    def __init__(self, folder: Path, keyring: Keyring, registry: Registry | None = None) -> None:
+        """With `registry`, it opens even if a rotation has not reached it."""
+        super().__init__(folder / FILE_NAME, "ledger", _ITEMS)
+        former = {key.ledger_secret for known in registry.folders for key in known.former} if registry else ()
+        if self.store_id != keyring.store_id:
             raise SetupError(f"The ledger {self.path} belongs to another store. Give each store a folder of its own.")
-        if not self._stream.unlock(secrets):
+        if not self.unlock([keyring.ledger_secret, *former]):
             raise SetupError(
                 f"The root key does not open the ledger {self.path}. If a rotation has not reached it, run"
                 " `privmem jobs run` on the store, or give the former key."
             )
-        self.head = self._stream.head(Head)
+        self.head = self.first(LedgerHead)
         self.mark = folder, self.head.id, self.head.generation
 
     @classmethod
     def of(cls, folder: Folder, registry: Registry, keyring: Keyring) -> Self | None:
         """The ledger that the store knows there, or `None` if it is away or cannot be read."""
         with suppress(OSError, SetupError):
-            found = cls(folder.path, keyring.store_id, registry.ledger_secrets(keyring))
+            found = cls(folder.path, keyring, registry)
             return found if found.head.id == folder.ledger_id else None
         return None
 
-    def entries(self, erased: set[bytes]) -> Iterator[Entry]:
+    def entries(self, erased: set[bytes]) -> Iterator[LedgerEntry]:
         """At the end, the ledger's erased tokens have been added to `erased`."""
-        for item in self._stream:
-            if isinstance(item, Entry):
+        for item in self:
+            if isinstance(item, LedgerEntry):
                 yield item
             elif isinstance(item, Erased):
                 erased |= item.tokens
 
 
-def write(folder: Path, keyring: Keyring, head: Head, entries: Iterable[Entry], erased: set[bytes]) -> None:
+def write(folder: Path, keyring: Keyring, head: LedgerHead, entries: Iterable[LedgerEntry], erased: set[bytes]) -> None:
     """Replace the ledger whole. `erased` is read last, so `entries` may still add to it."""
     # A killed process's draft would keep keys that an erasure is about to destroy.
     remove_drafts(folder, FILE_NAME)

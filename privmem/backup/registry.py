@@ -105,6 +105,3 @@ class Registry(Private):
             folder.former.append(FormerKey(keyring.ledger_secret, keyring.pseudonyms.secret, folder.erased))
             folder.rescan |= bool(folder.changed or folder.erased)
             folder.changed, folder.erased = set(), {}
-
-    def ledger_secrets(self, keyring: Keyring) -> list[bytes]:
-        return [keyring.ledger_secret, *{former.ledger_secret for folder in self.folders for former in folder.former}]

@@ -7,11 +7,10 @@ from pathlib import Path
 
 from msgspec import structs
 
-from privmem.backup import archive as archives
-from privmem.backup import ledger as ledgers
+from privmem.backup import stream
 from privmem.backup.archive import Archive, Packed
 from privmem.backup.later_changes import LaterChanges
-from privmem.backup.ledger import Entry, Ledger
+from privmem.backup.ledger import FILE_NAME, Ledger, LedgerEntry
 from privmem.backup.narrowing import narrow
 from privmem.config.settings import Settings
 from privmem.errors import PrivmemError, SetupError, StoreUnavailable
@@ -21,30 +20,33 @@ from privmem.records.reports import ArchiveInfo, RestoreReport
 from privmem.store.location import Location
 from privmem.vault.access import Access
 from privmem.vault.keyring import Keyring
-from privmem.vault.opening import location_of, unlock, unlock_as_set
+from privmem.vault.opening import explaining_files, location_of, unlock, unlock_as_set
 from privmem.vault.root_key import key_file_of, next_key_file, read_root_key
 from privmem.vault.sealed import new_state
 from privmem.vault.session import BACKUPS
 from privmem.vault.snapshot import ERASED, Bookkeeping, Item, Logged, Progress, Replacement, Tally, Whole, reporting
 
 
-class Reading:
+class Restoration:
     """One pass over an archive. Making it reads only the heads of the archive and its ledger."""
 
-    def __init__(self, path: Path, root_key: bytes) -> None:
+    def __init__(self, archive: str | Path, root_key: bytes) -> None:
+        path = Path(archive).expanduser().absolute()
         if path.is_dir():
             raise SetupError(f"{path} is a folder. Name one of the archives in it.")
         if not path.exists():
             raise SetupError(f"There is no archive at {path}. Check the path.")
-        self.keyring = Keyring(root_key, archives.find(path).store_id)
-        if not (path.parent / ledgers.FILE_NAME).exists():
+        self.keyring = Keyring(root_key, stream.store_id_of(path, "archive"))
+        if not (path.parent / FILE_NAME).exists():
             raise SetupError(
-                f"There is no {ledgers.FILE_NAME} beside {path}, and nobody can be decrypted without it."
+                f"There is no {FILE_NAME} beside {path}, and nobody can be decrypted without it."
                 " Put the latest copy of the ledger there."
             )
-        self.ledger = Ledger(path.parent.resolve(), self.keyring.store_id, [self.keyring.ledger_secret])
-        self.archive = Archive(path, self.keyring, self.ledger.head.registry.archive_secrets)
+        self.ledger = Ledger(path.parent.resolve(), self.keyring)
+        self.archive = Archive(path, self.keyring, self.ledger.head.registry)
         self._days_unseen = max(0, (self.ledger.head.written_at - self.archive.head.made_at).days)
+        self._today = max(datetime.now(UTC), self.ledger.head.written_at).toordinal()
+        self._is_older = self.ledger.head.generation < self.archive.head.generation
         self.tally = Tally()
         self._erased = self._missing = 0
 
@@ -67,14 +69,13 @@ class Reading:
 
     def _placeholders(self, known: LaterChanges) -> Iterator[Whole]:
         """Empty records, for people who are not in the archive but whose no must hold, or has yet to reach a ledger."""
-        today = self._today
         for entry in known.entries.values():
             holds_back = entry.choices and (entry.choices.default_place == DM or entry.choices.learning is False)
             if entry.paused or entry.consent is False or holds_back or (entry.destroyed and known.ledgers_lag):
-                state = new_state(entry.subject, today - self._days_unseen)
-                yield self._respecting(entry, Whole(state, Held(), History(), Index(), today))
+                state = new_state(entry.subject, self._today - self._days_unseen)
+                yield self._respecting(entry, Whole(state, Held(), History(), Index(), self._today))
 
-    def _respecting(self, entry: Entry, whole: Whole) -> Whole:
+    def _respecting(self, entry: LedgerEntry, whole: Whole) -> Whole:
         state = whole.state
         record = Record(state, whole.held)
         record.history, record.index = whole.history, whole.index
@@ -84,7 +85,7 @@ class Reading:
             narrow(record, narrowed, self.ledger.head.written_at)
             whole.due_day = min(whole.due_day, self.ledger.head.written_at.toordinal())  # To purge what that retired.
         if self._is_older:
-            entry, older = Entry.of(whole), entry
+            entry, older = LedgerEntry.of(whole), entry
             entry.keep_refusals_of(older)
         state.paused, state.consent, state.asked_about = entry.paused, entry.consent, entry.asked_about
         # The archive cannot tell who was active after it was made, so that time counts against nobody.
@@ -97,14 +98,6 @@ class Reading:
             state.learning, state.consent_covers_chat = choices.learning, choices.consent_covers_chat
         self.tally.count(whole)
         return whole
-
-    @property
-    def _today(self) -> int:
-        return max(datetime.now(UTC), self.ledger.head.written_at).toordinal()
-
-    @property
-    def _is_older(self) -> bool:
-        return self.ledger.head.generation < self.archive.head.generation
 
     @property
     def warning(self) -> str | None:
@@ -132,44 +125,53 @@ class Reading:
         )
 
 
-def inspect(settings: Settings, path: Path) -> ArchiveInfo:
-    reading = Reading(path, read_root_key(settings))
-    for _ in reading.items(LaterChanges(reading.ledger, reading.keyring, None)):
-        pass
-    return reading.info()
+def inspect_archive(settings: Settings, archive: str | Path) -> ArchiveInfo:
+    """Verify all of an archive with the ledger beside it. Needs only the root key, and changes nothing."""
+    with explaining_files(archive):
+        restoration = Restoration(archive, read_root_key(settings))
+        for _ in restoration.items(LaterChanges(restoration.ledger, restoration.keyring, None)):
+            pass
+    return restoration.info()
 
 
 def restore(
     settings: Settings,
-    path: Path,
+    archive: str | Path,
     *,
-    overwrite: bool,
-    discard_other_store: bool,
-    accept_older_ledger: bool,
-    progress: Progress | None,
+    overwrite: bool = False,
+    discard_other_store: bool = False,
+    accept_older_ledger: bool = False,
+    progress: Progress | None = None,
 ) -> RestoreReport:
-    def refuse_older_ledger() -> None:
-        if reading.warning and not accept_older_ledger:
-            raise SetupError(f"{reading.warning} Find the latest ledger, or pass --accept-older-ledger.")
+    """Make the archive the store, on either back end. No store is replaced until all of the archive is verified.
 
-    location = location_of(settings)
-    _finish_rotation(location, settings)
-    root_key = read_root_key(settings)
-    reading = Reading(path, root_key)
-    refuse_older_ledger()
-    with location.alone():
-        if (replacing := location.exists()) and not overwrite:
-            raise SetupError(f"There is a store {location.name} already. To replace it, pass --overwrite.")
-        with ExitStack() as stack:
-            live = _same_store(stack, location, root_key, reading.keyring, discard_other_store) if replacing else None
-            known = LaterChanges(reading.ledger, reading.keyring, live)
-        new = Replacement(location, settings.data_dir, root_key, reading.keyring.store_id)
-        items = reporting(reading.items(known), reading.tally, reading.archive.head.records, progress)
-        new.build(items, {BACKUPS: known.registry, ERASED: known.erased})
+    `overwrite` replaces the store that was backed up. One that does not open as that needs `discard_other_store` too.
+    """
+
+    def refuse_older_ledger() -> None:
+        if restoration.warning and not accept_older_ledger:
+            raise SetupError(f"{restoration.warning} Find the latest ledger, or pass --accept-older-ledger.")
+
+    with explaining_files(archive):
+        location = location_of(settings)
+        _finish_rotation(location, settings)
+        root_key = read_root_key(settings)
+        restoration = Restoration(archive, root_key)
+        keyring = restoration.keyring
         refuse_older_ledger()
-        new.swap()
-        new.open().close()
-    return RestoreReport(**structs.asdict(reading.info()), replaced_a_store=replacing)
+        with location.alone():
+            if (replacing := location.exists()) and not overwrite:
+                raise SetupError(f"There is a store {location.name} already. To replace it, pass --overwrite.")
+            with ExitStack() as stack:
+                live = _same_store(stack, location, root_key, keyring, discard_other_store) if replacing else None
+                known = LaterChanges(restoration.ledger, keyring, live)
+            new = Replacement(location, settings.data_dir, root_key, keyring.store_id)
+            items = reporting(restoration.items(known), restoration.tally, restoration.archive.head.records, progress)
+            new.build(items, {BACKUPS: known.registry, ERASED: known.erased})
+            refuse_older_ledger()  # Only now is it known whether keys are missing.
+            new.swap()
+            new.open().close()
+    return RestoreReport(**structs.asdict(restoration.info()), replaced_a_store=replacing)
 
 
 def _finish_rotation(location: Location, settings: Settings) -> None:

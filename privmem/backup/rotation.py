@@ -17,13 +17,21 @@ from privmem.errors import SetupError
 from privmem.records.reports import RotationReport
 from privmem.vault import tokens
 from privmem.vault.access import Access
-from privmem.vault.opening import location_of, require_store, unlock_as_set
+from privmem.vault.opening import explaining_files, location_of, require_store, unlock_as_set
 from privmem.vault.root_key import key_file_of, make_key_file, next_key_file, promote, read_key_file, read_root_key
 from privmem.vault.session import BACKUPS
 from privmem.vault.snapshot import ERASED, Progress, Replacement, Tally, read_out, reporting
 
 
-def rotate(settings: Settings, new_key_file: Path | None, progress: Progress | None) -> RotationReport:
+def rotate_root_key(
+    settings: Settings, *, new_key_file: str | Path | None = None, progress: Progress | None = None
+) -> RotationReport:
+    """Put the store and its ledgers under a new root key, which goes to `new_key_file` or takes the old one's place."""
+    with explaining_files(settings.data_dir):
+        return _rotate(settings, None if new_key_file is None else Path(new_key_file).expanduser().absolute(), progress)
+
+
+def _rotate(settings: Settings, new_key_file: Path | None, progress: Progress | None) -> RotationReport:
     location, tally, key_file = location_of(settings), Tally(), key_file_of(settings)
     target = _place_for_new_key(settings, key_file, new_key_file)
     require_store(location)

@@ -26,6 +26,10 @@ _CHECK_BYTES = crypto.envelope_bytes(0)
 _SEALED_CHUNK_BYTES = crypto.envelope_bytes(CHUNK_BYTES)
 
 
+def store_id_of(path: Path, kind: str) -> bytes:
+    return Stream(path, kind, msgpack.Decoder()).store_id
+
+
 def write(file: BinaryIO, kind: str, store_id: bytes, secret: bytes, items: Iterable[object]) -> None:
     header = _title(kind) + bytes([VERSION]) + store_id + crypto.random_bytes(_ID_BYTES)
     key, positions = _file_key(secret, header), count()
@@ -60,11 +64,10 @@ class Stream(Generic[T]):
             return True
         return False
 
-    def head(self, kind: type[H]) -> H:
-        first = next(iter(self), None)
-        if not isinstance(first, kind):
+    def first(self, kind: type[H]) -> H:
+        if not isinstance(item := next(iter(self), None), kind):
             raise self.damaged()
-        return first
+        return item
 
     def __iter__(self) -> Iterator[T]:
         try:

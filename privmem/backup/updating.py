@@ -8,7 +8,7 @@ from pathlib import Path
 from msgspec import structs
 
 from privmem.backup import ledger as ledgers
-from privmem.backup.ledger import Entry, Head, Ledger
+from privmem.backup.ledger import Ledger, LedgerEntry, LedgerHead
 from privmem.backup.registry import Folder, Registry
 from privmem.errors import SetupError
 from privmem.store.base import Store
@@ -43,9 +43,9 @@ class LedgerUpdater:
         self.collect()
         path.mkdir(mode=0o700, parents=True, exist_ok=True)
         if not (path / ledgers.FILE_NAME).exists():
-            head = Head(crypto.random_bytes(LEDGER_ID_BYTES), 0, self._now, self.registry)
+            head = LedgerHead(crypto.random_bytes(LEDGER_ID_BYTES), 0, self._now, self.registry)
             ledgers.write(path, self._keyring, head, (), set())
-        ledger = self._open(path)
+        ledger = Ledger(path, self._keyring, self.registry)
         self._refuse_newer(ledger)
         folder = self.registry.find(path, ledger.head.id) or self.registry.adopt(*ledger.mark, self._is_there)
         self.registry.advance()
@@ -73,9 +73,10 @@ class LedgerUpdater:
                     waiting[folder.path] = str(error)
         return waiting
 
-    def update(self, folder: Folder, scanned: dict[str, Entry] | None = None) -> None:
+    def update(self, folder: Folder, scanned: dict[str, LedgerEntry] | None = None) -> None:
         """`scanned` is the records of a new archive, as they were before the last `collect`."""
-        old = self._open(folder.path) if (folder.path / ledgers.FILE_NAME).exists() else None
+        exists = (folder.path / ledgers.FILE_NAME).exists()
+        old = Ledger(folder.path, self._keyring, self.registry) if exists else None
         if old is None or old.head.id != folder.ledger_id:
             raise SetupError(
                 f"The ledger that was in {folder.path} is away, so its archives can still restore what has been"
@@ -93,17 +94,19 @@ class LedgerUpdater:
             self.registry, folders=[settled if f is folder else f for f in self.registry.folders]
         )
         erased = self._access.read_meta(ERASED, set[bytes])
-        head = Head(folder.ledger_id, folder.generation, self._now, registry)
+        head = LedgerHead(folder.ledger_id, folder.generation, self._now, registry)
         ledgers.write(folder.path, self._keyring, head, self._revised(old, folder, scanned or {}, erased), erased)
         self._access.write_meta({BACKUPS: registry, ERASED: erased})
         self.registry = registry
 
-    def _revised(self, old: Ledger, folder: Folder, scanned: dict[str, Entry], erased: set[bytes]) -> Iterator[Entry]:
+    def _revised(
+        self, old: Ledger, folder: Folder, scanned: dict[str, LedgerEntry], erased: set[bytes]
+    ) -> Iterator[LedgerEntry]:
         """Only an erasure takes a key out, and never that of a record which is in the store now."""
         was_erased = folder.erased_since(old.head.generation, self._keyring)
         for subject in list(filter(was_erased, scanned)):
             erased.update(scanned.pop(subject).keys)
-        current = scanned
+        current = scanned  # Not a copy, since it may hold everyone.
         current.update((entry.subject, entry) for entry in self._current_entries(folder))
         alive = {token for entry in current.values() for token in entry.keys}
         for entry in old.entries(erased):
@@ -115,20 +118,17 @@ class LedgerUpdater:
         yield from current.values()
         erased -= alive
 
-    def _current_entries(self, folder: Folder) -> Iterator[Entry]:
-        def load(lookups: list[bytes], store: Store) -> list[Entry]:
+    def _current_entries(self, folder: Folder) -> Iterator[LedgerEntry]:
+        def load(lookups: list[bytes], store: Store) -> list[LedgerEntry]:
             wholes = (open_whole(self._keyring, row) for row in store.load(lookups).values())
-            return [Entry.of(whole) for whole in wholes if whole]
+            return [LedgerEntry.of(whole) for whole in wholes if whole]
 
         if folder.rescan:
-            yield from filter(None, scan(self._access, Entry.of))
+            yield from filter(None, scan(self._access, LedgerEntry.of))
             return
         lookups = list(folder.changed | folder.erased.keys())
         for start in range(0, len(lookups), RECORDS_A_READ):
             yield from self._access.call(partial(load, lookups[start : start + RECORDS_A_READ]))
-
-    def _open(self, path: Path) -> Ledger:
-        return Ledger(path, self._keyring.store_id, self.registry.ledger_secrets(self._keyring))
 
     def _is_there(self, folder: Folder) -> bool:
         return Ledger.of(folder, self.registry, self._keyring) is not None

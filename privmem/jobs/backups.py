@@ -14,7 +14,6 @@ from privmem.jobs.run import Outcome, Run
 from privmem.records.reports import BackupReport
 from privmem.service.core import Core
 from privmem.vault.access import Access, in_thread
-from privmem.vault.opening import explaining_files
 from privmem.vault.root_key import key_file_of
 from privmem.vault.session import BACKUPS
 
@@ -28,16 +27,17 @@ EARLY = timedelta(minutes=10)
 
 
 async def back_up(core: Core, folder: str | Path) -> BackupReport:
-    path = _resolved(folder)
+    vault, path = core.vault, _resolved(folder)
+    # Refuses a folder that holds the root key.
     key_file_of(core.settings.model_copy(update={"backup_dir": path}))
-    await core.vault.write_read_counts()
-    async with core.vault.jobs_lock(wait=True):
-        return await in_thread(core.vault, partial(_make, core, path))
+    await vault.write_read_counts()
+    async with vault.jobs_lock(wait=True):
+        return await in_thread(vault, lambda access: make_archive(access, vault.folder, path, vault.now()))
 
 
 async def forget_folder(core: Core, folder: str | Path) -> bool:
     async with core.vault.jobs_lock(wait=True):
-        return await _keeping(core, lambda updater: updater.forget(_resolved(folder)))
+        return await _with_updater(core, lambda updater: updater.forget(_resolved(folder)))
 
 
 async def update_ledgers(core: Core, *, wait: bool) -> list[Path]:
@@ -45,38 +45,37 @@ async def update_ledgers(core: Core, *, wait: bool) -> list[Path]:
     if not await _has_news(core):
         return []
     async with core.vault.jobs_lock(wait=wait) as ours:
-        return list(await _keeping(core, LedgerUpdater.update_all)) if ours else []
+        return list(await _with_updater(core, LedgerUpdater.update_all)) if ours else []
 
 
 async def keep_ledgers(run: Run) -> Outcome:
     if run.dry_run:
         return Outcome({"waiting": int(await _has_news(run.core))})
-    waiting = await _keeping(run.core, LedgerUpdater.update_all)
+    waiting = await _with_updater(run.core, LedgerUpdater.update_all)
     return Outcome({"waiting": len(waiting)}, "failed" if waiting else "ok", " ".join(waiting.values()) or None)
 
 
 async def keep_backups(run: Run) -> Outcome:
-    folder = run.core.settings.backup_dir
-    assert folder
-    return await in_thread(run.core.vault, partial(_keep, run, _resolved(folder)))
+    return await in_thread(run.core.vault, partial(_make_and_prune, run))
 
 
-def _keep(run: Run, folder: Path, access: Access) -> Outcome:
-    policy, now = run.core.policy.backup, run.core.vault.now()
+def _make_and_prune(run: Run, access: Access) -> Outcome:
+    assert run.core.settings.backup_dir
+    folder, policy, now = _resolved(run.core.settings.backup_dir), run.core.policy.backup, run.core.vault.now()
     archives = archives_in(folder, access.keyring, access.read_meta(BACKUPS, Registry))
     every = timedelta(hours=policy.every_hours) - EARLY
     made = not any(timedelta() <= now - archive.head.made_at < every for archive in archives)
     damaged, problem = 0, None
     if made and not run.dry_run:
         try:
-            damaged = _make(run.core, folder, access).damaged_records
+            damaged = make_archive(access, run.core.vault.folder, folder, now).damaged_records
         except SetupError as error:
             made, problem = False, str(error)
     # Also after a failure, which may be a full disk.
     spare = archives[: made - ALWAYS_KEPT] if run.may_destroy else []
     expired = [archive for archive in spare if _is_expired(run, archive)]
-    if not run.dry_run:
-        _remove(expired)
+    for archive in () if run.dry_run else expired:
+        archive.path.unlink(missing_ok=True)
     counts = {"made": int(made), "pruned": len(expired), "damaged": damaged}
     return Outcome(counts, "failed" if problem else "ok", problem)
 
@@ -87,16 +86,6 @@ def _is_expired(run: Run, archive: Archive) -> bool:
     return misdated or age > timedelta(days=policy.backup.keep_days)
 
 
-def _remove(archives: list[Archive]) -> None:
-    for archive in archives:
-        with explaining_files(archive.path):
-            archive.path.unlink(missing_ok=True)
-
-
-def _make(core: Core, folder: Path, access: Access) -> BackupReport:
-    return make_archive(access, core.vault.folder, folder, core.vault.now())
-
-
 async def _has_news(core: Core) -> bool:
     # In this order, because a notice moves into the registry.
     if await core.vault.call(lambda store: store.notices()):
@@ -104,7 +93,7 @@ async def _has_news(core: Core) -> bool:
     return any(folder.behind for folder in (await core.vault.read_meta(BACKUPS, Registry)).folders)
 
 
-async def _keeping(core: Core, work: Callable[[LedgerUpdater], T]) -> T:
+async def _with_updater(core: Core, work: Callable[[LedgerUpdater], T]) -> T:
     return await in_thread(core.vault, lambda access: work(LedgerUpdater(access, core.vault.now())))
 
 

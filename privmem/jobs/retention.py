@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from datetime import datetime, timedelta
 from functools import partial
 
-from msgspec import Struct, structs
+from msgspec import structs
 
 from privmem.config.retention import LAST_RUN, NEW_TIME_HOLDS, SCHEDULED_FOR, Fingerprint, LastRun, Schedule
 from privmem.errors import DamagedRecord
@@ -25,12 +25,6 @@ Departures = dict[int, datetime]
 """When the bot was seen being removed from each server."""
 
 _FORCE = "run `privmem jobs run --force`"
-
-
-class _Due(Struct, frozen=True):
-    lookup: bytes
-    erased: bool
-    facts: int
 
 
 async def note_departure(core: Core, server: int, *, gone: bool) -> None:
@@ -59,7 +53,12 @@ async def enforce_retention(run: Run) -> Outcome:
     # Rows do not say which servers they mention, and their due days hold only for the policy and clock that set them.
     due, counts = await _survey(run, schedule, departures, everyone=bool(departures) or rescheduled or misdated)
     if not run.dry_run:
-        counts = await _enforce_all(run, schedule, due, departures, damaged=counts["damaged"])
+        counts["erased"] = counts["facts"] = 0
+        for start in range(0, len(due), BATCH):
+            lookups = due[start : start + BATCH]
+            enforce = partial(_enforce, schedule, run.now, lookups, departures)
+            counts.update(await vault.run(enforce, lookups, synced=True))
+            await run.pause()
         if departures:
             await vault.change_meta(DEPARTURES, Departures, lambda all_: dict(all_.items() - departures.items()))
         if rescheduled:
@@ -68,7 +67,7 @@ async def enforce_retention(run: Run) -> Outcome:
             await vault.change_meta(LAST_RUN, LastRun, lambda _: structs.replace(last, entries_ahead=ahead))
         await vault.scrub()
     problem = clock_problem or problem
-    return Outcome(counts, "halted" if problem else "ok", problem)
+    return Outcome(dict(counts), "halted" if problem else "ok", problem)
 
 
 async def _check_clock(run: Run) -> tuple[LastRun, str | None]:
@@ -131,34 +130,23 @@ async def _departures(run: Run, *, correct: bool) -> Departures:
 
 async def _survey(
     run: Run, schedule: Schedule, departures: Departures, *, everyone: bool
-) -> tuple[list[_Due], dict[str, int]]:
+) -> tuple[list[bytes], Counter[str]]:
+    """The lookups of the records that need work, and what that work would destroy."""
     core, now, today = run.core, run.now, run.now.toordinal()
     gone: dict[Place, datetime] = dict(departures.items())
+    due, counts = [], Counter(erased=0, facts=0, damaged=0)
 
-    def look(record: SealedRecord) -> list[_Due]:
+    def look(record: SealedRecord) -> tuple[bytes, bool, int, bool]:
         erased = schedule.has_lapsed(record.state, today)
-        facts = 0 if erased else len(schedule.overdue(record, now, gone))
         misdated = record.state.is_ahead_of(today) or core.schedule.due_day(record) != record.stored_due_day
-        return [_Due(record.lookup, erased, facts)] if erased or facts or misdated else []
+        return record.lookup, erased, 0 if erased else len(schedule.overdue(record, now, gone)), misdated
 
-    due: list[_Due] = []
-    damaged = 0
     async for found in core.vault.scan(look, due_by=None if everyone else today):
-        damaged += found is None
-        due += found or ()
-    return due, {"erased": sum(i.erased for i in due), "facts": sum(i.facts for i in due), "damaged": damaged}
-
-
-async def _enforce_all(
-    run: Run, schedule: Schedule, due: list[_Due], departures: Departures, *, damaged: int
-) -> dict[str, int]:
-    done = Counter(erased=0, facts=0, damaged=damaged)
-    for start in range(0, len(due), BATCH):
-        lookups = [item.lookup for item in due[start : start + BATCH]]
-        enforce = partial(_enforce, schedule, run.now, lookups, departures)
-        done.update(await run.core.vault.run(enforce, lookups, synced=True))
-        await run.breathe()
-    return dict(done)
+        lookup, erased, facts, misdated = found or (b"", False, 0, False)
+        counts.update(erased=erased, facts=facts, damaged=found is None)
+        if erased or facts or misdated:
+            due.append(lookup)
+    return due, counts
 
 
 def _enforce(

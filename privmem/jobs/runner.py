@@ -1,34 +1,27 @@
 """Running the jobs, once or on a schedule, in one process at a time."""
 
 import asyncio
-import logging
 from collections.abc import Awaitable, Callable
 from contextlib import suppress
-from datetime import UTC, datetime, timedelta
+from datetime import UTC, datetime
 from functools import partial
 from typing import TYPE_CHECKING
 
 from privmem.errors import PrivmemError, SetupError
 from privmem.jobs.backups import keep_backups, keep_ledgers, update_ledgers
 from privmem.jobs.retention import enforce_retention
-from privmem.jobs.run import Outcome, Run
+from privmem.jobs.run import Job, Outcome, Run, logger
 from privmem.records.reports import JobReport
 from privmem.service.core import Core
-from privmem.service.oversight import JOB_REPORTS, JobReports, job_reports
+from privmem.service.oversight import job_reports
 from privmem.store import log
 from privmem.vault.chain import BATCH, Chain
-from privmem.vault.opening import explaining_files
 
 if TYPE_CHECKING:
     from apscheduler.schedulers.asyncio import AsyncIOScheduler
 
-logger = logging.getLogger("privmem.jobs")
-
-Job = Callable[[Run], Awaitable[Outcome]]
-
 EVERY_MINUTES = 60
 LEDGERS_EVERY_SECONDS = 60
-BACKUPS_REPORT_KEPT = timedelta(days=2)
 
 
 async def seal_access_log(run: Run) -> Outcome:
@@ -40,19 +33,19 @@ async def seal_access_log(run: Run) -> Outcome:
     counts = {"sealed": 0, "pruned": 0}
     if not run.dry_run:
         while await vault.transact(partial(log.file_inbox, limit=BATCH)) == BATCH:
-            await run.breathe()
+            await run.pause()
         after: tuple[int, bytes] | None = (0, b"")
         while after:
             after, sealed = await vault.transact(partial(chain.fold_and_seal, after=after, today=today))
             counts["sealed"] += sealed
-            await run.breathe()
+            await run.pause()
     if problem:
         return Outcome(counts, "failed", problem)
     if not run.dry_run:
         first_day = today - run.core.policy.retention.log_days
         while run.may_destroy and (pruned := await vault.transact(partial(chain.prune, before_day=first_day))):
             counts["pruned"] += pruned
-            await run.breathe()
+            await run.pause()
         await vault.call(chain.write_head)
     return Outcome(counts)
 
@@ -83,7 +76,7 @@ class Jobs:
             self._scheduler = AsyncIOScheduler(timezone=UTC, job_defaults={"misfire_grace_time": None})
             every = partial(self._scheduler.add_job, self._tick, "interval")
             every([self.run], minutes=EVERY_MINUTES, next_run_time=datetime.now(UTC))
-            every([self._tell_ledgers], seconds=LEDGERS_EVERY_SECONDS)
+            every([self._update_ledgers], seconds=LEDGERS_EVERY_SECONDS)
             self._scheduler.start()
 
     async def stop(self) -> None:
@@ -121,22 +114,20 @@ class Jobs:
         jobs = {name: job for name, job in JOBS.items() if name != "backups" or self._core.settings.backup_dir}
         with suppress(PrivmemError):  # Each process has counts of its own. If the store is down, the reports say so.
             await vault.write_read_counts()
+        run = Run(self._core, vault.now(), dry_run, force)
         try:
             async with vault.jobs_lock(wait=False) as ours:
                 if not ours:
                     return [JobReport(name, "busy", vault.now()) for name in jobs]
-                run = Run(self._core, vault.now(), dry_run, force)
-                return [
-                    await self._report(name, await _outcome(job, run), dry_run=dry_run) for name, job in jobs.items()
-                ]
+                return [await run.report(name, await run.attempt(job)) for name, job in jobs.items()]
         except SetupError as error:
-            return [await self._report(name, Outcome({}, "failed", str(error)), dry_run=dry_run) for name in jobs]
+            return [await run.report(name, Outcome({}, "failed", str(error))) for name in jobs]
 
     async def last_reports(self) -> list[JobReport]:
         """Each job's last run, by any process. Unlike `Memory.stats`, this opens no record."""
         return await job_reports(self._core.vault)
 
-    async def _tell_ledgers(self) -> None:
+    async def _update_ledgers(self) -> None:
         if len(self._running) == 1:  # Otherwise the hourly run is under way, and tells them itself.
             await update_ledgers(self._core, wait=False)
 
@@ -153,30 +144,3 @@ class Jobs:
             logger.error("The jobs could not run: %s", error)
         finally:
             self._running.discard(task)
-
-    async def _report(self, name: str, outcome: Outcome, *, dry_run: bool) -> JobReport:
-        now = self._core.vault.now()
-        report = JobReport(name, outcome.outcome, now, outcome.counts, outcome.problem)
-        if report.problem:
-            logger.error("The %s job %s: %s", name, report.outcome, report.problem)
-
-        def keep(reports: JobReports) -> JobReports:
-            # The backups' report outlives runs by a process that has no folder set, but not their being turned off.
-            stale = "backups" in reports and now - reports["backups"].finished_at > BACKUPS_REPORT_KEPT
-            if stale and not self._core.settings.backup_dir:
-                del reports["backups"]
-            return reports | {name: report}
-
-        if not dry_run:
-            with suppress(PrivmemError):  # If the store is down, the report itself says so.
-                await self._core.vault.change_meta(JOB_REPORTS, JobReports, keep)
-        return report
-
-
-async def _outcome(job: Job, run: Run) -> Outcome:
-    try:
-        with explaining_files(run.core.vault.folder):
-            return await job(run)
-    except Exception as error:  # noqa: BLE001 - One job's fault must not stop the next, and its text may be personal.
-        run.may_destroy = False
-        return Outcome({}, "failed", str(error) if isinstance(error, PrivmemError) else type(error).__name__)

@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 from msgspec import Raw, msgpack
 
 from privmem import Memory, SetupError
-from privmem.backup import archive, ledger, stream
+from privmem.backup import stream
 from privmem.maintenance import Settings, inspect_archive
 from privmem.vault.keyring import Keyring
 from privmem.vault.root_key import make_key_file, read_root_key
@@ -63,7 +63,7 @@ async def test_every_change_to_a_file_is_refused_in_bounded_memory(peopled, sett
 @pytest.mark.parametrize("which", ["archive", "ledger"])
 async def test_nonsense_under_the_right_key_is_read_or_refused(peopled, settings, folder, which):
     report = await peopled.backup(folder)
-    found = archive.find(report.archive) if which == "archive" else ledger.find(folder)
+    found = stream.Stream(getattr(report, which), which, msgpack.Decoder())
     secret = getattr(Keyring(read_root_key(settings), found.store_id), f"{which}_secret")
     assert found.unlock([secret])
     items, chance, refused = [msgpack.encode(item) for item in found], random.Random(2), 0

@@ -7,7 +7,7 @@ import pytest
 
 from privmem import DamagedRecord, Memory, Server, SetupError
 from privmem.backup.archive import Packed
-from privmem.backup.restoring import Reading
+from privmem.backup.restoring import Restoration
 from privmem.maintenance import Settings, inspect_archive, restore
 from privmem.vault import crypto
 from privmem.vault.root_key import read_root_key
@@ -72,18 +72,18 @@ async def test_a_restore_carries_history_settings_log_and_departures(peopled, se
 
 async def test_the_erased_cannot_be_decrypted_even_with_the_root_key(peopled, settings, folder):
     archive = (await peopled.backup(folder)).archive
-    reading = Reading(archive, read_root_key(settings))
-    (doomed,) = [entry for entry in reading.ledger.entries(set()) if entry.subject == "person:1"]
-    (packed,) = [item for item in reading.archive if isinstance(item, Packed) and item.token in doomed.keys]
+    restoration = Restoration(archive, read_root_key(settings))
+    (doomed,) = [entry for entry in restoration.ledger.entries(set()) if entry.subject == "person:1"]
+    (packed,) = [item for item in restoration.archive if isinstance(item, Packed) and item.token in doomed.keys]
     assert b"2 dogs" in crypto.Key(doomed.keys[packed.token]).open(packed.sealed, packed.token)
 
     assert (await peopled.erase(1)).backups == "pending"
     assert await peopled.update_ledgers() == []
 
-    reading = Reading(archive, read_root_key(settings))
-    left = list(reading.ledger.entries(set()))
+    restoration = Restoration(archive, read_root_key(settings))
+    left = list(restoration.ledger.entries(set()))
     assert sorted(entry.subject for entry in left) == ["person:2", "person:3"]
-    in_reach = b"".join([*reading.ledger._stream._chunks(), *reading.archive._stream._chunks()])
+    in_reach = b"".join([*restoration.ledger._chunks(), *restoration.archive._chunks()])
     for secret in (doomed.keys[packed.token], b"person:1", b"dogs"):
         assert secret not in in_reach
     for key in (key for entry in left for key in entry.keys.values()):

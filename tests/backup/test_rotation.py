@@ -3,10 +3,10 @@
 import shutil
 
 import pytest
-from msgspec import Raw
+from msgspec import Raw, msgpack
 
 from privmem import Memory, SetupError
-from privmem.backup import archive as archives
+from privmem.backup.stream import Stream
 from privmem.maintenance import Settings, restore, rotate_root_key
 from privmem.vault.keyring import Keyring
 from privmem.vault.opening import open_store
@@ -39,7 +39,7 @@ async def test_a_rotation_keeps_everything_and_shuts_out_the_old_key(peopled, pa
     memory = await open_memory(create=False)
     assert (await memory.access_log(1))[1:] == entries
     await memory.erase(2)
-    later = archives.find((await memory.backup(folder)).archive)
+    later = Stream((await memory.backup(folder)).archive, "archive", msgpack.Decoder())
     assert not later.unlock([Keyring(old_key, later.store_id).archive_secret])
     assert await restorable(archive, paths) == await facts_at(paths) == without(2, 3)
 
