@@ -2,6 +2,7 @@
 
 The store holds a table of random cells. Each person has a few, chosen by their lookup and shared with many others,
 and an erasure fills those with new random bytes. So the table looks the same whoever was erased, or if nobody was.
+Its price is that others' erasures can pass for this person's: 3 times in 100,000 after ten, 9 in 100 after a hundred.
 """
 
 from collections.abc import Iterable
