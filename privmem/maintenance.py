@@ -5,8 +5,7 @@ number of records that are done, and their total.
 """
 
 import re
-from contextlib import AbstractContextManager, AsyncExitStack
-from pathlib import Path
+from contextlib import AsyncExitStack
 from typing import TYPE_CHECKING
 
 from privmem.backup.restoring import inspect_archive, restore
@@ -16,7 +15,7 @@ from privmem.config.settings import Settings, reveal
 from privmem.errors import SetupError
 from privmem.reader import fetch as fetch_reader
 from privmem.records.reports import ArchiveInfo, Copied, RotationReport
-from privmem.transfer.source import Source
+from privmem.transfer.operator import Source, open_source
 from privmem.vault.files import write_whole
 from privmem.vault.opening import location_of
 from privmem.vault.root_key import key_file_of, read_root_key
@@ -52,13 +51,6 @@ __all__ = [
 def store_name(settings: Settings) -> str:
     """Where the store is, for a sentence: "in /var/lib/privmem". It holds no password."""
     return location_of(settings).name
-
-
-def open_source(file: Path) -> AbstractContextManager[Source]:
-    """Another bot's database or dump, to pass to `Memory.import_` a person at a time."""
-    from privmem.transfer import operator  # Slow to import.
-
-    return operator.open_source(file)
 
 
 def check_local_models(settings: Settings) -> tuple[bool, bool]:

@@ -3,7 +3,7 @@
 import asyncio
 from datetime import date, datetime
 
-from privmem.records.facts import Fact, Place
+from privmem.records.facts import Fact
 from privmem.records.record import Record
 from privmem.records.results import as_json
 from privmem.records.subjects import Actor
@@ -58,7 +58,7 @@ def _fill(document: exported.Export, core: Core, now: datetime, record: Record, 
     document.retired = [fact(r.fact, r.retired_at) for r in core.schedule.restorable(record, now)]
     document.settings = exported.ExportedSettings(
         state.paused,
-        _text(state.default_place),
+        None if state.default_place is None else str(state.default_place),
         state.retention_days,
         consent_of(core, state),
         bool(state.learning),
@@ -69,7 +69,3 @@ def _fill(document: exported.Export, core: Core, now: datetime, record: Record, 
         date.fromordinal(state.active_on), {str(place): date.fromordinal(day) for place, day in state.active_in.items()}
     )
     document.access_log = [exported.ExportedEntry(**as_json(entry)) for entry in open_entries(core, state, log)]
-
-
-def _text(place: Place | None) -> str | None:
-    return None if place is None else str(place)

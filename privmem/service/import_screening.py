@@ -44,7 +44,7 @@ class Admitted(Opaque, Struct):
     reach: tuple[Place, ...]
 
 
-class Screening:
+class ImportScreening:
     def __init__(self, core: Core, subject: str, place: Place, batch: Batch) -> None:
         self._core, self._subject, self._place, self._statements = core, subject, place, batch.statements
         self.admitted: list[Admitted] = []
@@ -68,7 +68,8 @@ class Screening:
             return
         # The facts in an export are where their owner has put them.
         items = [item for item in self.admitted if item.statement.place is None]
-        texts = _latest_that_fit([item.span.text for item in items if rule != "allow" or item.statement.aside])
+        undecided = (item for item in items if item.statement.aside or not (rule == "allow" or item.span.sensitive))
+        texts = _latest_that_fit([item.span.text for item in undecided])
         unread = [text for text in texts if text not in readings]
         readings.update(zip(unread, await reader.read(unread), strict=True))
         for item in items:

@@ -19,11 +19,10 @@ from privmem.records.results import Change
 from privmem.records.state import State
 from privmem.records.subjects import Actor, is_person
 from privmem.service.core import Core
-from privmem.service.import_screening import Admitted, Screening
+from privmem.service.import_screening import Admitted, ImportScreening
 from privmem.service.revising import Revising, refuse_if_paused
 from privmem.transfer.export import ExportedSettings
-from privmem.transfer.pieces import MAX_CHARS
-from privmem.transfer.statements import Batch, LeftOut
+from privmem.transfer.statements import MAX_CHARS, Batch, LeftOut
 from privmem.vault.sealed import SealedRecord
 from privmem.vault.session import Session
 
@@ -70,7 +69,7 @@ class Import(Revising):
         if len(batch.statements) > STATEMENTS_PER_FACT * limit or chars > MAX_CHARS * limit:
             raise Refused("error-too-many-facts", limit=limit)
         self._settings = batch.settings if is_person(self.subject) else None
-        screening = Screening(self.core, self.subject, place, batch)
+        screening = ImportScreening(self.core, self.subject, place, batch)
         screening.by_rules() if is_small else await asyncio.to_thread(screening.by_rules)
         readings = msgpack.decode(self._preview.readings, type=dict[str, SpanReading]) if self._preview else {}
         if batch is not data:  # An operator's batches are too many for the reader.

@@ -3,9 +3,11 @@
 import re
 
 from privmem.screen import is_sensitive
-from privmem.transfer.pieces import MAX_CHARS, SENTENCE_ENDS
+from privmem.transfer.statements import MAX_CHARS
 
-LONGEST_TITLE = 80
+_LONGEST_TITLE = 80
+COLONS = (":", "：")
+SENTENCE_ENDS = (".", "!", "?", "。", "！", "？")
 FIELD = re.compile(r"(?P<key>[^:：.!?。]{1,40})(?:: |：)(?=\S)")
 MEMBER = re.compile(
     r"(?:[Ii]|We|[Mm]y|Your?|(?:[Tt]he )?[Uu]ser)\b(?!-)|[私僕俺]は|我(?!的[記记])|用[户戶]|使用者|ユーザー"
@@ -103,7 +105,7 @@ def marks_a_fact(text: str) -> bool:
 
 
 def could_be_title(text: str) -> bool:
-    is_short = len(text) <= LONGEST_TITLE and not FIELD.match(text)
+    is_short = len(text) <= _LONGEST_TITLE and not FIELD.match(text)
     return is_short and bool(HEADING.fullmatch(text) or not is_sentence(text))
 
 
@@ -114,7 +116,7 @@ def has_own_subject(entry: str, *, is_person: bool = False) -> bool:
 
 
 def is_title(label: str) -> bool:
-    return len(label) <= LONGEST_TITLE and bool(_TITLE.search(label))
+    return len(label) <= _LONGEST_TITLE and bool(_TITLE.search(label))
 
 
 def is_topic(label: str) -> bool:
@@ -126,13 +128,13 @@ def is_empty(label: str) -> bool:
 
 
 def _is_made_of(label: str, words: frozenset[str]) -> bool:
-    if len(label) > LONGEST_TITLE or _OTHER.search(label):
+    if len(label) > _LONGEST_TITLE or _OTHER.search(label):
         return False
     return words.issuperset(re.findall(r"[^\W\d_]+", _UNSPACED_EMPTY.sub(" ", _BESIDE_THE_NAME.sub("", label.lower()))))
 
 
 def names_secrets(label: str) -> bool:
-    return bool(_SECRETS.search(label[-LONGEST_TITLE:]))
+    return bool(_SECRETS.search(label[-_LONGEST_TITLE:]))
 
 
 def is_sensitive_label(label: str) -> bool:
@@ -146,7 +148,7 @@ def is_needed(label: str, entry: str) -> bool:
     if (
         is_topic(label)
         or (is_question(label) and not _OTHER.search(label))
-        or (_GROUP.fullmatch(label) and _OTHER.search(entry[:LONGEST_TITLE]))
+        or (_GROUP.fullmatch(label) and _OTHER.search(entry[:_LONGEST_TITLE]))
     ):
         is_one_word = entry.isascii() and " " not in entry
         return is_one_word or not (is_sentence(entry) or FIELD.match(entry) or MEMBER.match(entry))

@@ -6,11 +6,8 @@ from collections.abc import Iterable, Iterator
 from datetime import MAXYEAR, datetime, timedelta
 from typing import Any
 
-from privmem.transfer.pieces import pieces
-from privmem.transfer.statements import Batch, Statement
-from privmem.transfer.times import read_time
-
-Row = dict[str, Any]
+from privmem.transfer.decoding import read_time
+from privmem.transfer.statements import Batch, Statement, pieces
 
 _WRAPPERS = ("results", "data", "memories")
 _PAGE_SIZES = (20, 100, 1000)
@@ -20,10 +17,8 @@ _FRONT_MATTER = re.compile(r"^---[ \t]*+\n((?:\s*+[a-z_]{1,30}:.*\n){1,30}+)\s*+
 def rows_of(documents: list[object]) -> list[object] | None:
     """The memories in these JSON values, or `None` if they are not mem0's."""
     pages = [_unwrapped(page) for page in _pages(documents)]
-    if None in pages:
-        return None
     rows = [row for page in pages for row in page or ()]
-    return rows if not rows or any(map(_is_memory, rows)) else None
+    return rows if None not in pages and (not rows or any(map(_is_memory, rows))) else None
 
 
 def markdown_rows(text: str) -> list[object] | None:
@@ -47,12 +42,19 @@ def owner_of(row: object) -> str | None:
 def batch_of(rows: Iterable[object]) -> Batch:
     batch = Batch()
     for row in rows:
-        if not isinstance(row, dict):
+        fields = row if isinstance(row, dict) else {}
+        text = said.strip() if isinstance(said := fields.get("memory", fields.get("content")), str) else ""
+        expiry = read_time(stated := fields.get("expiration_date") or fields.get("expirationDate"))
+        if expiry and isinstance(stated, str) and ":" not in stated and expiry.year < MAXYEAR:
+            expiry += timedelta(days=1)  # A bare date is the last day on which the memory holds.
+        if reason := reason_to_skip(fields):
+            batch.skip(reason, text)
+        elif not text:
             batch.skip("skip-unreadable")
-        elif reason := reason_to_skip(row):
-            batch.skip(reason, _text_of(row))
+        elif stated and not expiry:  # Without its expiry, a passing fact would be kept for good.
+            batch.skip("skip-bad-expiry", text)
         else:
-            _add(batch, row)
+            batch.statements += (Statement(piece, time_of(fields), expires_at=expiry) for piece in pieces(text))
     return batch
 
 
@@ -90,10 +92,8 @@ def _pages(documents: list[object]) -> Iterator[object]:
 
 
 def _unwrapped(document: object) -> list[object] | None:
-    if isinstance(document, list):
-        return document
     if not isinstance(document, dict):
-        return None
+        return document if isinstance(document, list) else None
     if _is_memory(document):
         return [document]
     rows = next((document[key] for key in _WRAPPERS if isinstance(document.get(key), list)), None)
@@ -110,12 +110,7 @@ def _is_memory(row: object) -> bool:
     return is_dated or fields.keys() >= {"content", "state"} or isinstance(fields.get("memory"), str)
 
 
-def _text_of(row: Row) -> str:
-    text = row.get("memory", row.get("content"))
-    return text.strip() if isinstance(text, str) else ""
-
-
-def reason_to_skip(row: Row) -> str | None:
+def reason_to_skip(row: dict[str, Any]) -> str | None:
     is_deleted = row.get("event") == "DELETE" or any(map(row.get, ("deleted", "is_deleted", "deleted_at")))
     if is_deleted or row.get("state") not in (None, "active"):
         return "skip-withdrawn"
@@ -124,19 +119,6 @@ def reason_to_skip(row: Row) -> str | None:
     return "skip-assistant" if any(speaker in ("assistant", "system") for speaker in speakers) else None
 
 
-def time_of(row: Row) -> datetime | None:
+def time_of(row: dict[str, Any]) -> datetime | None:
     keys = ("updated_at", "updatedAt", "created_at", "createdAt", "date", "timestamp", "ts")
     return next(filter(None, (read_time(row.get(key)) for key in keys)), None)
-
-
-def _add(batch: Batch, row: Row) -> None:
-    text, stated = _text_of(row), row.get("expiration_date") or row.get("expirationDate")
-    expiry = read_time(stated)
-    if expiry and isinstance(stated, str) and ":" not in stated and expiry.year < MAXYEAR:
-        expiry += timedelta(days=1)  # A bare date is the last day on which the memory holds.
-    if not text:
-        batch.skip("skip-unreadable")
-    elif stated and not expiry:  # Without its expiry, a passing fact would be kept for good.
-        batch.skip("skip-bad-expiry", text)
-    else:
-        batch.statements += (Statement(piece, time_of(row), expires_at=expiry) for piece in pieces(text))

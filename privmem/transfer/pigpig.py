@@ -13,11 +13,10 @@ from msgspec import structs
 
 from privmem.errors import Refused, SetupError
 from privmem.records.facts import Kind
-from privmem.transfer.lists import TreeReader
-from privmem.transfer.markdown import read_blocks
-from privmem.transfer.source import Holder, Source
-from privmem.transfer.statements import Batch, Statement
-from privmem.transfer.times import read_time
+from privmem.transfer.decoding import read_time
+from privmem.transfer.entries import read_entries
+from privmem.transfer.markdown import read_tree
+from privmem.transfer.statements import Batch, Holder, Statement
 
 # Id, time, names, preferences, background.
 _VERSION_3 = ("discord_id", "created_at", "display_names", "procedural_memory", "user_background")
@@ -34,12 +33,12 @@ _STAND_IN_NAME = r"User_\d+"
 _LONGEST_NAME = 100
 
 
-def read_pigpig(path: Path) -> Source:
+def read_pigpig(path: Path) -> list[tuple[Holder, str | None, Batch]]:
     """Reads in one transaction, so a running bot's database gives one moment's state."""
     try:
         with closing(_connect(path.resolve())) as database:
             database.execute("BEGIN")
-            return _read(database)
+            return list(_read(database))
     except sqlite3.Error as error:
         # Its message may quote the file.
         cause = error.sqlite_errorname
@@ -66,8 +65,7 @@ def _connect(path: Path) -> sqlite3.Connection:
     return database
 
 
-def _read(database: sqlite3.Connection) -> Source:
-    source = Source()
+def _read(database: sqlite3.Connection) -> Iterator[tuple[Holder, str | None, Batch]]:
     layout = next((layout for layout in (_VERSION_3, _VERSION_2) if _has(database, "users", layout)), None)
     if layout is None:
         raise SetupError(_HISTORY if _has(database, "history", ("old_memory", "new_memory")) else _NO_PROFILES)
@@ -77,12 +75,11 @@ def _read(database: sqlite3.Connection) -> Source:
         # Everyone who ever posted has a row and names. Only those with memory asked to be remembered.
         if batch.statements:
             batch.statements += _names(names, said_at)
-        source.add("person", user_id, batch)
+        yield "person", user_id, batch
     if _has(database, "knowledge", _KNOWLEDGE):
         for target, target_id, content, updated_at in _rows(database, "knowledge", _KNOWLEDGE):
             batch = _batch(read_time(updated_at), (content or "", None))
-            source.add(_HOLDERS.get(target, "server"), target_id if target in _HOLDERS else None, batch)
-    return source
+            yield _HOLDERS.get(target, "server"), target_id if target in _HOLDERS else None, batch
 
 
 def _has(database: sqlite3.Connection, table: str, columns: tuple[str, ...]) -> bool:
@@ -99,7 +96,7 @@ def _batch(said_at: datetime | None, *fields: tuple[str, Kind | None]) -> Batch:
     batch = Batch()
     for text, kind in fields:
         try:
-            read = TreeReader(rewords=False).read(read_blocks(text))
+            read = read_entries(read_tree(text), rewords=False)
         except Refused:
             batch.skip("skip-too-long")
         else:

@@ -1,13 +1,16 @@
 """What every importer produces."""
 
 from collections import Counter
+from collections.abc import Iterator
 from datetime import datetime
+from typing import Literal
 
 from msgspec import Struct, field
 
 from privmem.errors import Refused
 from privmem.records.facts import Kind, Place
 from privmem.records.opaque import Opaque
+from privmem.transfer.decoding import without_controls
 from privmem.transfer.export import ExportedSettings
 
 MAX_IMPORT_MEGABYTES = 5
@@ -15,6 +18,11 @@ MAX_IMPORT_BYTES = MAX_IMPORT_MEGABYTES * 1024 * 1024
 MAX_EXPORT_BYTES = 128 * 1024 * 1024
 """For privmem's own export, which holds up to 2,000 of the longest facts, and a year's log."""
 MAX_ENTRIES = 20_000
+MAX_CHARS = 2000
+
+Holder = Literal["person", "server", "channel"]
+
+_BREAKS = (("\n",), (". ", "! ", "? ", "。", "！", "？"), ("; ", "；", ", ", "，", "、"), (" ",))
 
 
 def check_entries(count: float) -> None:
@@ -64,3 +72,16 @@ class Batch(Struct):
 
     def skip(self, reason: str, text: str = "") -> None:
         self.left_out.append(LeftOut(reason, text))
+
+
+def pieces(text: str, longest: int = MAX_CHARS) -> Iterator[str]:
+    """All of the text, cut as late as fits: at a line's end if possible, else a sentence's, a clause's or a word's."""
+    text, start = without_controls(text), 0
+    while start < len(text):
+        end = start + longest
+        if end < len(text):
+            breaks = (max(text.rfind(mark, start, end) for mark in marks) for marks in _BREAKS)
+            end = next((at + 1 for at in breaks if at > start), end)
+        if piece := text[start:end].strip():
+            yield piece
+        start = end

@@ -19,7 +19,7 @@ from privmem import MAX_IMPORT_BYTES
 from privmem.errors import Refused, SetupError
 from privmem.transfer.member import read_member_file
 from privmem.transfer.operator import open_source
-from privmem.transfer.pieces import MAX_CHARS
+from privmem.transfer.statements import MAX_CHARS
 from privmem.wording import say
 from tests.transfer import samples
 

@@ -5,7 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from privmem.transfer.member import read_member_file
-from privmem.transfer.pieces import MAX_CHARS, pieces
+from privmem.transfer.statements import MAX_CHARS, pieces
 
 
 def texts(data):

@@ -38,6 +38,12 @@ async def test_an_import_takes_the_readers_answers_from_its_preview(memory):
     assert ([fact.place for fact in change.added], reading.called) == (["dm"], False)
 
 
+async def test_it_is_not_asked_about_what_is_known_to_be_sensitive(memory):
+    with mock.patch.object(Reader, "_reading") as reading:
+        change = await memory.import_(SAM, "## Health\n- Goes in on Fridays", place=GUILD)
+    assert ([fact.place for fact in change.added], reading.called) == (["dm"], False)
+
+
 async def test_it_reads_only_the_latest_of_a_large_file(memory, monkeypatch):
     monkeypatch.setattr(import_screening, "READER_CHARS", 100)
     change = await memory.import_(SAM, f"{TELLING}\nI play chess", place=GUILD)

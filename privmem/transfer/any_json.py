@@ -6,11 +6,10 @@ from typing import Any
 
 from privmem.errors import Refused
 from privmem.transfer import labels, mem0
-from privmem.transfer.lists import TreeReader
-from privmem.transfer.markdown import Block, read_blocks
-from privmem.transfer.pieces import without_controls
+from privmem.transfer.decoding import read_time, without_controls
+from privmem.transfer.entries import read_entries
+from privmem.transfer.markdown import Node, read_tree
 from privmem.transfer.statements import Batch, LeftOut, check_entries
-from privmem.transfer.times import read_time
 
 _TEXT_KEY = re.compile(r"(?:memory|fact|page)?_?(?:[Tt]ext|[Cc]ontent)|memory|fact|document|observation|value")
 _RELATION = ("from(_entity)?|subject|source", "relation(Type|_type|ship)?|predicate", "to(_entity)?|object|target")
@@ -30,12 +29,12 @@ _KEY_IS_AN_ID = re.compile(r"(?i)(?=.*\d)[\da-f-]{8,}|(?:[a-z]|mem|id)?[ _-]?\d+
 
 def read_json(documents: list[object]) -> Batch:
     walk = _Walk()
-    blocks = list(walk.blocks(documents[0] if len(documents) == 1 else documents))
+    nodes = list(walk.nodes(documents[0] if len(documents) == 1 else documents))
     if len(walk.owners) > 1:
         raise Refused("import-many-people")
     if not walk.has_words and not walk.left_out:
         raise Refused("import-unknown-shape")
-    batch = TreeReader().read(blocks)
+    batch = read_entries(nodes)
     batch.left_out += walk.left_out
     return batch
 
@@ -47,24 +46,24 @@ class _Walk:
         self.has_words = False
         self._size = 0
 
-    def blocks(self, value: object, *, is_listed: bool = False) -> Iterator[Block]:
+    def nodes(self, value: object, *, is_listed: bool = False) -> Iterator[Node]:
         self._grow(1)
         if isinstance(value, list):
             for item in value:
                 if isinstance(item, str | list | dict):
-                    yield from self.blocks(item, is_listed=True)
+                    yield from self.nodes(item, is_listed=True)
         elif isinstance(value, dict):
             yield from self._of_object(value, is_listed=is_listed)
         elif isinstance(value, str) and not _MACHINE_MADE.fullmatch(value[:200]):
             self.has_words = True
             self._grow(value.count("\n") + value.count("|") // 2)
-            yield from read_blocks(without_controls(value).replace("\r", ""))
+            yield from read_tree(without_controls(value).replace("\r", ""))
 
     def _grow(self, entries: int) -> None:
         self._size += entries
         check_entries(self._size / 2)
 
-    def _of_object(self, row: dict[str, Any], *, is_listed: bool) -> Iterator[Block]:
+    def _of_object(self, row: dict[str, Any], *, is_listed: bool) -> Iterator[Node]:
         self.owners.update(str(row[key]) for key in _OWNER_KEYS if type(row.get(key)) in (str, int))
         strings = {key: value for key, value in row.items() if isinstance(value, str)}
         is_message = "content" in row and not row.keys().isdisjoint(("role", "author", "sender"))
@@ -74,7 +73,7 @@ class _Walk:
         name = row.get("name") if len(row) > 1 and (is_listed or "observations" in row) else None
         if text is None:
             fields = ["observations"] if name and "observations" in row else row
-            inner = [block for key in fields if not (name and key == "name") for block in self._of_field(key, row[key])]
+            inner = [node for key in fields if not (name and key == "name") for node in self._of_field(key, row[key])]
         elif reason := "skip-assistant" if row.get("label") == "persona" else mem0.reason_to_skip(row):
             self.left_out.append(LeftOut(reason, text))
             return
@@ -82,17 +81,17 @@ class _Walk:
             # "Figs" needs its category, which may be "dislikes". A sentence does not.
             is_bare = text.count(" ") < 2 and not labels.is_sentence(text)
             field = row.get("key") or (is_bare and (row.get("slot") or row.get("category") or row.get("type")))
-            inner = list(self._of_field(field, text) if isinstance(field, str) and field else self.blocks(text))
+            inner = list(self._of_field(field, text) if isinstance(field, str) and field else self.nodes(text))
         whose = name or (text and (row.get("subject") or row.get("about")))
         label = _words(whose) if isinstance(whose, str) else ""
         if labels.is_topic(label) and not re.search(r"(?i)user|human|^(?:me|myself|self|you|)$", label):
             label = f"{_words(str(row.get('entityType', '')))} {label}".strip()  # "Home" alone would be dropped.
         if inner:
-            yield Block(label, mem0.time_of(row), rank=1, children=inner)
+            yield Node(label, mem0.time_of(row), rank=1, children=inner)
         elif label and "observations" not in row:
-            yield Block(label, listed="-")
+            yield Node(label, listed="-")
 
-    def _of_field(self, key: str, value: object) -> Iterator[Block]:
+    def _of_field(self, key: str, value: object) -> Iterator[Node]:
         self._grow(1)
         label = _words(key)
         if _DISCORD_ID.fullmatch(key):
@@ -106,9 +105,9 @@ class _Walk:
             said = ("no", "yes")[value] if isinstance(value, bool) else " ".join(without_controls(str(value)).split())
             if label and said and not _MACHINE_MADE.fullmatch(said[:200]):
                 self.has_words |= is_value
-                yield Block(f"{label}: {said}", listed="-")
+                yield Node(f"{label}: {said}", listed="-")
         else:
-            yield Block(label, rank=1, children=list(self.blocks(value)))
+            yield Node(label, rank=1, children=list(self.nodes(value)))
 
 
 def _text_of(strings: dict[str, str]) -> str | None:
