@@ -107,6 +107,7 @@ def as_markdown(text: str) -> tuple[list[str], set[int]]:
 
 def _with_markdown_bullet(row: str) -> str:
     """Each kind of list gets a mark of its own, so that the parser tells one from the next."""
+    row = re.sub(r"[^\S\t]", " ", row)  # The parser sees no heading in a "##" before a no-break or a wide space.
     if _RULE.fullmatch(row.strip()):
         return row.strip()
     found = _MARK.match(row)

@@ -36,6 +36,7 @@ def texts(data):
             ["My brother Teo: Lives in Graz.", "My brother Teo: Likes jam."],
         ),
         *((f"{head}\nLives in Graz", ["Teo: Lives in Graz"]) for head in ("Teo\n---", "👦 Teo")),
+        *((f"## Ana\n##{space}Teo\nLives in Graz", ["Teo: Lives in Graz"]) for space in "\u00a0\u3000"),
         ("Teo Lang\n- Lives in Graz", ["Teo Lang: Lives in Graz"]),
         ("My son\n\nLives in Graz.\n\nLikes jam.", ["My son: Lives in Graz.", "My son: Likes jam."]),
         ("Foods I hate\n- figs\n\nKeeps ants.", ["Foods I hate: figs", "Keeps ants."]),
