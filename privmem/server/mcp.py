@@ -47,6 +47,9 @@ def _server(tools_for: Callable[[Context], Tools]) -> Server[Any]:
 
 
 def _tool(name: str, description: str, parameters: dict[str, Any]) -> types.Tool:
+    if name == "forget":  # A token may not ask for the latest fact.
+        what = {"type": "string", "description": "A few words of the fact, or its id from `recall`."}
+        parameters |= {"properties": {"what": what}, "required": ["what"]}
     hints = types.ToolAnnotations(read_only_hint=name == "recall", open_world_hint=False)
     return types.Tool(name=name, description=description, input_schema=parameters, annotations=hints)
 

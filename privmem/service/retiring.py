@@ -19,12 +19,16 @@ async def retire(core: Core, actor: Actor, subject: str, what: str, place: Place
     """`what` is a fact's id, some of its words, or empty for what the latest change added."""
     if not isinstance(what, str):
         raise Refused("error-not-text")
+    if actor.token and not what.strip():  # The answer would tell it whether the latest change was made elsewhere.
+        raise Refused("tool-bad-call")
 
     def work(merge: Merge) -> Place:
         record = merge.record
         seen = readable(record, place, merge.now)
         whole = [fact for fact in seen if what.strip() == fact.id or what.casefold() == fact.text.casefold()]
         meant = whole or (_matching(merge, seen, what) if what.strip() else _latest(merge, seen))
+        if len(meant) > MOST_RETIRED and not whole:
+            raise Refused("tool-too-many", count=len(meant))
         if not meant:
             raise Refused("error-unknown-fact")
         if any(fact not in record.facts for fact in meant):
@@ -46,15 +50,9 @@ def _latest(merge: Merge, seen: list[Fact]) -> list[Fact]:
     history = merge.record.history
     added = {key for step in history.steps[-1:] for key in step.added}
     added -= {part for retired in history.retired for part in retired.successors[1:]}
-    return _few([fact for fact in seen if fact.id in added])
+    return [fact for fact in seen if fact.id in added]
 
 
 def _matching(merge: Merge, seen: list[Fact], what: str) -> list[Fact]:
     scores = Query(what, strict=True).scores(complete(terms_of(merge.record, seen), seen))
-    return _few([seen[at] for at in on_topic(scores)])
-
-
-def _few(facts: list[Fact]) -> list[Fact]:
-    if len(facts) > MOST_RETIRED:
-        raise Refused("tool-too-many", count=len(facts))
-    return facts
+    return [seen[at] for at in on_topic(scores)]

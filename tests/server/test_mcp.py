@@ -56,6 +56,11 @@ async def test_a_host_remembers_and_recalls_for_one_person_and_place(sdk, transp
     assert await held(memory, "sam", "app:editor") == ["I keep bees"]
 
 
+async def test_a_host_is_told_that_forget_needs_the_fact(caller):
+    listed = await (await caller(user="sam")).ok("/mcp", jsonrpc="2.0", id=1, method="tools/list")
+    assert [tool["inputSchema"]["required"] for tool in listed["result"]["tools"]] == [["statement"], [], ["what"]]
+
+
 async def test_a_token_for_many_people_or_places_is_told_so(shop, caller):
     assert await shop.refused("/mcp") == (422, "error-which-user")
     assert await (await caller("wide", user="sam", all_places=True)).refused("/mcp") == (422, "error-which-place")

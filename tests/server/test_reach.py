@@ -38,7 +38,7 @@ def some_request(rng, places):
     text, other = rng.choice(SAID), str(rng.choice([*places, *BEYOND, "everywhere"]))
     place = str(rng.choice(places)) if rng.random() < 0.85 else other
     word, expires, infer = text.split()[-1], rng.choice([None, None, 600]), rng.random() < 0.5
-    tool = rng.choice([("remember", text), ("remember", text), ("recall", word), ("forget", word), ("forget", text)])
+    tool = rng.choice([*[("remember", text)] * 2, ("recall", word), *[("forget", what) for what in (word, text, "")]])
     messages = [{"role": "user", "content": said} for said in (text, *rng.sample(SAID, rng.randrange(3)))]
 
     def requests(user, fact_id):
@@ -107,6 +107,16 @@ async def test_no_token_reads_changes_or_learns_of_anything_beyond_its_reach(rea
             assert before <= after, (path, body)
             assert {fact.place for fact, _, _ in after - before} <= {"dm"}  # Sensitive, or the person's own choice.
     assert {200, 403, 404} <= statuses <= {200, 403, 404, 422}
+
+
+@pytest.mark.parametrize("what", ["", " "])
+async def test_forgetting_the_latest_does_not_tell_of_a_change_elsewhere(memory, what):
+    bound = await memory.tokens.open(await memory.tokens.create("shop"))
+    for twin in ("rich", "poor"):
+        await bound.save(twin, "I keep bees")
+    await memory.save("rich", "I play chess", place="dm")
+    assert await bound.tools("rich").forget(what) == await bound.tools("poor").forget(what)
+    assert await held(memory, "poor") == ["I keep bees"]
 
 
 async def test_a_token_for_one_person_reaches_nobody_else(caller, memory):
