@@ -3,8 +3,10 @@
 import asyncio
 import logging
 import socket
+from array import array
 from collections.abc import AsyncIterator, Iterator
 from contextlib import asynccontextmanager, contextmanager
+from functools import lru_cache
 from importlib.metadata import version
 
 import uvicorn
@@ -17,6 +19,7 @@ from privmem.server import api, gate, mem0
 from privmem.server.mcp import OverHttp
 
 SECONDS_TO_FINISH = 10
+PEOPLE_HEARD = 10_000
 
 
 def build(memory: Memory, mcp: OverHttp) -> FastAPI:
@@ -33,6 +36,7 @@ def build(memory: Memory, mcp: OverHttp) -> FastAPI:
     app.add_middleware(gate.Gate, memory=memory)
     app.include_router(api.router)
     app.include_router(mem0.router)
+    app.state.heard = lru_cache(PEOPLE_HEARD)(lambda _: array("q"))
     app.router.add_route("/mcp", mcp, methods=["POST"])  # type: ignore[arg-type]
 
     @app.get(gate.HEALTH, operation_id="health", openapi_extra={"security": []})

@@ -1,5 +1,7 @@
 """The routes of mem0's hosted API that its Python and npm clients call. What privmem cannot honour is refused."""
 
+from array import array
+from http import HTTPMethod
 from typing import Annotated, Any, NoReturn
 
 from fastapi import APIRouter, Query, Request
@@ -12,7 +14,8 @@ from privmem.wording import ENGLISH, say
 
 Json = dict[str, Any]
 
-MAX_MESSAGES = 100
+MAX_NEW_MESSAGES = 100
+MESSAGES_HEARD = 1000
 
 _HINTS = {
     "async_mode", "keyword_search", "latest_only", "org_id", "output_format", "project_id", "rerank", "source",
@@ -22,12 +25,12 @@ _HINTS = {
 _NAMED_IN_REFUSALS = {
     "AND", "NOT", "OR", "agent_id", "categories", "created_at", "custom_categories", "custom_instructions",
     "delete_linked", "end_date", "expiration_date", "fields", "filters", "limit", "metadata", "name", "run_id",
-    "show_expired", "start_date", "timestamp", "updated_at",
+    "show_expired", "start_date", "timestamp", "top_k", "updated_at",
 }  # fmt: skip
 """Any other key may be someone's text."""
 _NOTHING_LEARNED = (
     "Nothing was learned here. privmem learns only lasting facts, none on a sensitive topic such as health,"
-    " and only as the person's settings allow."
+    " from each message once, and only as the person's settings allow."
 )
 """The same whatever the reason, which may be beyond the token's reach."""
 
@@ -89,7 +92,7 @@ class _Message(BaseModel):
 
 
 class _Add(_Scope):
-    messages: list[_Message] = Field(max_length=MAX_MESSAGES, strict=False)
+    messages: list[_Message] = Field(strict=False)
     infer: bool = True
 
     def said(self) -> list[str]:
@@ -118,6 +121,26 @@ def _bound(request: Request, *known: str) -> Bound:
         del given["delete_linked"]
     _without_others(given, set(known))
     return bound_of(request)
+
+
+def _heard(request: Request, user: str | None) -> "array[int]":
+    """Hashes of the latest messages that this token has sent this process for the person."""
+    heard: array[int] = request.app.state.heard(hash((bound_of(request).token.name, user)))
+    return heard
+
+
+async def _learn(bound: Bound, user: str | None, place: Place, said: list[str], heard: "array[int]") -> list[Change]:
+    """Many clients send the whole chat at each turn. Learning its start again would undo corrections and deletions.
+
+    The last message always counts, since a person may well say a thing again.
+    """
+    marks, known = [hash((place, text)) for text in said], set(heard)
+    new = said[next((at for at, mark in enumerate(marks) if mark not in known), -1) :]
+    if len(new) > MAX_NEW_MESSAGES:
+        raise Refused("error-bad-request", fields="messages")
+    changes = [await bound.observe(user, text, place=place, create=True) for text in new]
+    heard[:] = array("q", dict.fromkeys([*marks, *heard]))[:MESSAGES_HEARD]
+    return changes
 
 
 def _memory(bound: Bound, user: str | None, place: Place | None, fact: Fact) -> Json:
@@ -151,7 +174,7 @@ async def ping(request: Request) -> Json:
 async def add(request: Request, body: _Add) -> Json:
     bound, (user, place), said = _bound(request), body.whose(), body.said()
     if body.infer:
-        changes = [await bound.observe(user, text, place=place, create=True) for text in said or [""]]
+        changes = await _learn(bound, user, bound.place(place), said or [""], _heard(request, user))
         note = {} if any(change.added or change.known for change in changes) else {"message": _NOTHING_LEARNED}
     else:
         changes = [await bound.save_together(user, said, place=place)]
@@ -222,15 +245,18 @@ async def delete(request: Request, reference: str) -> Json:
 @router.delete("/v1/memories/")
 async def delete_all(request: Request, user_id: str | None = None, app_id: str | None = None) -> Json:
     await _bound(request, "user_id", "app_id").forget_place(*_Scope(user_id=user_id, app_id=app_id).whose())
+    del _heard(request, user_id)[:]  # The client means to start afresh.
     return {"message": "Their memories for this place are deleted."}
 
 
 @router.delete("/v2/entities/user/{user:path}/")
 async def delete_user(request: Request, user: str) -> Json:
     await _bound(request).erase(_Scope(user_id=user).whose()[0])
+    del _heard(request, user)[:]
     return {"message": "Everything about them is erased."}
 
 
-@router.api_route("/v{version:int}/{rest:path}", methods=["GET", "POST", "PUT", "PATCH", "DELETE"])
+@router.api_route("/v{version:int}/{rest:path}", methods=list(HTTPMethod))
+@router.api_route("/api/v{version:int}/{rest:path}", methods=list(HTTPMethod))
 async def other() -> None:
     _unsupported("this call")

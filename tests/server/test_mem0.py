@@ -69,6 +69,54 @@ async def test_a_later_message_corrects_an_earlier_one_and_every_added_id_leads_
     assert await held(memory, "sam") == ["I moved to Rome"]
 
 
+@pytest.mark.parametrize("window", [4, 1000])
+async def test_a_chat_that_is_sent_again_at_each_turn_undoes_no_correction_or_deletion(shop, memory, window):
+    chat = []
+
+    async def turn(text):
+        chat.extend([*user(text), {"role": "assistant", "content": "Noted"}])
+        results = (await shop.ok(ADD, user_id="sam", messages=chat[-window:]))["results"]
+        return [(each["event"], each["memory"]) for each in results]
+
+    await turn("I live in Paris")
+    await turn("I moved to Berlin")
+    assert await turn("thanks") == []
+    await shop.ok(ADD, user_id="sam", messages=user("I moved to Rome"))
+    assert await turn("My name is Sam") == [("ADD", "My name is Sam")]
+    await memory.forget("sam", (await memory.show("sam")).facts[-1].id)
+    assert (await turn("ok"), await held(memory, "sam")) == ([], ["I moved to Rome"])
+    assert await turn("I live in Paris") == [("DELETE", "I moved to Rome"), ("ADD", "I live in Paris")]
+    await memory.erase("sam")
+    assert (await turn("bye"), await held(memory, "sam")) == ([], [])
+
+
+async def test_a_chat_is_new_for_another_person_place_or_token_and_once_the_client_deletes_all(caller):
+    bot, other = await caller(all_places=True, rights=True), await caller("other", all_places=True)
+
+    async def added(by=bot, user_id="sam", app_id="shop"):
+        answer = await by.ok(ADD, user_id=user_id, app_id=app_id, messages=user("I live in Oslo", "thanks"))
+        return len(answer["results"])
+
+    assert [await added(), await added(), await added(user_id="kim"), await added(app_id="blog")] == [1, 0, 1, 1]
+    for path in ("/v1/memories/?user_id=sam&app_id=shop", "/v2/entities/user/sam/"):
+        await bot.send("DELETE", path)
+        assert await added() == 1
+    await bot.send("DELETE", path)
+    assert await added(other) == 1
+
+
+async def test_only_new_messages_count_towards_the_limit(shop):
+    chat = user(*map(str, range(100)), "I live in Oslo")
+    assert await shop.refused(ADD, user_id="sam", messages=chat) == (422, "error-bad-request")
+    await shop.ok(ADD, user_id="sam", messages=chat[:100])
+    assert memories((await shop.ok(ADD, user_id="sam", messages=chat))["results"]) == ["I live in Oslo"]
+
+
+@pytest.mark.parametrize("path", ["/v1/entities/", "/api/v1/orgs/organizations/privmem/projects/shop/"])
+async def test_another_call_is_said_to_be_unsupported(shop, path):
+    assert (await shop.send("GET", path)).json()["code"] == "error-unsupported"
+
+
 async def test_a_threshold_leaves_out_lower_scores(shop):
     await shop.ok(ADD, user_id="sam", messages=user("I keep bees", "My aunt paints bees"), infer=False)
     found = [await shop.ok(SEARCH, user_id="sam", query="bees", threshold=least) for least in (0, 0.5, 0.6)]
