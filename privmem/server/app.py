@@ -4,8 +4,8 @@ import asyncio
 import logging
 import socket
 from array import array
-from collections.abc import AsyncIterator, Iterator
-from contextlib import asynccontextmanager, contextmanager
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager, nullcontext
 from functools import lru_cache
 from importlib.metadata import version
 
@@ -51,13 +51,6 @@ def build(memory: Memory, mcp: OverHttp) -> FastAPI:
     return app
 
 
-class _Server(uvicorn.Server):
-    @contextmanager
-    def capture_signals(self) -> Iterator[None]:
-        """They are the process's to handle, which has a store to close and may have a bot."""
-        yield
-
-
 @asynccontextmanager
 async def serving(memory: Memory, host: str = "127.0.0.1", port: int = 0) -> AsyncIterator[str]:
     """Serve in this event loop until the block ends and the requests under way are done. Gives the URL."""
@@ -73,7 +66,9 @@ async def serving(memory: Memory, host: str = "127.0.0.1", port: int = 0) -> Asy
         server_header=False,
         timeout_graceful_shutdown=SECONDS_TO_FINISH,
     )
-    server, listener = _Server(config), _listen(host, port)
+    server, listener = uvicorn.Server(config), _listen(host, port)
+    # Signals are the process's to handle, which has a store to close and may have a bot.
+    server.capture_signals = nullcontext  # type: ignore[method-assign, assignment]
 
     async def serve() -> None:  # In a task of its own, or MCP's task group would wrap the caller's errors.
         async with mcp.sessions.run():

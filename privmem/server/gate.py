@@ -3,6 +3,7 @@
 import logging
 import traceback
 from collections.abc import Mapping
+from functools import cache
 from pathlib import Path
 
 from fastapi import Request
@@ -14,7 +15,7 @@ from starlette.requests import ClientDisconnect
 from starlette.responses import JSONResponse
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
-from privmem import Bound, DamagedRecord, Memory, Refused, StoreUnavailable, WordedError
+from privmem import Bound, Memory, Refused, StoreUnavailable, WordedError
 from privmem.rate_limit import RateLimit
 
 logger = logging.getLogger("privmem.server")
@@ -33,7 +34,7 @@ _STATUSES = {
     "error-body-too-large": 413,
     "refusal-too-fast": 429,
 }
-_OTHER_STATUSES = {Refused: 422, StoreUnavailable: 503, DamagedRecord: 500}
+_OTHER_STATUSES = {Refused: 422, StoreUnavailable: 503}
 
 
 class Problem(BaseModel):
@@ -50,7 +51,7 @@ def bound_of(request: Request) -> Bound:
 class Gate:
     def __init__(self, app: ASGIApp, memory: Memory) -> None:
         self._app, self._tokens = app, memory.tokens
-        self._limits: dict[tuple[str, int], RateLimit] = {}
+        self._limit_of = cache(lambda token: RateLimit(token.per_minute))
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         try:
@@ -79,8 +80,7 @@ class Gate:
             if len(body) > MAX_BODY_BYTES:
                 raise Refused("error-body-too-large", limit=MAX_BODY_BYTES)
         bound = scope["privmem"] = await self._tokens.open(secret.strip())
-        key = bound.token.name, bound.token.per_minute
-        (self._limits.get(key) or self._limits.setdefault(key, RateLimit(key[1]))).spend(0)
+        self._limit_of(bound.token).spend(0)
         unread = [{"type": "http.request", "body": bytes(body)}]
 
         async def replay() -> Message:

@@ -8,6 +8,7 @@ from pydantic import BaseModel, ConfigDict, Field
 from privmem import Kind
 
 Query = Annotated[str, Field(max_length=4000)]
+Place = Annotated[str | None, Field(description="A server's id, app:NAME or dm. A token for one place needs none.")]
 
 
 class Strict(BaseModel):
@@ -20,14 +21,8 @@ class Person(Strict):
     user: str | None = Field(None, description="Their id. A token for one person needs none.")
 
 
-class Placed(Strict):
-    place: str | None = Field(
-        None, description="A server's id, a name such as app:shop, or dm. A token for one place needs none."
-    )
-
-
-class Show(Person, Placed):
-    pass
+class Show(Person):
+    place: Place = None
 
 
 class Observe(Show):
@@ -38,7 +33,8 @@ class Save(Observe):
     expires_in: int | None = Field(None, gt=0, lt=2**31, description="In seconds.")
 
 
-class Context(Placed):
+class Context(Strict):
+    place: Place = None
     users: list[str] | dict[str, str] = Field(description="Ids, or a mapping from id to the name to print.")
     channel: str | None = None
     query: Query | None = None

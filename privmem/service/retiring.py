@@ -26,7 +26,7 @@ async def retire(core: Core, actor: Actor, subject: str, what: str, place: Place
         record = merge.record
         seen = readable(record, place, merge.now)
         whole = [fact for fact in seen if what.strip() == fact.id or what.casefold() == fact.text.casefold()]
-        meant = whole or (_matching(merge, seen, what) if what.strip() else _latest(merge, seen))
+        meant = whole or _meant(merge, seen, what)
         if len(meant) > MOST_RETIRED and not whole:
             raise Refused("tool-too-many", count=len(meant))
         if not meant:
@@ -45,14 +45,12 @@ async def retire(core: Core, actor: Actor, subject: str, what: str, place: Place
     return await Correction(core, actor, subject, "retire", work, adds=True).run()
 
 
-def _latest(merge: Merge, seen: list[Fact]) -> list[Fact]:
-    """Never an earlier change's facts, even if the latest added none that can be seen here."""
+def _meant(merge: Merge, seen: list[Fact], what: str) -> list[Fact]:
+    if what.strip():
+        scores = Query(what, strict=True).scores(complete(terms_of(merge.record, seen), seen))
+        return [seen[at] for at in on_topic(scores)]
+    # Never an earlier change's facts, even if the latest added none that can be seen here.
     history = merge.record.history
     added = {key for step in history.steps[-1:] for key in step.added}
     added -= {part for retired in history.retired for part in retired.successors[1:]}
     return [fact for fact in seen if fact.id in added]
-
-
-def _matching(merge: Merge, seen: list[Fact], what: str) -> list[Fact]:
-    scores = Query(what, strict=True).scores(complete(terms_of(merge.record, seen), seen))
-    return [seen[at] for at in on_topic(scores)]
