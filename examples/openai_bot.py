@@ -33,7 +33,8 @@ class ChatBot(commands.Bot):
         if not is_addressed(self, message):
             return
         learned = await observe(self, message)
-        author, place, text = message.author, place_of(message), message.clean_content
+        author, place, me = message.author, place_of(message), (message.guild or message.channel).me
+        text = message.clean_content.replace(f"@{me.display_name}", "").strip()  # Or a fact would hold the mention.
         known = await self.memory.context({author.id: author.display_name}, place=place, query=text)
         # The tools reach only this person's facts, in this place, and store only words of this message.
         tools = self.memory.tools(author.id, place=place, message=text)

@@ -8,6 +8,7 @@ from pydantic_ai.models.function import FunctionModel
 
 from tests.bot.scripted import calling, saying
 from tests.bot.world import text_of, world_around
+from tests.looking import held
 from tests.model_server import ModelServer
 
 EXAMPLES = Path(__file__).parents[2] / "examples"
@@ -27,6 +28,7 @@ async def test_the_openai_bot_answers_with_what_it_may_know_there_and_shows_what
             await world.alice.save("I love hiking")
             (answer,) = await world.alice.tell("Remember that I have a cat")
             assert "I have a cat" in await world.alice.open(answer)
+            assert await held(memory, world.alice.id) == ["I love hiking", "I have a cat"]
 
             model.behaviour = saying("Hello")
             await world.alice.learn()

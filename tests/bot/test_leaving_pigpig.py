@@ -3,14 +3,16 @@
 import re
 import textwrap
 from pathlib import Path
+from types import SimpleNamespace
 
 import discord
 from discord.ext import commands
 
 from tests.bot.world import world_around
+from tests.looking import held
 
 PAGE = (Path(__file__).parents[2] / "docs/leaving-pigpig.md").read_text(encoding="utf-8")
-COG, _TOOLS, PROMPT = re.findall(r"```python\n(.*?)```", PAGE, re.DOTALL)
+COG, TOOLS, PROMPT = re.findall(r"```python\n(.*?)```", PAGE, re.DOTALL)
 
 
 class Host(commands.Bot):
@@ -22,9 +24,11 @@ class Host(commands.Bot):
         code = f"async def handle(bot, message, procedural_context_str):\n{textwrap.indent(PROMPT, '    ')}"
         exec(f"{code}    return procedural_context_str", names := {})
         self.prompt = await names["handle"](self, message, "Episodes")
+        exec(TOOLS.replace("from langchain_core.tools import tool", "def tool(function): return function"), names)
+        self.tools = names["get_tools"](SimpleNamespace(bot=self, message=message))
 
 
-async def test_the_new_cog_and_prompt_keep_knowledge_and_episodic_memory(memory, paths, monkeypatch, tmp_path):
+async def test_the_new_cog_prompt_and_tools_work_beside_episodic_memory(memory, paths, monkeypatch, tmp_path):
     (tmp_path / "pigpig_userdata.py").write_text(COG)
     monkeypatch.syspath_prepend(tmp_path)
     for name, path in paths.items():
@@ -36,5 +40,8 @@ async def test_the_new_cog_and_prompt_keep_knowledge_and_episodic_memory(memory,
         await world.alice.write("Hello")
         await world.bob.write("Any plans?")
         assert [word in bot.prompt for word in ("Episodes", "hiking", "Friday", "bees")] == [True, True, True, False]
+        await world.alice.tell("remember that I hate hiking")
+        await bot.tools[0]("I hate hiking")
+        assert await held(memory, world.alice.id) == ["I keep bees", "I hate hiking"]
         await bot.unload_extension("pigpig_userdata")
     assert not bot.memory.jobs.started
