@@ -30,10 +30,17 @@ _EXAMPLES = {
 }
 
 
+def expanded(path: str | Path) -> Path:
+    try:
+        return Path(path).expanduser()
+    except RuntimeError:
+        raise SetupError(f"The ~ in {path} names no user's home folder. Write the path in full.") from None
+
+
 def config_path() -> Path:
     """The machine's file comes before the user's, so that nobody's own store takes the place of the service's."""
     if named := os.environ.get(VARIABLE):
-        return Path(named).expanduser().absolute()
+        return expanded(named).absolute()
     if os.path.exists(SYSTEM_FILE):  # noqa: PTH110 - `Path.exists` raises in a folder that is closed to this user.
         return SYSTEM_FILE
     return platformdirs.user_config_path("privmem", appauthor=False) / SYSTEM_FILE.name

@@ -8,6 +8,7 @@ from typing import Annotated, Any, Literal
 from pydantic import BaseModel, ConfigDict, Field, ValidationError
 from pydantic_core import ErrorDetails
 
+from privmem.config.file import expanded
 from privmem.errors import SetupError
 from privmem.resources import shipped
 
@@ -18,22 +19,22 @@ Days = Annotated[int, Field(ge=1, le=36_500)]
 Line = Annotated[str, Field(max_length=300)]
 
 
-class _Section(BaseModel):
+class _Table(BaseModel):
     model_config = ConfigDict(extra="forbid", frozen=True, strict=True, defer_build=True)
 
 
-class Limits(_Section):
+class Limits(_Table):
     statement_chars: Annotated[int, Field(ge=1, le=2000)]
     facts: Annotated[int, Field(ge=1, le=10_000)]
     commands_per_minute: Count
     chats_per_minute: Count
 
 
-class Screening(_Section):
+class ScreenPolicy(_Table):
     sensitive: Literal["private", "refuse", "allow"]
 
 
-class ModelUse(_Section):
+class ModelUse(_Table):
     consent: Literal["ask", "assume"]
     deadline_seconds: Annotated[float, Field(gt=0, le=600)]
     output: Literal["auto", "tool", "native", "prompted"]
@@ -41,7 +42,7 @@ class ModelUse(_Section):
     pause_seconds: Annotated[float, Field(ge=0, le=86_400)]
 
 
-class Retention(_Section):
+class Retention(_Table):
     inactive_days: Days
     retired_days: Days
     log_days: Days
@@ -51,23 +52,23 @@ class Retention(_Section):
     halt_above_people: Annotated[int, Field(ge=0)]
 
 
-class Backups(_Section):
+class Backups(_Table):
     every_hours: Annotated[int, Field(ge=1, le=8760)]
     keep_days: Days
 
 
-class Notice(_Section):
+class NoticePolicy(_Table):
     contact: Line
     chat_model: Line
 
 
-class Policy(_Section):
+class Policy(_Table):
     limits: Limits
-    screen: Screening
+    screen: ScreenPolicy
     model: ModelUse
     retention: Retention
     backup: Backups
-    notice: Notice
+    notice: NoticePolicy
 
 
 def load_policy(source: str | Path | None = None) -> Policy:
@@ -84,7 +85,7 @@ def load_policy(source: str | Path | None = None) -> Policy:
 
 
 def _read(source: str | Path) -> dict[str, Any]:
-    path = shipped("policies") / f"{source}.toml" if source in SHIPPED else Path(source).expanduser()
+    path = shipped("policies") / f"{source}.toml" if source in SHIPPED else expanded(source)
     try:
         return tomllib.loads(path.read_text(encoding="utf-8-sig"))
     except OSError as error:

@@ -3,6 +3,7 @@
 import difflib
 import os
 from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from pathlib import Path
 from typing import Any, Self
 from urllib.parse import urlsplit
@@ -11,7 +12,7 @@ import platformdirs
 from pydantic import Field, PrivateAttr, SecretStr, field_validator
 from pydantic_settings import BaseSettings, SettingsConfigDict
 
-from privmem.config.file import VARIABLE, config_path, config_text, read_config
+from privmem.config.file import VARIABLE, config_path, config_text, expanded, read_config
 from privmem.config.policy import SHIPPED, Line, Policy, load_policy
 from privmem.errors import SetupError
 
@@ -140,7 +141,7 @@ class Settings(BaseSettings):
         """The text of a config file that gives these settings. The root key itself is never among them."""
         values = {name: value for name, value in self if name != "key" and value is not None}
         if self.policy and self.policy not in SHIPPED:
-            values["policy"] = Path(self.policy).expanduser().absolute()
+            values["policy"] = expanded(self.policy).absolute()
         variables = {_PREFIX + name.upper(): _as_text(value) for name, value in values.items()}
         return config_text(variables | ({"DISCORD_TOKEN": discord_token} if discord_token else {}))
 
@@ -152,7 +153,7 @@ class Settings(BaseSettings):
     @field_validator("data_dir", "key_file", "backup_dir")
     @classmethod
     def _anchor(cls, path: Path | None) -> Path | None:
-        return path and path.expanduser().absolute()
+        return path and expanded(path).absolute()
 
     @field_validator("model")
     @classmethod
@@ -163,9 +164,10 @@ class Settings(BaseSettings):
     @classmethod
     def _check_url(cls, url: SecretStr | None) -> SecretStr | None:
         """Without a host, a password in it would pass for part of the path, and be printed in the notice."""
-        if url and not urlsplit(url.get_secret_value()).hostname:
-            raise ValueError("it must be an http or https address, like http://localhost:11434/v1")
-        return url
+        with suppress(ValueError):  # Which would quote the password.
+            if not url or urlsplit(url.get_secret_value()).hostname:
+                return url
+        raise ValueError("it must be an http or https address, like http://localhost:11434/v1")
 
     @field_validator("embeddings", "reader")
     @classmethod
@@ -182,7 +184,7 @@ def _settings_in(variables: dict[str, str], path: Path) -> dict[str, Any]:
     }
     for name in values.keys() & {"data_dir", "key_file", "backup_dir", "policy"}:
         if name != "policy" or values[name] not in SHIPPED:
-            values[name] = path.parent / os.path.expanduser(values[name])  # noqa: PTH111 - It never raises.
+            values[name] = path.parent / expanded(values[name])
     return values
 
 

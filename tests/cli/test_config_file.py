@@ -121,6 +121,7 @@ def test_a_file_that_cannot_be_read_never_leaves_a_command_with_another_store(ba
         ("DISCORD_TOKEN='hunter2", "Line 3 "),
         ("PRIVMEM_BACKUPDIR=hunter2", "The nearest is PRIVMEM_BACKUP_DIR"),
         ("PRIVMEM_CHAT_MODEL_URL=hunter2", "http or https"),
+        ("PRIVMEM_CHAT_MODEL_URL=http://me:hunter2℀@host/", "http or https"),
         ("A=hunter2\0", "UTF-8"),
         pytest.param("A=hunter2\n" * 20_000, "short", id="long"),
     ],
@@ -130,6 +131,13 @@ def test_a_bad_line_is_named_and_not_quoted(bare, config, line, problem):
     config.write_text(f"# Ours.\n\n{line}\n")
     sentence = bare.fails(4, "stats")
     assert (problem in sentence, "hunter2" in sentence) == (True, False)
+
+
+@pytest.mark.parametrize("variable", ["CONFIG", "DATA_DIR", "KEY_FILE", "BACKUP_DIR", "POLICY"])
+@pytest.mark.parametrize("command", ["init", "stats"])
+def test_a_tilde_that_names_nobody_is_a_setting_to_mend(bare, variable, command):
+    os.environ[f"PRIVMEM_{variable}"] = "~privmem-store/file"
+    assert "Write the path in full" in bare.fails(4, command)
 
 
 def test_init_changes_no_file_hides_no_store_and_writes_no_key(bare, config):
