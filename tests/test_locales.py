@@ -59,9 +59,8 @@ def test_a_locale_is_complete_and_every_message_fits(locale):
 
 def test_every_message_that_the_code_names_exists():
     source = "".join(path.read_text(encoding="utf-8") for path in Path(privmem.__file__).parent.rglob("*.py"))
-    named = set(
-        re.findall(r"""(?:promise\(|say\((?:\w+, |self\.locale, )?|words\(|Refused\()["']([a-z][a-z-]+)["']""", source)
-    )
+    calls = r"(?:promise|button|words|Refused)\(|say\((?:\w+, |self\.locale, )?"
+    named = set(re.findall(rf"""(?:{calls})["']([a-z][a-z-]+)["']""", source))
     named |= {f"action-{action}" for action in get_args(Action)} | {f"role-{role}" for role in get_args(Role)}
     assert len(named) > 200
     assert named <= set(messages(ENGLISH))

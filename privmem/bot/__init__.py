@@ -1,4 +1,8 @@
-"""privmem's slash commands, for any discord.py bot: `await bot.load_extension("privmem.bot")`."""
+"""privmem's slash commands, for any discord.py bot: `await bot.load_extension("privmem.bot")`.
+
+A command is listed in `cogs`, and `dispatcher` gives it to one of the `handlers` as a `Turn`. The handler calls the
+memory and returns a `Reply`, whose buttons hold further handlers. A chat message goes to `observer`.
+"""
 
 from typing import Any, cast
 
@@ -15,10 +19,8 @@ except ModuleNotFoundError as missing:
 from discord.ext import commands
 
 from privmem import Change, Memory, SetupError
-from privmem.bot.knowledge_cog import KnowledgeCog
-from privmem.bot.messages import is_addressed
-from privmem.bot.places import place_of
-from privmem.bot.user_data_cog import UserDataCog
+from privmem.bot.cogs import KnowledgeCog, UserDataCog
+from privmem.bot.messages import is_addressed, place_of
 
 __all__ = ["KnowledgeCog", "UserDataCog", "is_addressed", "observe", "place_of", "setup", "updated_button"]
 

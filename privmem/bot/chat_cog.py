@@ -8,13 +8,12 @@ from typing import TYPE_CHECKING
 import discord
 from discord.ext import commands
 
-from privmem import Change, PersonSettings, Refused, WordedError
-from privmem.bot.dispatcher import contained, log_failure
-from privmem.bot.messages import is_addressed, is_own_words, public_locale, reply_to
-from privmem.bot.places import place_of
+from privmem import Change, PersonSettings, Refused
+from privmem.bot.cogs import UserDataCog
+from privmem.bot.dispatcher import contained, explain_failure
+from privmem.bot.messages import is_addressed, is_own_words, place_of, public_locale, reply_to
 from privmem.bot.reply import stopped_view
 from privmem.bot.text import message_parts
-from privmem.bot.user_data_cog import UserDataCog
 from privmem.rate_limit import RateLimit
 from privmem.wording import one_line, say
 
@@ -30,8 +29,8 @@ MEMBERS_NOTED = 10_000
 
 class ChatCog(commands.Cog):
     def __init__(self, personal: UserDataCog, model: "ChatModel | None") -> None:
-        self._personal, self._model = personal, model
-        self._bot, self._memory = personal.bot, personal.memory
+        self._bot, self._memory, self._model = personal.bot, personal.memory, model
+        self._dispatcher, self._observer = personal.dispatcher, personal.observer
         self._answers = RateLimit(self._memory.policy.limits.chats_per_minute)
         self._refusals = RateLimit(1)
         self._offers: OrderedDict[int, int] = OrderedDict()
@@ -50,24 +49,24 @@ class ChatCog(commands.Cog):
                 await self._answer(message)
 
     async def _answer(self, message: discord.Message) -> None:
-        author, locale, observer = message.author.id, public_locale(message.guild), self._personal.observer
-        changes, offer = [await observer.take(message)], False
+        author, locale = message.author.id, public_locale(message.guild)
+        changes, offer = [await self._observer.take(message)], False
         try:
             settings = await self._memory.settings(author)
             if self._model:
                 text = await self._ask(self._model, message, settings, changes)
             else:
-                text = self._personal.linked(say(locale, "chat-none"), message.guild)
+                server = message.guild.id if message.guild else None
+                text = self._dispatcher.mentions.linked(say(locale, "chat-none"), locale, server)
             offer = self._is_time_to_offer(author, settings)
         except Exception as error:  # noqa: BLE001 - The model boundary. What was kept must still be shown.
-            log_failure("An answer", error)
-            text = error.message(locale) if isinstance(error, WordedError) else say(locale, "refusal-unexpected")
-        view = observer.button(author, message.guild, changes)
+            text = explain_failure("An answer", error, locale)
+        view = self._observer.button(author, message.guild, changes)
         if view.children and not self._model:
             await reply_to(message, None, view)
             return
         if offer:
-            view.add_item(self._personal.learning_button(locale))
+            view.add_item(self._dispatcher.learning_button(locale))
         *first, last = message_parts(text) or [say(locale, "chat-empty")]
         for part in first:  # Each answers the one before, so that a reply to the last has them all as history.
             message = await reply_to(message, part, stopped_view())

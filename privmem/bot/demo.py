@@ -21,10 +21,10 @@ from aiohttp import web
 
 from privmem import Memory, SetupError
 from privmem.bot import UserDataCog
-from privmem.bot.process import log_safely, until_stopped
 from privmem.bot.reply import stopped_view
 from privmem.bot.standalone import MemoryBot
-from privmem.wording import ENGLISH, LOCALES, say
+from privmem.process import log_safely, until_stopped
+from privmem.wording import ENGLISH, say
 
 if TYPE_CHECKING:
     import simcord
@@ -52,11 +52,12 @@ _FOLLOW_REPLIES = """
 
 
 @dataclass
-class _Show:
+class _Demo:
     """simcord serves one channel for each event loop, so each room has a thread, and all share one memory."""
 
     memory: Memory
     locale: str
+    ports: dict[str, int | None]
     starting: threading.Lock = field(default_factory=threading.Lock)
     """The jobs belong to the loop that starts them, so one room starts and stops them at a time."""
     urls: dict[str, Future[str]] = field(default_factory=lambda: {room: Future() for room in ROOMS})
@@ -79,15 +80,13 @@ class _DemoBot(MemoryBot):
 
 async def run(*, port: int | None = None, locale: str = ENGLISH, open_browser: bool = True) -> None:
     """Serve until Ctrl-C or SIGTERM, then delete the store. `port` is the first server's; the others take free ones."""
-    _check(port, locale)
+    _check(port)
     log_safely(logging.WARNING)
     with tempfile.TemporaryDirectory(prefix="privmem-demo-") as folder, _without_settings():
-        await until_stopped(_open(Path(folder), locale, port, open_browser=open_browser))
+        await until_stopped(_serve(Path(folder), locale, port, open_browser=open_browser))
 
 
-def _check(port: int | None, locale: str) -> None:
-    if locale not in LOCALES:
-        raise SetupError(f"The demo does not speak {locale}. Choose one of: {', '.join(LOCALES)}.")
+def _check(port: int | None) -> None:
     try:
         # Before logging is set up, since simcord's self-check draws a warning from discord.py.
         for module in ("linkify_it", "simcord"):
@@ -110,59 +109,53 @@ def _without_settings() -> Iterator[None]:
         os.environ.update(hidden)
 
 
-async def _open(folder: Path, locale: str, port: int | None, *, open_browser: bool) -> None:
+async def _serve(folder: Path, locale: str, port: int | None, *, open_browser: bool) -> None:
     (policy := folder / "policy.toml").write_text(_POLICY, encoding="utf-8")
     async with Memory.open(
-        data_dir=folder / "store", key_file=folder / "root.key", policy=policy, create=True
+        data_dir=folder / "data", key_file=folder / "root.key", policy=policy, create=True
     ) as memory:
         await memory.warm_up()
-        await _serve(_Show(memory, locale), port, open_browser=open_browser)
+        demo = _Demo(memory, locale, {ROOMS[0]: port})
+        rooms = [asyncio.create_task(asyncio.to_thread(asyncio.run, _room(demo, room))) for room in ROOMS]
+        announcing = asyncio.create_task(_announce(demo, open_browser=open_browser))
+        try:
+            await asyncio.wait(rooms, return_when=asyncio.FIRST_COMPLETED)
+        finally:
+            announcing.cancel()
+            demo.over.set_result(None)
+            await asyncio.gather(*rooms)
 
 
-async def _serve(show: _Show, port: int | None, *, open_browser: bool) -> None:
-    rooms = [
-        asyncio.create_task(asyncio.to_thread(asyncio.run, _room(show, room, port if room == ROOMS[0] else None)))
-        for room in ROOMS
-    ]
-    announcing = asyncio.create_task(_announce(show, open_browser=open_browser))
-    try:
-        await asyncio.wait(rooms, return_when=asyncio.FIRST_COMPLETED)
-    finally:
-        announcing.cancel()
-        show.over.set_result(None)
-        await asyncio.gather(*rooms)
-
-
-async def _announce(show: _Show, *, open_browser: bool) -> None:
-    for ready in show.ready.values():
+async def _announce(demo: _Demo, *, open_browser: bool) -> None:
+    for ready in demo.ready.values():
         await _result(ready)
-    links = [f"  {room:<11} {url.result()}" for room, url in show.urls.items()]
-    print(say(show.locale, "demo-running"), *links, say(show.locale, "demo-stop"), sep="\n", flush=True)  # noqa: T201
+    links = [f"  {room:<11} {url.result()}" for room, url in demo.urls.items()]
+    print(say(demo.locale, "demo-running"), *links, say(demo.locale, "demo-stop"), sep="\n", flush=True)  # noqa: T201
     if open_browser:
-        await asyncio.to_thread(webbrowser.open, show.urls[ROOMS[0]].result())
+        await asyncio.to_thread(webbrowser.open, demo.urls[ROOMS[0]].result())
 
 
-async def _room(show: _Show, room: str, port: int | None) -> None:
+async def _room(demo: _Demo, room: str) -> None:
     import simcord
 
     async with AsyncExitStack() as stack:
-        bot = _DemoBot(show.memory, show.locale)
+        bot = _DemoBot(demo.memory, demo.locale)
         env = simcord.Env(bot, settle_timeout=60)
-        channel, viewers = _furnish(env, bot, room)
+        channel, viewers = _build_world(env, bot, room)
         _read_typed_mentions(env)
         _show_command_mentions()
-        with show.starting:
+        with demo.starting:
             await env.start()
             stack.push_async_callback(env.shutdown)
-            await show.memory.jobs.stop()  # They have run once, and simcord would make clicks wait for their timers.
-        page = env.preview(channel, viewers=viewers, layout="channel", locale=show.locale, port=port)
+            await demo.memory.jobs.stop()  # They have run once, and simcord would make clicks wait for their timers.
+        page = env.preview(channel, viewers=viewers, layout="channel", locale=demo.locale, port=demo.ports.get(room))
         _add_script(page, _FOLLOW_REPLIES)
         await stack.enter_async_context(page)
-        show.urls[room].set_result(page.url)
-        hosting = asyncio.create_task(_host(show, room, bot, channel.id, page))
-        over = asyncio.create_task(_result(show.over))
-        done, _ = await asyncio.wait([hosting, over], return_when=asyncio.FIRST_COMPLETED)
-        hosting.cancel()
+        demo.urls[room].set_result(page.url)
+        welcoming = asyncio.create_task(_welcome(demo, room, bot, channel.id, page))
+        over = asyncio.create_task(_result(demo.over))
+        done, _ = await asyncio.wait([welcoming, over], return_when=asyncio.FIRST_COMPLETED)
+        welcoming.cancel()
         await done.pop()
 
 
@@ -196,7 +189,7 @@ def _show_command_mentions() -> None:
     _FIELD_POLICIES["embed_description"]["commands"] = True
 
 
-def _furnish(env: "simcord.Env", bot: _DemoBot, room: str) -> tuple["simcord.ChannelHandle", list[Any]]:
+def _build_world(env: "simcord.Env", bot: _DemoBot, room: str) -> tuple["simcord.ChannelHandle", list[Any]]:
     """Ids come from simcord's clock, so every room builds the same world before that clock can have moved."""
     env.backend.bot_user.name = "privmem"
     alice, bob = env.create_user("alice", global_name="Alice"), env.create_user("bob", global_name="Bob")
@@ -210,19 +203,19 @@ def _furnish(env: "simcord.Env", bot: _DemoBot, room: str) -> tuple["simcord.Cha
     return rooms.get(room) or (alice.dm_channel, [alice])
 
 
-async def _host(show: _Show, room: str, bot: _DemoBot, channel_id: int, page: "simcord.Preview") -> None:
-    urls = {other: await _result(url) for other, url in show.urls.items()}
-    doors = stopped_view()
+async def _welcome(demo: _Demo, room: str, bot: _DemoBot, channel_id: int, page: "simcord.Preview") -> None:
+    urls = {other: await _result(url) for other, url in demo.urls.items()}
+    buttons = stopped_view()
     personal = bot.get_cog(UserDataCog.__name__)
     if room == ROOMS[0] and isinstance(personal, UserDataCog):
-        doors.add_item(personal.learning_button(show.locale))
+        buttons.add_item(personal.dispatcher.learning_button(demo.locale))
     for other in ROOMS:
         if other != room:
-            doors.add_item(discord.ui.Button(label=say(show.locale, "demo-go", room=other), url=urls[other]))
-    welcome = say(show.locale, f"demo-welcome-{ROOMS.index(room) + 1}")
-    await bot.get_partial_messageable(channel_id).send(welcome, view=doors)
+            buttons.add_item(discord.ui.Button(label=say(demo.locale, "demo-go", room=other), url=urls[other]))
+    welcome = say(demo.locale, f"demo-welcome-{ROOMS.index(room) + 1}")
+    await bot.get_partial_messageable(channel_id).send(welcome, view=buttons)
     await page.refresh()
-    show.ready[room].set_result(None)
+    demo.ready[room].set_result(None)
     await page.wait_closed()
 
 

@@ -1,18 +1,13 @@
 """The pieces that replies are made of: lists of facts, pages, and questions."""
 
-from collections.abc import Awaitable, Callable, Iterable, Mapping, Sequence
+from collections.abc import Awaitable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
-from functools import partial
-from typing import Generic, Protocol, TypeVar
-
-import discord
+from itertools import groupby
 
 from privmem import Change, Fact, Profile
-from privmem.bot.reply import CAUTION, CHOICE_CHARS, Button, Control, Handler, Reply
+from privmem.bot.reply import CAUTION, RED, Button, Control, Handler, Reply
 from privmem.bot.text import chip, clipped, escaped, timestamp, width
 from privmem.bot.turn import Turn
-
-T = TypeVar("T")
 
 ITEMS_PER_PAGE = 15
 PAGE_CHARS = 5400
@@ -22,15 +17,56 @@ SECTION_CHARS = 750
 EXCERPT_CHARS = 200
 
 
-class PageHandler(Protocol):
-    def __call__(self, turn: Turn, *, page: int) -> Awaitable[Reply]: ...
+Listed = tuple[str, Fact | str]
+"""A heading, which may be empty, and a fact or someone's text to list under it."""
 
 
 @dataclass(frozen=True, repr=False)
-class Page(Generic[T]):
-    items: Sequence[T]
+class Page:
+    facts: list[Fact]
+    lines: list[str]
     buttons: list[Control]
     footer: str | None
+
+
+def page_of(
+    turn: Turn, rows: Sequence[Listed], again: Handler, marked: Mapping[str, str], room: int = PAGE_CHARS
+) -> Page:
+    """The rows on `turn.page`. `again` is the handler that lists them, and `marked` is as from `marks`."""
+    shown, buttons, footer = paging(turn, [most_chars(item) for _, item in rows], again, room)
+    lines: list[str] = []
+    for title, same in groupby(rows[shown], key=lambda row: row[0]):
+        lines += heading(title) if title else []
+        for _, item in same:
+            lines += [f"• {escaped(item)}"] if isinstance(item, str) else fact_lines(turn, item, marked.get(item.id))
+    return Page([item for _, item in rows[shown] if isinstance(item, Fact)], lines, buttons, footer)
+
+
+def paging(
+    turn: Turn, sizes: Sequence[int], again: Handler, room: int = PAGE_CHARS
+) -> tuple[slice, list[Control], str | None]:
+    """Which items are on `turn.page`, its buttons and its footer. Sizes are upper bounds, so only it gets worded."""
+    starts = page_starts(sizes, room)
+    last = len(starts) - 1
+    if not last:
+        return slice(None), [], None
+    page = min(turn.page, last)
+    targets = {"first": 0, "previous": max(page - 1, 0), "next": min(page + 1, last), "last": last}
+    buttons: list[Control] = [
+        Button(turn.say(f"button-{name}"), on_page(target, again), disabled=target == page, turns_page=True)
+        for name, target in targets.items()
+        if last > 1 or name in ("previous", "next")
+    ]
+    shown = slice(starts[page], [*starts, None][page + 1])
+    return shown, buttons, turn.say("page-number", page=page + 1, pages=last + 1)
+
+
+def on_page(page: int, handler: Handler) -> Handler:
+    def turned(turn: Turn) -> Awaitable[Reply]:
+        turn.page = page
+        return handler(turn)
+
+    return turned
 
 
 def page_starts(sizes: Iterable[int], page_chars: int) -> list[int]:
@@ -43,44 +79,21 @@ def page_starts(sizes: Iterable[int], page_chars: int) -> list[int]:
     return starts
 
 
-def page_of(
-    turn: Turn,
-    items: Sequence[T],
-    page: int,
-    handler: PageHandler,
-    most_chars: Callable[[T], int],
-    room: int = PAGE_CHARS,
-) -> Page[T]:
-    """Cut by an upper bound on each item's size, so that only the page that is shown has to be worded."""
-    starts = page_starts(map(most_chars, items), room)
-    last = len(starts) - 1
-    if not last:
-        return Page(items, [], None)
-    page = min(page, last)
-    targets = {"first": 0, "previous": max(page - 1, 0), "next": min(page + 1, last), "last": last}
-    buttons: list[Control] = [
-        Button(turn.say(f"button-{name}"), partial(handler, page=target), disabled=target == page, turns_page=True)
-        for name, target in targets.items()
-        if last > 1 or name in ("previous", "next")
-    ]
-    shown = items[starts[page] : [*starts, len(items)][page + 1]]
-    return Page(shown, buttons, turn.say("page-number", page=page + 1, pages=last + 1))
+def most_chars(item: Fact | str) -> int:
+    return 2 * len(item if isinstance(item, str) else item.text) + LABEL_CHARS
 
 
-def fact_chars(fact: Fact) -> int:
-    return 2 * len(fact.text) + LABEL_CHARS
-
-
-def fact_lines(turn: Turn, fact: Fact, *, placed: bool = True, mark: str | None = None) -> list[str]:
+def fact_lines(turn: Turn, fact: Fact, mark: str | None = None) -> list[str]:
     """The whole fact. A long one has its labels on a line of their own, which can overflow into the next embed."""
-    text, labels = f"• {escaped(fact.text)}", _labels(turn, fact, placed=placed)
+    text, labels = f"• {escaped(fact.text)}", _labels(turn, fact, placed=True)
     labels = f"{labels} **{turn.say(mark)}**".lstrip() if mark else labels
     return [text, labels] if labels and len(text) > PAGE_CHARS // 2 else [f"{text} {labels}".rstrip()]
 
 
-def marks(profile: Profile) -> dict[str, str]:
+def marks(*profiles: Profile) -> dict[str, str]:
     """The message that flags a fact, by its id."""
-    return {f.id: "mark-hidden" for f in profile.hidden} | {f.id: "mark-doubtful" for f in profile.doubtful}
+    hidden = {fact.id: "mark-hidden" for profile in profiles for fact in profile.hidden}
+    return hidden | {fact.id: "mark-doubtful" for profile in profiles for fact in profile.doubtful}
 
 
 def excerpt(turn: Turn, fact: Fact, chars: int = EXCERPT_CHARS, *, placed: bool = True) -> str:
@@ -88,17 +101,12 @@ def excerpt(turn: Turn, fact: Fact, chars: int = EXCERPT_CHARS, *, placed: bool 
 
 
 def _labels(turn: Turn, fact: Fact, *, placed: bool) -> str:
-    labels = [chip(turn.place_name(fact.place))] if placed else []
+    labels = [chip(turn.place_name(fact.place))] if placed and not turn.scope else []  # Shared memory has one place.
     if fact.learned:
         labels.append(f"({turn.say('fact-learned')})")
     if fact.expires_at:
         labels.append(f"({turn.say('fact-until', at=timestamp(fact.expires_at))})")
     return " ".join(labels)
-
-
-def choice_label(text: str, label: str) -> str:
-    """For autocomplete and menus, where Discord reads no Markdown."""
-    return f"{clipped(text, CHOICE_CHARS - width(label) - 3)} · {label}"
 
 
 def heading(text: str) -> list[str]:
@@ -118,8 +126,12 @@ def listing(turn: Turn, facts: Sequence[Fact], room: int = SECTION_CHARS, *, pla
     return [*lines, turn.say("list-more", count=more)] if more else lines
 
 
-def section(turn: Turn, heading_id: str, facts: Sequence[Fact], *, placed: bool = True) -> list[str]:
-    return [*heading(turn.say(heading_id)), *listing(turn, facts, placed=placed)] if facts else []
+def sections(turn: Turn, parts: Mapping[str, Sequence[Fact]], *, placed: bool = True) -> list[str]:
+    """Each part that has facts, under the heading that its key is the id of."""
+    lines: list[str] = []
+    for heading_id, facts in parts.items():
+        lines += [*heading(turn.say(heading_id)), *listing(turn, facts, placed=placed)] if facts else []
+    return lines
 
 
 def new_facts(change: Change) -> list[Fact]:
@@ -129,19 +141,11 @@ def new_facts(change: Change) -> list[Fact]:
 
 def change_parts(change: Change) -> dict[str, list[Fact]]:
     """By the id of each part's heading."""
-    return {"change-added": new_facts(change), "change-known": change.known} | _side_effects(change)
+    return {"change-added": new_facts(change), "change-known": change.known} | side_effects(change)
 
 
-def change_lines(turn: Turn, change: Change, *, placed: bool = True) -> list[str]:
-    return _sections(turn, change_parts(change), placed=placed)
-
-
-def side_effects(turn: Turn, change: Change, *, placed: bool = True) -> list[str]:
+def side_effects(change: Change) -> dict[str, list[Fact]]:
     """What a change did to facts other than the one that was asked about."""
-    return _sections(turn, _side_effects(change), placed=placed)
-
-
-def _side_effects(change: Change) -> dict[str, list[Fact]]:
     return {
         "change-replaced": change.removed,
         "change-kept": change.kept,
@@ -150,17 +154,12 @@ def _side_effects(change: Change) -> dict[str, list[Fact]]:
     }
 
 
-def _sections(turn: Turn, parts: Mapping[str, Sequence[Fact]], *, placed: bool) -> list[str]:
-    return [line for heading_id, facts in parts.items() for line in section(turn, heading_id, facts, placed=placed)]
-
-
 async def cancelled(turn: Turn, controls: Sequence[Control] = ()) -> Reply:
     return Reply(turn.say("cancelled-title"), [turn.say("cancelled-body")], controls)
 
 
 def question(
-    turn: Turn, title: str, lines: Sequence[str], yes: str, handler: Handler, *others: Control, no: Handler = cancelled
+    turn: Turn, title: str, lines: Sequence[str], yes_id: str, yes: Handler, *others: Control, no: Handler = cancelled
 ) -> Reply:
     """Ask before something that cannot be taken back."""
-    confirm, cancel = Button(yes, handler, discord.ButtonStyle.danger), Button(turn.say("button-cancel"), no)
-    return Reply(title, lines, [*others, confirm, cancel], CAUTION)
+    return Reply(title, lines, [*others, turn.button(yes_id, yes, RED), Button(turn.say("button-cancel"), no)], CAUTION)

@@ -1,12 +1,31 @@
-"""Ordinary messages: which are addressed to the bot, what their author wrote, and answering in public."""
+"""Reading Discord's events: where one happened, and whether a message is to the bot. Also, answering in public."""
 
 import re
+from typing import Any
 
 import discord
+from discord.ext import commands
 
+from privmem import DM, Place
 from privmem.wording import ENGLISH
 
 _WRITTEN = (discord.MessageType.default, discord.MessageType.reply)
+
+
+def place_of(event: discord.Message | discord.Interaction[Any] | commands.Context[Any]) -> Place:
+    """The server's id, `"dm"` for the one-to-one chat with the bot, and the channel's id for any other private chat.
+
+    In a command or a context menu pass the interaction: only it can tell the bot's DM from one between two friends.
+    """
+    if isinstance(event, commands.Context):
+        return place_of(event.interaction or event.message)
+    if isinstance(event, discord.Interaction):
+        if event.guild_id is None and event.context.dm_channel:
+            return DM
+        return event.guild_id or event.channel_id or event.id  # With no channel, a place that holds nothing.
+    if event.guild:
+        return event.guild.id
+    return DM if _is_alone_with_the_bot(event) else event.channel.id
 
 
 def is_addressed(bot: discord.Client, message: discord.Message) -> bool:
@@ -47,6 +66,13 @@ async def reply_to(message: discord.Message, text: str | None, view: discord.ui.
         allowed_mentions=discord.AllowedMentions.none(),
         suppress_embeds=True,
     )
+
+
+def _is_alone_with_the_bot(message: discord.Message) -> bool:
+    channel = message.channel
+    if not isinstance(channel, discord.DMChannel):
+        return False
+    return message.author == channel.me or all(user in (message.author, channel.me) for user in channel.recipients)
 
 
 def _can_answer(message: discord.Message, guild: discord.Guild) -> bool:

@@ -10,8 +10,7 @@ import discord
 from privmem import Change, Memory
 from privmem.bot.dispatcher import Dispatcher, contained
 from privmem.bot.handlers import learning
-from privmem.bot.messages import is_addressed, is_own_words, public_locale, reply_to, without_mention
-from privmem.bot.places import place_of
+from privmem.bot.messages import is_addressed, is_own_words, place_of, public_locale, reply_to, without_mention
 from privmem.bot.reply import Button, stopped_view
 from privmem.rate_limit import RateLimit
 from privmem.wording import say

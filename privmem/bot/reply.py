@@ -17,6 +17,7 @@ CHOICE_CHARS = 100
 MAX_CHOICES = 25
 
 NEUTRAL, DONE, CAUTION = 0x5865F2, 0x3BA55D, 0xF0B232
+PLAIN, GREEN, RED = discord.ButtonStyle.secondary, discord.ButtonStyle.success, discord.ButtonStyle.danger
 
 _GAP = "\u200b"  # Not every client shows a line that is truly empty.
 
@@ -27,7 +28,7 @@ Handler = Callable[["Turn"], Awaitable["Reply"]]
 class Button:
     label: str
     handler: Handler
-    style: discord.ButtonStyle = discord.ButtonStyle.secondary
+    style: discord.ButtonStyle = PLAIN
     disabled: bool = False
     turns_page: bool = False
     """Such buttons have the top row to themselves, and do not count towards the rate limit."""
@@ -59,10 +60,8 @@ class Reply:
     files: list[discord.File] = field(default_factory=list)
     then: Sequence["Reply"] = ()
     """Further messages, each for a question that must outlast this one's buttons."""
-    slot: str | None = None
-    """A member has one live reply in each slot. For controls that hold on to something large."""
-    recordless: bool = False
-    """Sent to a member with no record, so its controls would not notice one that was made and erased since."""
+    tag: str | None = None
+    """Lets a handler end this reply's controls early, with `LiveControls.drop_tagged`."""
 
     def embeds(self) -> list[discord.Embed]:
         """One embed, and a second for lines that overflow it, as the longest fact can once it is escaped."""

@@ -2,25 +2,25 @@
 
 import asyncio
 import gc
-import logging
-from contextlib import AsyncExitStack
+from collections.abc import AsyncIterator
+from contextlib import AsyncExitStack, asynccontextmanager
 from typing import TYPE_CHECKING, Any
 
 import aiohttp
 import discord
+from aiohttp import web
 from discord.ext import commands
 from discord.http import Route
 
 from privmem import Memory, PrivmemError, SetupError
 from privmem.bot import KnowledgeCog, UserDataCog
 from privmem.bot.chat_cog import ChatCog
-from privmem.bot.process import health_probe, log_safely, until_stopped
+from privmem.bot.dispatcher import logger
 from privmem.maintenance import Settings, connect_chat_model
+from privmem.process import log_safely, until_stopped
 
 if TYPE_CHECKING:
     from privmem.bot.chat_model import ChatModel
-
-logger = logging.getLogger("privmem.bot")
 
 _COMPARED = (
     "type", "name", "name_localizations", "description", "description_localizations", "options", "choices", "value",
@@ -31,15 +31,8 @@ _COMPARED = (
 class MemoryBot(commands.AutoShardedBot):
     """Needs no privileged intent, so Discord gives it the text only of DMs and of messages that mention it."""
 
-    def __init__(
-        self,
-        memory: Memory,
-        model: "ChatModel | None" = None,
-        *,
-        shard_ids: list[int] | None = None,
-        shard_count: int | None = None,
-    ) -> None:
-        shards: dict[str, Any] = {"shard_ids": shard_ids, "shard_count": shard_count}
+    def __init__(self, memory: Memory, model: "ChatModel | None" = None, **shards: Any) -> None:  # noqa: ANN401
+        discord.VoiceClient.warn_nacl = discord.VoiceClient.warn_dave = False  # It has no use for voice.
         super().__init__(
             commands.when_mentioned,
             help_command=None,
@@ -101,27 +94,40 @@ def _essence(command: dict[str, Any]) -> dict[str, object]:
     return {key: compared(key) for key in _COMPARED if command.get(key)}
 
 
-async def run(
+async def run(memory_options: dict[str, Any], token: str, **options: Any) -> None:  # noqa: ANN401
+    """Open the memory, and `serve` until SIGTERM or Ctrl-C."""
+    log_safely()
+    async with Memory.open(**memory_options) as memory:
+        await until_stopped(serve(memory, memory_options, token, **options))
+    logger.info("Stopped.")
+
+
+async def serve(
+    memory: Memory,
     memory_options: dict[str, Any],
     token: str,
     *,
-    shard_ids: list[int] | None = None,
-    shard_count: int | None = None,
     health_port: int | None = None,
+    **shards: Any,  # noqa: ANN401
 ) -> None:
-    """Serve until SIGTERM or Ctrl-C. `memory_options` are keywords for `Memory.open`."""
-    token = checked(token)
-    _check_shards(shard_ids, shard_count)
-    log_safely()
+    """Log in, and stay connected. `memory_options` are the keywords that `memory` was opened with."""
+    token = token.strip()
+    if not token or not token.isascii() or not token.isprintable():
+        raise SetupError("There is no usable bot token. Set DISCORD_TOKEN to the one on your Discord app's Bot page.")
     async with AsyncExitStack() as stack:
         settings = Settings.resolve(**{name: memory_options.get(name) for name in ("data_dir", "database_url")})
         model = await asyncio.to_thread(chat_model, settings, stack)
-        memory = await stack.enter_async_context(Memory.open(**memory_options))
-        bot = await stack.enter_async_context(MemoryBot(memory, model, shard_ids=shard_ids, shard_count=shard_count))
+        bot = await stack.enter_async_context(MemoryBot(memory, model, **shards))
         if health_port:
-            await stack.enter_async_context(health_probe(health_port, bot.is_healthy))
-        await until_stopped(serve(bot, token))
-    logger.info("Stopped.")
+            await stack.enter_async_context(health_probe(health_port, bot))
+        try:
+            await bot.login(token)
+            gc.freeze()  # Otherwise each full collection holds the event loop to walk all that start-up has loaded.
+            print(f"Add the bot to a server: {bot.invite_link}", flush=True)  # noqa: T201
+            return await bot.connect()
+        except (discord.DiscordException, aiohttp.ClientError, OSError) as error:
+            problem = _explain(error)
+    raise SetupError(problem)  # Out here, so that it is not chained to an error that may quote the token.
 
 
 def chat_model(settings: Settings, owned: AsyncExitStack) -> "ChatModel | None":
@@ -138,34 +144,25 @@ def chat_model(settings: Settings, owned: AsyncExitStack) -> "ChatModel | None":
     return ChatModel(endpoint, settings.chat_persona)
 
 
-def checked(token: str) -> str:
-    token = token.strip()
-    if not token or not token.isascii() or not token.isprintable():
-        raise SetupError("There is no usable bot token. Set DISCORD_TOKEN to the one on your Discord app's Bot page.")
-    return token
+@asynccontextmanager
+async def health_probe(port: int, bot: MemoryBot) -> AsyncIterator[None]:
+    """`GET /healthz` on loopback, answered with 200 or 503."""
 
+    async def answer(_: web.Request) -> web.Response:
+        return web.Response(status=200 if await bot.is_healthy() else 503)
 
-def _check_shards(shard_ids: list[int] | None, shard_count: int | None) -> None:
-    if shard_count is not None and shard_count < 1:
-        raise SetupError("The shard count must be 1 or more. Leave it out to have Discord choose.")
-    if shard_ids is not None and not (shard_ids and all(0 <= shard < (shard_count or 0) for shard in shard_ids)):
-        raise SetupError(
-            "Shards are numbered from 0 to one below the shard count. Give the count, and shards below it."
-        )
-
-
-async def serve(bot: MemoryBot, token: str) -> None:
-    """Log in, and stay connected."""
+    app = web.Application()
+    app.router.add_get("/healthz", answer)
+    runner = web.AppRunner(app, access_log=None)
+    await runner.setup()
     try:
-        await bot.login(token)
-        gc.freeze()  # Otherwise each full collection holds the event loop to walk all that start-up has loaded.
-        print(f"Add the bot to a server: {bot.invite_link}", flush=True)  # noqa: T201
-        await bot.connect()
-    except (discord.DiscordException, aiohttp.ClientError, OSError) as error:
-        problem = _explain(error)
-    else:
-        return
-    raise SetupError(problem)  # Out here, so that it is not chained to an error that may quote the token.
+        try:
+            await web.TCPSite(runner, "127.0.0.1", port).start()
+        except OSError:
+            raise SetupError(f"Port {port} cannot be used for the health probe. Choose another.") from None
+        yield
+    finally:
+        await runner.cleanup()
 
 
 def _explain(error: Exception) -> str:

@@ -1,19 +1,24 @@
 """One command, button press or keystroke: who made it, where, and in which language."""
 
-from typing import Literal
+from copy import copy
+from typing import TYPE_CHECKING, Literal
 
 import discord
 from discord.ext import commands
 
-from privmem import Memory, Place, Role
-from privmem.bot.controls import LiveControls
-from privmem.bot.localised import CommandMentions
-from privmem.bot.places import place_of
+from privmem import Channel, Place, Refused, Server, User
+from privmem.bot.messages import place_of
+from privmem.bot.reply import PLAIN, Button, Handler
 from privmem.bot.text import clipped
 from privmem.wording import say
 
+if TYPE_CHECKING:
+    from privmem.bot.dispatcher import Dispatcher
+
 Interaction = discord.Interaction[commands.Bot]
 Where = Literal["here", "dm", "everywhere"]
+Scope = Literal["server", "channel"]
+"""Which shared memory."""
 
 PLACE_NAME_CHARS = 32
 
@@ -21,29 +26,40 @@ PLACE_NAME_CHARS = 32
 class Turn:
     """Identity comes from the interaction alone, never from an option or a component's id."""
 
-    def __init__(
-        self,
-        interaction: Interaction,
-        memory: Memory,
-        controls: LiveControls,
-        mentions: CommandMentions,
-        *,
-        chats: bool,
-    ) -> None:
-        self.chats = chats
+    def __init__(self, interaction: Interaction, dispatcher: "Dispatcher") -> None:
         self.interaction = interaction
-        self.controls = controls
-        self._mentions = mentions
+        self.controls, self._mentions, self._chats = dispatcher.controls, dispatcher.mentions, dispatcher.chats
         self.user = interaction.user.id
+        self.subject: User = self.user
+        """Whose record the handlers work on: the member's own, unless `scope` names a shared one."""
+        self.scope: Scope | None = None
+        self.page = 0
         self.place = place_of(interaction)
         self.locale = str(interaction.locale.value)
         # `display_name` would be the server nickname, which must not follow them to other places.
         name = interaction.user.global_name or interaction.user.name
-        self.memory = memory.acting_as("person", place=self.place, display_name=name)
+        self.memory = dispatcher.memory.acting_as("person", place=self.place, display_name=name)
 
-    def nameless(self, role: Role) -> Memory:
-        """The memory for work on a record that is not the member's own, and so must not take their name."""
-        return self.memory.acting_as(role, place=self.place)
+    def reading(self, scope: Scope) -> "Turn":
+        """This turn, on the shared memory of its server or channel, which must not take the member's name."""
+        server, channel = self.interaction.guild_id, self.interaction.channel_id
+        if server is None or channel is None:
+            raise Refused("refusal-not-in-server")
+        shared = copy(self)
+        shared.scope, shared.subject = scope, Server(server) if scope == "server" else Channel(channel)
+        shared.memory = self.memory.acting_as("person", place=self.place)
+        return shared
+
+    def managing(self, scope: Scope) -> "Turn":
+        """As `reading`, for a member who may change it."""
+        if not self.interaction.permissions.manage_guild:
+            raise Refused("refusal-not-manager")
+        return self.reading(scope)
+
+    def button(self, label_id: str, handler: Handler, style: discord.ButtonStyle = PLAIN, **variables: int) -> Button:
+        """Its handler works on this turn's record. For a shared one, each press checks the permission again."""
+        label, scope = self.say(label_id, **variables), self.scope
+        return Button(label, (lambda turn: handler(turn.managing(scope))) if scope else handler, style)
 
     @property
     def chosen(self) -> list[str]:
@@ -61,11 +77,11 @@ class Turn:
 
     def promise(self, message_id: str, /, **variables: str | int) -> str:
         """A message on how facts are used, which has another wording for a bot that does not chat."""
-        return self.say(message_id if self.chats else f"{message_id}-no-chat", **variables)
+        return self.say(message_id if self._chats else f"{message_id}-no-chat", **variables)
 
     @property
     def no_chat_note(self) -> list[str]:
-        return [] if self.chats else ["", self.say("chat-none-note")]
+        return [] if self._chats else ["", self.say("chat-none-note")]
 
     def resolve(self, where: str) -> Place:
         return self.place if where == "here" else where
@@ -77,7 +93,7 @@ class Turn:
     def place_name(self, place: Place) -> str:
         """Not escaped: a server's name is its owner's text."""
         if isinstance(place, str):
-            return place if ":" in place else self.say(f"place-{place}")
+            return clipped(place, PLACE_NAME_CHARS) if ":" in place else self.say(f"place-{place}")
         if name := self.server_name(place):
             return clipped(name, PLACE_NAME_CHARS)
         if place == self.place:

@@ -5,16 +5,15 @@ import gc
 import logging
 from contextlib import AsyncExitStack
 from importlib.util import find_spec
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
 
 from privmem import Memory
 from privmem.cli.arguments import checked_id
 from privmem.cli.faults import Fault, Status
-from privmem.cli.opening import Location, location, settings_of, with_memory
+from privmem.cli.opening import location, with_memory
 from privmem.cli.starting import NO_LOGIN, discord_token
-from privmem.maintenance import Settings
 from privmem.process import log_safely, until_stopped
 
 logger = logging.getLogger("privmem.server")
@@ -28,20 +27,15 @@ def serve(
 ) -> None:
     """Serve privmem's API, mem0's routes and MCP to programs that have a token, and run the jobs."""
     _require_extra()
-    options, settings = location(ctx), settings_of(ctx)
-    if not bot:
-        log_safely()
-    elif discord_token():
-        from privmem.bot import process
-
-        process.log_safely()
-    else:
+    options = dict(location(ctx))
+    if bot and not discord_token():
         raise Fault(Status.SETUP, NO_LOGIN)
-    asyncio.run(until_stopped(run_service(options, host, port, bot=settings if bot else None)))
+    log_safely()
+    asyncio.run(until_stopped(run_service(options, host, port, bot=bot)))
     logger.info("Stopped.")
 
 
-async def run_service(options: Location, host: str, port: int, *, bot: Settings | None) -> None:
+async def run_service(options: dict[str, Any], host: str, port: int, *, bot: bool) -> None:
     """Until it is cancelled, or the bot fails."""
     from privmem.server.app import serving
 
@@ -51,14 +45,12 @@ async def run_service(options: Location, host: str, port: int, *, bot: Settings 
         url = await stack.enter_async_context(serving(memory, host, port))
         gc.freeze()  # Otherwise each full collection holds the event loop to walk all that start-up has loaded.
         logger.info("Merging by: %s. Serving at %s", ", ".join(memory.judges), url)
-        if bot is None:
-            await asyncio.Event().wait()
-        else:
+        if bot:
             from privmem.bot import standalone
 
-            model = await asyncio.to_thread(standalone.chat_model, bot, stack)
-            async with standalone.MemoryBot(memory, model) as client:
-                await standalone.serve(client, standalone.checked(discord_token()))
+            await standalone.serve(memory, options, discord_token())
+        else:
+            await asyncio.Event().wait()
 
 
 def mcp(

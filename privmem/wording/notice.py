@@ -3,10 +3,26 @@
 from collections.abc import Sequence
 from datetime import timedelta
 from functools import partial
+from typing import TYPE_CHECKING
 
 from privmem.config.policy import Policy
 from privmem.records.reports import Receipt
 from privmem.wording import ENGLISH, moment, say
+
+if TYPE_CHECKING:
+    from privmem.memory import Memory
+
+
+async def notice_for(memory: "Memory", locale: str, own_retention: timedelta | None = None) -> str:
+    return privacy_notice(
+        memory.policy,
+        merge_models=memory.merge_models,
+        chat_model=memory.chat_model,
+        has_backups=await memory.has_backups(),
+        erasure_reaches_storage=memory.erasure_reaches_storage,
+        locale=locale,
+        own_retention=own_retention,
+    )
 
 
 def privacy_notice(

@@ -23,7 +23,7 @@ from simcord.preview._markdown import markdown_tokens
 
 from privmem import SetupError
 from privmem.bot import demo, standalone
-from privmem.bot.process import health_probe, log_safely
+from privmem.process import log_safely
 
 TOKEN = "the.right.token"
 BOT = {"id": "1234", "username": "privmem", "discriminator": "0", "avatar": None}
@@ -138,18 +138,10 @@ async def test_the_bot_syncs_only_changes_prints_its_link_and_stops_on_sigterm(s
     assert (stand_in.syncs, stand_in.commands[0]["integration_types"]) == (3, [0, 1])
 
 
-@pytest.mark.parametrize(
-    ("token", "shards", "cause"),
-    [
-        ("a.wrong.token", {}, "refused the token"),
-        (" ", {}, "DISCORD_TOKEN"),
-        (TOKEN, {"shard_ids": [0]}, "shard count"),
-        (TOKEN, {"shard_ids": [4], "shard_count": 4}, "shard count"),
-    ],
-)
-async def test_a_bad_start_gets_one_clear_error(stand_in, paths, token, shards, cause):
+@pytest.mark.parametrize(("token", "cause"), [("a.wrong.token", "refused the token"), (" ", "DISCORD_TOKEN")])
+async def test_a_bad_start_gets_one_clear_error(stand_in, paths, token, cause):
     with pytest.raises(SetupError, match=cause) as failure:
-        await standalone.run(paths | {"create": True}, token, **shards)
+        await standalone.run(paths | {"create": True}, token)
     assert failure.value.__context__ is None
 
 
@@ -183,7 +175,7 @@ async def test_the_health_probe_follows_the_connection_and_the_store(stand_in, m
             while (await session.get(f"http://127.0.0.1:{unused_tcp_port}/healthz")).status != status:
                 await asyncio.sleep(0.02)
 
-    async with standalone.MemoryBot(memory) as bot, health_probe(unused_tcp_port, bot.is_healthy):
+    async with standalone.MemoryBot(memory) as bot, standalone.health_probe(unused_tcp_port, bot):
         bot._connection.guild_ready_timeout = 0.01
         connected = asyncio.create_task(bot.start(TOKEN))
         ready = {"user": BOT, "guilds": [], "session_id": "1", "shard": [0, 1], "application": {"id": "1", "flags": 0}}
@@ -264,11 +256,9 @@ async def test_the_demo_serves_three_rooms_ignores_the_environment_and_cleans_up
     assert not (tmp_path / "real").exists()
 
 
-async def test_the_demo_refuses_a_busy_port_and_an_unknown_language():
+async def test_the_demo_refuses_a_busy_port():
     with socket.create_server(("127.0.0.1", 0)) as busy, pytest.raises(SetupError, match="cannot be used"):
         await demo.run(port=busy.getsockname()[1], locale="en-US", open_browser=False)
-    with pytest.raises(SetupError, match="Choose one of"):
-        await demo.run(port=None, locale="tlh", open_browser=False)
 
 
 def test_the_demo_shows_a_command_mention_in_an_embed_by_its_name():

@@ -36,6 +36,8 @@ def commands(command=None, path=()):
         (("import", MARKER), "--place"),
         (("erase",), "--file"),
         (("run", "--shards", "0-3"), "--shard-count"),
+        (("run", "--shards", "4", "--shard-count", 4), "--shard-count"),
+        (("demo", "--locale", MARKER), "--locale has a value"),
         (("run", "--shards", "3-1", "--shard-count", 4), "--shard-count"),
     ],
 )

@@ -11,7 +11,6 @@ import pytest
 
 from privmem import SetupError
 from privmem.cli import serving
-from privmem.maintenance import Settings
 from tests.bot.offline import _no_real_discord  # noqa: F401
 from tests.bot.test_processes import TOKEN, stand_in  # noqa: F401
 from tests.cli.conftest import bare, cli  # noqa: F401
@@ -60,7 +59,7 @@ async def test_the_service_and_the_bot_share_one_process(memory, paths, stand_in
     monkeypatch.setenv("DISCORD_TOKEN", TOKEN)
     monkeypatch.setattr("gc.freeze", lambda: None)
     caplog.set_level("INFO", "privmem")
-    running = asyncio.create_task(serving.run_service(paths, "127.0.0.1", 0, bot=Settings.resolve(**paths)))
+    running = asyncio.create_task(serving.run_service(paths, "127.0.0.1", 0, bot=True))
     try:
         await asyncio.wait_for(stand_in.identities.get(), 30)
         async with httpx2.AsyncClient() as http:
@@ -72,7 +71,7 @@ async def test_the_service_and_the_bot_share_one_process(memory, paths, stand_in
 
     monkeypatch.setenv("DISCORD_TOKEN", "a.wrong.token")
     with pytest.raises(SetupError, match="Discord refused the token"):
-        await serving.run_service(paths, "127.0.0.1", 0, bot=Settings.resolve(**paths))
+        await serving.run_service(paths, "127.0.0.1", 0, bot=True)
 
 
 def test_tokens_are_listed_with_their_reach_and_never_shown_again(cli):

@@ -1,14 +1,13 @@
 """`/memory-admin`: totals and upkeep for the bot's owner. Nothing here shows anyone's facts."""
 
 from collections.abc import Sequence
-from functools import partial
 
 import discord
 
 from privmem import JobReport, Memory, Refused, Stats
 from privmem.bot.handlers.rights import erase_member
 from privmem.bot.layout import heading, question
-from privmem.bot.reply import CAUTION, DONE, NEUTRAL, Button, Reply
+from privmem.bot.reply import CAUTION, DONE, NEUTRAL, Reply
 from privmem.bot.text import clipped, escaped, timestamp
 from privmem.bot.turn import Turn
 from privmem.wording.notice import receipt_text
@@ -36,28 +35,27 @@ async def verify(turn: Turn) -> Reply:
     return Reply(turn.say("verify-ok" if found.ok else "verify-failed"), lines, colour=DONE if found.ok else CAUTION)
 
 
-async def ask_to_erase(turn: Turn, user: discord.abc.User) -> Reply:
+async def erase(turn: Turn, user: discord.User) -> Reply:
     await _as_owner(turn)
-    name = escaped(clipped(user.name, NAME_CHARS))  # Unlike a display name, nobody else can take it.
-    body = turn.say("admin-erase-body", name=name, id=str(user.id))
-    erase = partial(_erase, member=user.id, name=name)
-    return question(turn, turn.say("admin-erase-title"), [body], turn.say("button-erase"), erase)
+    # Unlike a display name, nobody else can take this one.
+    member, who = user.id, {"name": escaped(clipped(user.name, NAME_CHARS)), "id": str(user.id)}
+
+    async def go_ahead(turn: Turn) -> Reply:
+        receipt = await erase_member(turn, await _as_owner(turn), member)
+        if not receipt.existed:
+            return Reply(turn.say("admin-nobody-title"), [turn.say("admin-nobody-body", **who)], colour=CAUTION)
+        lines = [turn.say("admin-erased", **who), "", receipt_text(receipt, turn.locale)]
+        return Reply(turn.say("erased-title"), lines, colour=DONE)
+
+    body = turn.say("admin-erase-body", **who)
+    return question(turn, turn.say("admin-erase-title"), [body], "button-erase", go_ahead)
 
 
 async def _as_owner(turn: Turn) -> Memory:
     """Every handler here gets the memory through this check, the buttons' too."""
     if not await turn.interaction.client.is_owner(turn.interaction.user):
         raise Refused("refusal-not-owner")
-    return turn.nameless("owner")
-
-
-async def _erase(turn: Turn, member: int, name: str) -> Reply:
-    receipt = await erase_member(turn, await _as_owner(turn), member)
-    if not receipt.existed:
-        nobody = turn.say("admin-nobody-body", name=name, id=str(member))
-        return Reply(turn.say("admin-nobody-title"), [nobody], colour=CAUTION)
-    lines = [turn.say("admin-erased", name=name, id=str(member)), "", receipt_text(receipt, turn.locale)]
-    return Reply(turn.say("erased-title"), lines, colour=DONE)
+    return turn.memory.acting_as("owner", place=turn.place)
 
 
 async def _run_jobs(turn: Turn) -> Reply:
@@ -83,26 +81,21 @@ def _trend(turn: Turn, totals: Stats) -> list[str]:
 
 def _job_health(turn: Turn, reports: Sequence[JobReport]) -> Reply:
     colour = CAUTION if any(report.problem for report in reports) else NEUTRAL
-    return Reply(turn.say("jobs-title"), _jobs(turn, reports), [Button(turn.say("button-run-jobs"), _run_jobs)], colour)
+    return Reply(turn.say("jobs-title"), _jobs(turn, reports), [turn.button("button-run-jobs", _run_jobs)], colour)
 
 
 def _jobs(turn: Turn, reports: Sequence[JobReport]) -> list[str]:
     lines = []
     for report in reports:
         counts = [turn.say(f"job-{report.name}-{name}", count=count) for name, count in report.counts.items() if count]
-        parts = [
-            _job_name(turn, report.name),
-            turn.say(f"job-{report.outcome}"),
-            timestamp(report.finished_at),
-            *counts,
-        ]
-        lines.append(f"• {' · '.join(parts)}")
+        outcome = turn.say(f"job-{report.outcome}")
+        lines.append(_job_line(turn, report.name, outcome, timestamp(report.finished_at), *counts))
         if report.problem:
             lines.append(escaped(clipped(report.problem, PROBLEM_CHARS)))
     if lines and all(report.name != "backups" for report in reports):
-        lines.append(f"• {_job_name(turn, 'backups')} · {turn.say('job-off')}")
+        lines.append(_job_line(turn, "backups", turn.say("job-off")))
     return lines or [turn.say("jobs-none")]
 
 
-def _job_name(turn: Turn, name: str) -> str:
-    return f"**{turn.say(f'job-{name}')}**"
+def _job_line(turn: Turn, name: str, *details: str) -> str:
+    return " · ".join((f"• **{turn.say(f'job-{name}')}**", *details))

@@ -6,18 +6,18 @@ from functools import partial
 import discord
 
 from privmem import Change, Fact, Refused
-from privmem.bot.handlers import saving
-from privmem.bot.handlers.asking import asking, settle_own
-from privmem.bot.layout import change_lines, new_facts, section
+from privmem.bot.handlers.changes import asking, undone
+from privmem.bot.handlers.saving import save
+from privmem.bot.layout import change_parts, new_facts, sections
 from privmem.bot.messages import is_own_words, without_mention
-from privmem.bot.reply import DONE, Button, Reply
+from privmem.bot.reply import DONE, Reply
 from privmem.bot.turn import Turn
 
 
 async def remember_this(turn: Turn, message: discord.Message) -> Reply:
     if message.author.id != turn.user or not is_own_words(message):
         raise Refused("refusal-not-own-message")
-    return await saving.save(turn, without_mention(turn.interaction.client, message), None, None)
+    return await save(turn, without_mention(turn.interaction.client, message))
 
 
 async def what_changed(turn: Turn, changes: Sequence[Change]) -> Reply:
@@ -39,10 +39,10 @@ async def what_changed(turn: Turn, changes: Sequence[Change]) -> Reply:
     forgotten = still("removed", profile.retired, [change for change in changes if not new_facts(change)])
     if not (now.added or now.hidden or forgotten):
         raise Refused("refusal-changed-since")
-    lines = [*section(turn, "forgot-title", forgotten), *change_lines(turn, now)]
-    undo = Button(turn.say("button-undo"), partial(_undo, changes=changes))
+    lines = sections(turn, {"forgot-title": forgotten} | change_parts(now))
+    undo = turn.button("button-undo", partial(_undo, changes=changes))
     reply = Reply(turn.say("button-updated"), lines, [undo], DONE)
-    return asking(turn, reply, still("doubtful", profile.doubtful), settle_own)
+    return asking(turn, reply, still("doubtful", profile.doubtful))
 
 
 async def _undo(turn: Turn, changes: Sequence[Change]) -> Reply:
@@ -56,4 +56,4 @@ async def _undo(turn: Turn, changes: Sequence[Change]) -> Reply:
     except Refused:
         if not (added or removed):
             raise
-    return saving.undone(turn, Change(id="", added=added, removed=removed))
+    return undone(turn, removed, added)

@@ -4,17 +4,20 @@ from collections.abc import Awaitable, Callable
 from dataclasses import replace
 from datetime import UTC, datetime, time, timedelta
 from functools import partial
+from typing import Any
 
 import discord
 
 from privmem import DM, EVERYWHERE, Change, PersonSettings, Refused
-from privmem.bot.reply import DONE, Button, Control, Handler, Menu, Reply
+from privmem.bot.reply import DONE, GREEN, Control, Handler, Menu, Reply
 from privmem.bot.text import chip, clipped, escaped, timestamp
 from privmem.bot.turn import Turn
 
 RETENTION_DAYS = (7, 30, 90, 180, 365)
 MODEL_NAME_CHARS = 300
 _DEFAULT = "default"
+_RECORDLESS = "recordless"
+"""Tags a panel for a member with no record, since it would not notice one that was made and erased meanwhile."""
 
 Setter = Callable[[Turn], Awaitable[PersonSettings]]
 
@@ -31,15 +34,20 @@ async def questions_after(turn: Turn, save: Change) -> list[Reply]:
     questions = [_consent_question(turn, for_chat=settings.learning)] if save.ask_consent else []
     intents = turn.interaction.client.intents
     if save.first_save and not settings.learning_chosen and (intents.guild_messages or intents.dm_messages):
-        accept = Button(turn.say("button-learning-on"), _accept_offer, discord.ButtonStyle.success)
+        accept = turn.button("button-learning-on", _accept_offer, GREEN)
         questions.append(Reply(turn.say("learning-offer"), [turn.say("learning-body")], [accept]))
     return questions
 
 
+def welcome(turn: Turn) -> list[str]:
+    """For when the member's record begins, which ends the panels from before it."""
+    turn.controls.drop_tagged(turn.user, _RECORDLESS)
+    return ["", turn.say("save-welcome")]
+
+
 async def start_learning(turn: Turn) -> Reply:
-    settings = await _set_learning(turn, learning=True)
-    turn.controls.drop_recordless(turn.user)
-    lines = [turn.say("learning-body"), *turn.no_chat_note, "", turn.say("save-welcome"), turn.say("consent-change")]
+    settings = await turn.memory.configure(turn.user, learning=True)
+    lines = [turn.say("learning-body"), *turn.no_chat_note, *welcome(turn), turn.say("consent-change")]
     lines = [turn.say("settings-paused"), "", *lines] if settings.paused else lines
     return _asking_afresh(turn, Reply(turn.say("learning-title"), lines, colour=DONE))
 
@@ -61,19 +69,11 @@ def _asking_afresh(turn: Turn, reply: Reply) -> Reply:
 
 
 def _consent_question(turn: Turn, *, for_chat: bool) -> Reply:
-    allow = partial(_allow, for_chat=for_chat, go_ahead=partial(_answer, setter=partial(_set_consent, allowed=True)))
-    decline = partial(_answer, setter=_decline_chat if for_chat else partial(_set_consent, allowed=False))
-    buttons = [
-        Button(turn.say("button-allow"), allow, discord.ButtonStyle.success),
-        Button(turn.say("button-decline"), decline),
-    ]
-    lines = [
-        turn.say("consent-body-chat" if for_chat else "consent-body"),
-        _models(turn),
-        "",
-        turn.say("consent-scope"),
-    ]
-    return Reply(turn.say("consent-title"), lines, buttons)
+    allow = partial(_allow, for_chat=for_chat, go_ahead=partial(_answer, setter=_setting(model_consent=True)))
+    decline = partial(_answer, setter=_decline_chat if for_chat else _setting(model_consent=False))
+    buttons = [turn.button("button-allow", allow, GREEN), turn.button("button-decline", decline)]
+    body = turn.say("consent-body-chat" if for_chat else "consent-body")
+    return Reply(turn.say("consent-title"), [body, _models(turn), "", turn.say("consent-scope")], buttons)
 
 
 async def _allow(turn: Turn, go_ahead: Handler, *, for_chat: bool) -> Reply:
@@ -93,31 +93,29 @@ def _panel(turn: Turn, settings: PersonSettings) -> Reply:
     def changing(setter: Setter) -> Handler:
         return partial(_change, setter=setter, had_record=settings.has_record)
 
+    async def switch_on(turn: Turn) -> Reply:
+        return _asking_afresh(turn, await changing(_setting(learning=True))(turn))
+
     places = {_DEFAULT: turn.say("place-where-said")} | {place: turn.place_name(place) for place in (DM, EVERYWHERE)}
-    pause_label = turn.say("button-resume" if settings.paused else "button-pause")
+    pause = changing(lambda turn: (turn.memory.resume if settings.paused else turn.memory.pause)(turn.user))
     controls: list[Control] = [
         Menu(turn.say("menu-place"), places, changing(_set_place)),
         Menu(turn.say("menu-retention"), _retentions(turn), changing(_set_retention)),
-        Button(pause_label, changing(partial(_set_paused, paused=not settings.paused)), discord.ButtonStyle.primary),
+        turn.button("button-resume" if settings.paused else "button-pause", pause, discord.ButtonStyle.primary),
     ]
-
-    async def switch_on(turn: Turn) -> Reply:
-        return _asking_afresh(turn, await changing(partial(_set_learning, learning=True))(turn))
-
     if not settings.learning:
-        controls.append(Button(turn.say("button-learning-on"), switch_on))
+        controls.append(turn.button("button-learning-on", switch_on))
     if settings.learning or not settings.learning_chosen:
-        controls.append(Button(turn.say("button-learning-off"), changing(partial(_set_learning, learning=False))))
+        controls.append(turn.button("button-learning-off", changing(_setting(learning=False))))
     if turn.memory.merge_models:
         allowed = _model_allowed(turn, settings)
         if not (settings.chat_consent if settings.learning else allowed):
-            allow = partial(_allow, for_chat=settings.learning, go_ahead=changing(partial(_set_consent, allowed=True)))
-            controls.append(Button(turn.say("button-model-chat" if settings.learning else "button-model-on"), allow))
+            allow = partial(_allow, for_chat=settings.learning, go_ahead=changing(_setting(model_consent=True)))
+            controls.append(turn.button("button-model-chat" if settings.learning else "button-model-on", allow))
         if allowed:
-            controls.append(Button(turn.say("button-model-off"), changing(partial(_set_consent, allowed=False))))
-    footer = None if settings.has_record else turn.say("settings-no-record")
-    lines = _summary(turn, settings)
-    return Reply(turn.say("settings-title"), lines, controls, footer=footer, recordless=not settings.has_record)
+            controls.append(turn.button("button-model-off", changing(_setting(model_consent=False))))
+    footer, tag = (None, None) if settings.has_record else (turn.say("settings-no-record"), _RECORDLESS)
+    return Reply(turn.say("settings-title"), _summary(turn, settings), controls, footer=footer, tag=tag)
 
 
 def _summary(turn: Turn, settings: PersonSettings) -> list[str]:
@@ -166,27 +164,19 @@ async def _change(turn: Turn, setter: Setter, *, had_record: bool) -> Reply:
         await refuse_if_erased(turn)
     settings = await setter(turn)
     if settings.has_record and not had_record:
-        turn.controls.drop_recordless(turn.user)
+        turn.controls.drop_tagged(turn.user, _RECORDLESS)
     return _panel(turn, settings)
 
 
-async def _set_paused(turn: Turn, *, paused: bool) -> PersonSettings:
-    return await (turn.memory.pause if paused else turn.memory.resume)(turn.user)
-
-
-async def _set_consent(turn: Turn, *, allowed: bool) -> PersonSettings:
-    return await turn.memory.configure(turn.user, model_consent=allowed)
+def _setting(**values: Any) -> Setter:  # noqa: ANN401
+    return lambda turn: turn.memory.configure(turn.user, **values)
 
 
 async def _decline_chat(turn: Turn) -> PersonSettings:
     """An earlier yes for statements stands, where it is certain not to cover chat."""
     now = await turn.memory.settings(turn.user)
     stands = now.model_consent and now.learning and not (now.chat_consent or now.paused)
-    return now if stands else await _set_consent(turn, allowed=False)
-
-
-async def _set_learning(turn: Turn, *, learning: bool) -> PersonSettings:
-    return await turn.memory.configure(turn.user, learning=learning)
+    return now if stands else await turn.memory.configure(turn.user, model_consent=False)
 
 
 async def _set_place(turn: Turn) -> PersonSettings:

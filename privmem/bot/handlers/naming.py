@@ -6,8 +6,8 @@ from collections.abc import Awaitable, Callable, Iterable, Mapping
 from typing import TypeVar
 
 from privmem import DM, EVERYWHERE, Fact, Place, Refused
-from privmem.bot.layout import choice_label
-from privmem.bot.reply import MAX_CHOICES, Reply
+from privmem.bot.reply import CHOICE_CHARS, MAX_CHOICES, Reply
+from privmem.bot.text import clipped, width
 from privmem.bot.turn import Turn
 
 T = TypeVar("T")
@@ -24,13 +24,15 @@ async def own_places(turn: Turn, typed: str) -> dict[str, str]:
     labels: dict[str, str] = {}
     for place, _ in counts.most_common():
         name = turn.place_name(place)
-        if typed.casefold() in name.casefold() and len(labels) < MAX_CHOICES:
-            labels[str(place)] = choice_label(name, turn.say("fact-count", count=live[place]))
+        if typed.casefold() in name.casefold():
+            labels[str(place)] = _choice_label(name, turn.say("fact-count", count=live[place]))
     return labels
 
 
 def fact_labels(turn: Turn, facts: Iterable[Fact]) -> dict[str, str]:
-    return {fact.id: choice_label(fact.text, turn.place_name(fact.place)) for fact in facts}
+    """For autocomplete and menus, where Discord reads no Markdown."""
+    shared = turn.scope and turn.say(f"choice-{turn.scope}")
+    return {fact.id: _choice_label(fact.text, shared or turn.place_name(fact.place)) for fact in facts}
 
 
 async def with_named_fact(turn: Turn, value: str, act: Callable[[str], Awaitable[Reply]]) -> Reply:
@@ -63,6 +65,10 @@ def the_one_named(typed: str, names: Mapping[T, Iterable[str]], unknown: str) ->
     if len(found) != 1:
         raise Refused("refusal-several-named" if found else unknown)
     return found[0]
+
+
+def _choice_label(text: str, label: str) -> str:
+    return f"{clipped(text, CHOICE_CHARS - width(label) - 3)} · {label}"
 
 
 def _plain(name: str) -> str:
