@@ -7,37 +7,38 @@ from datetime import timedelta
 from pathlib import Path
 from typing import Annotated, Literal
 
-import typer
+from typer import Argument, Option
 
 from privmem import DM, EVERYWHERE, Channel, Place, Refused, Server, User, as_place, subject_of
 from privmem.cli.faults import Fault, Status
 
 STREAM = "-"
 MAX_PIPED_TEXT_BYTES = 64_000
-PLACES = "a server's id, dm or everywhere"
-
-Scope = Literal["person", "server", "channel"]
+PLACES = "a server's id, a name such as app:shop, dm or everywhere"
 
 
 def is_more_than_an_id(given: str) -> bool:
     return bool(re.search(r"[0-9]{15}", given) and re.search(r"[\s,;<>@]", given.strip()))
 
 
-def checked_id(given: str) -> str:
+def checked_id(given: str | None) -> str | None:
     """Any text is a valid id, so a pasted mention would otherwise name a stranger, and seem to work."""
-    subject_of(given)
-    if is_more_than_an_id(given):
-        raise Fault(Status.REFUSED, "That is a mention or several ids, so nothing was done; give one id's digits.")
+    if given is not None:
+        subject_of(given)
+        if is_more_than_an_id(given):
+            raise Fault(Status.REFUSED, "That is a mention or several ids, so nothing was done; give one id's digits.")
     return given
 
 
-UserId = Annotated[str, typer.Argument(metavar="USER", callback=checked_id, help="The member's id.")]
-FactId = Annotated[str, typer.Argument(metavar="FACT", help="A fact's id, from `privmem show`.")]
-AsJson = Annotated[bool, typer.Option("--json", help="Print JSON.")]
-Yes = Annotated[bool, typer.Option("--yes", "-y", help="Do not ask for confirmation.")]
-DryRun = Annotated[bool, typer.Option("--dry-run", help="Say what would happen, and change nothing.")]
-InScope = Annotated[Scope, typer.Option(help="Whose id USER is: server and channel reach shared memory.")]
-Locale = Annotated[Literal["en-US", "zh-TW", "zh-CN", "ja"], typer.Option(help="The language that members read.")]
+UserId = Annotated[str, Argument(metavar="USER", callback=checked_id, help="The member's id.")]
+FactId = Annotated[str, Argument(metavar="FACT", help="A fact's id, from `privmem show`.")]
+AsJson = Annotated[bool, Option("--json", help="Print JSON.")]
+Yes = Annotated[bool, Option("--yes", "-y", help="Do not ask for confirmation.")]
+DryRun = Annotated[bool, Option("--dry-run", help="Say what would happen, and change nothing.")]
+InScope = Annotated[
+    Literal["person", "server", "channel"], Option(help="Whose id USER is: server and channel reach shared memory.")
+]
+Locale = Annotated[Literal["en-US", "zh-TW", "zh-CN", "ja"], Option(help="The language that members read.")]
 
 _UNITS = {"m": "minutes", "h": "hours", "d": "days", "w": "weeks"}
 

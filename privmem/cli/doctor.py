@@ -4,28 +4,20 @@ import asyncio
 import os
 import shutil
 import tempfile
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import AsyncExitStack
 from datetime import UTC, datetime, timedelta
 from pathlib import Path
 from typing import Literal
 
-import typer
 from msgspec import Struct
+from typer import Context
 
 from privmem import DM, JobReport, Memory, PrivmemError
 from privmem.cli import terminal
-from privmem.cli.arguments import AsJson
-from privmem.cli.faults import needs_attention
-from privmem.cli.opening import settings_of, with_memory
-from privmem.cli.starting import NO_LOGIN, discord_token
-from privmem.maintenance import (
-    Settings,
-    check_local_models,
-    connect_chat_model,
-    key_file_of,
-    read_root_key,
-)
+from privmem.cli.opening import NO_LOGIN, discord_token, settings_of, with_memory
+from privmem.cli.terminal import Report
+from privmem.maintenance import Settings, check_local_models, connect_chat_model, key_file_of, read_root_key
 
 LOW_DISK_BYTES = 100_000_000
 JOBS_OVERDUE = timedelta(days=2)
@@ -42,33 +34,28 @@ class Check(Struct, frozen=True):
     detail: str
 
 
-def doctor(ctx: typer.Context, as_json: AsJson = False) -> None:
+def doctor(ctx: Context) -> Report:
     """Check the whole set-up, and say how to mend it. A configured model gets one made-up statement."""
     settings = settings_of(ctx)
-    checks = _check("config", lambda: _config(settings))
-    checks += [*_check("variables", _variables), *_check("policy", lambda: _policy(settings))]
-    can_open = all(check.level != "problem" for check in checks if check.name == "policy")
-    key = _check("key", lambda: _key(settings))
-    checks += key
+    policy, key = _check("policy", _policy(settings)), _check("key", _key(settings))
+    checks = [*_check("config", _config(settings)), *_check("variables", _variables()), *policy, *key]
     jobs: list[JobReport] = []
-    if can_open:
-        checks += _check("store", lambda: _store(ctx, settings, jobs)) if key[0].level == "ok" else []
-        checks += _check("model", lambda: _model(settings))
-    checks += _check("chat", lambda: _chat(settings))
-    checks += _check("judges", lambda: _judges(settings))
-    checks += _check("backups", lambda: _backups(settings, jobs))
-    checks += _check("discord", _discord)
+    if policy[0].level == "ok":
+        checks += _check("store", _store(ctx, settings, jobs)) if key[0].level == "ok" else []
+        checks += _check("model", _model(settings))
+    checks += [*_check("chat", _chat(settings)), *_check("judges", _judges(settings))]
+    checks += [*_check("backups", _backups(settings, jobs)), *_check("discord", _discord())]
     problems = sum(check.level == "problem" for check in checks)
     lines = terminal.columns([(check.level, check.name, check.detail) for check in checks])
-    terminal.report({"ok": not problems, "checks": checks}, lines, as_json=as_json)
-    if problems:
-        raise needs_attention(f"Found {terminal.counted(problems, 'problem')}; mend what the report lists.")
+    problem = f"Found {terminal.counted(problems, 'problem')}; mend what the report lists."
+    return Report({"ok": not problems, "checks": checks}, lines, problem if problems else None)
 
 
-def _check(name: str, examine: Callable[[], Findings]) -> list[Check]:
+def _check(name: str, findings: Findings) -> list[Check]:
+    """The generator does its work in here, so that an error becomes one more finding."""
     checks: list[Check] = []
     try:
-        checks.extend(Check(name, *finding) for finding in examine())
+        checks.extend(Check(name, *finding) for finding in findings)
     except PrivmemError as error:
         checks.append(Check(name, "problem", str(error)))
     except OSError as error:
@@ -107,7 +94,7 @@ def _key(settings: Settings) -> Findings:
     yield "ok", str(path or "from the environment")
 
 
-def _store(ctx: typer.Context, settings: Settings, jobs: list[JobReport]) -> Findings:
+def _store(ctx: Context, settings: Settings, jobs: list[JobReport]) -> Findings:
     """Adds the jobs' last reports to `jobs`."""
     stats = with_memory(ctx, Memory.stats)
     jobs += stats.jobs

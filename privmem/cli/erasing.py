@@ -7,20 +7,22 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Annotated
 
-import typer
 from msgspec import Struct, field, structs
+from typer import Argument, Context, Option
 
 from privmem import Memory, PrivmemError, Receipt, Refused, subject_of
 from privmem.cli import terminal
-from privmem.cli.arguments import AsJson, InScope, Locale, Yes, checked_id, is_more_than_an_id, owner, read_input
-from privmem.cli.faults import Fault, Status, needs_attention
+from privmem.cli.arguments import InScope, Locale, Yes, checked_id, is_more_than_an_id, owner, read_input
+from privmem.cli.faults import Fault, Status
 from privmem.cli.opening import settings_of, with_memory
+from privmem.cli.terminal import Report
 from privmem.maintenance import MAX_SHARING_A_COMMIT, store_name
+from privmem.wording.notice import receipt_text
 
 MAX_FILE_BYTES = 25_000_000
 
 
-class _Done(Struct):
+class _Erasures(Struct):
     receipts: dict[str, Receipt] = field(default_factory=dict)
     ledgers_waiting: list[Path] | None = None
     """The backup folders that could not be told. `None` if none was tried."""
@@ -28,35 +30,32 @@ class _Done(Struct):
 
 
 def erase(
-    ctx: typer.Context,
-    user: Annotated[str | None, typer.Argument(metavar="USER", help="The member's id.")] = None,
-    file: Annotated[
-        Path | None, typer.Option(help="Erase everyone in this file: one id a line.", readable=False)
-    ] = None,
+    ctx: Context,
+    user: Annotated[str | None, Argument(metavar="USER", callback=checked_id, help="The member's id.")] = None,
+    file: Annotated[Path | None, Option(help="Erase everyone in this file: one id a line.", readable=False)] = None,
     scope: InScope = "person",
     locale: Locale = "en-US",
     yes: Yes = False,
-    as_json: AsJson = False,
-) -> None:
+) -> Report:
     """Destroy everything that is held about a member, and print the receipt."""
     if (user is None) == (file is None):
         raise Fault(Status.USAGE, "Say whom to erase in one way: a member's id, or --file.")
-    ids = _read_ids(file) if file else [checked_id(user or "")]
+    ids = _read_ids(file) if file else [user or ""]
     terminal.confirm(f"Erase everything held under {terminal.counted(len(ids), 'id')}? It cannot be undone.", yes=yes)
     done = with_memory(ctx, lambda memory: _erase_all(memory, scope, ids))
     store = store_name(settings_of(ctx))
-    results = {given: _as_json(receipt) for given, receipt in done.receipts.items()}
-    document = (
-        {"receipts": [{"user": given} | result for given, result in results.items()]} if file else results[ids[0]]
-    )
+    results = [{"user": given} | _as_json(receipt) for given, receipt in done.receipts.items()]
+    document: dict[str, object] = {"receipts": results} if file else _as_json(done.receipts[ids[0]])
+    document |= {"store": store, "ledgers_waiting": done.ledgers_waiting}
     lines = [*(_summary(done.receipts) if file else ()), *_in_full(done, locale)]
-    terminal.report(document | {"store": store, "ledgers_waiting": done.ledgers_waiting}, lines, as_json=as_json)
     if done.stopped_by:
-        raise needs_attention(f"The receipts above hold, but the rest needs this command again. {done.stopped_by}")
+        problem = f"The receipts above hold, but the rest needs this command again. {done.stopped_by}"
+        return Report(document, lines, problem)
     if missing := sum(not receipt.existed for receipt in done.receipts.values()):
         which = f"{missing:,} of these ids" if file else "that id"
-        sentence = f"Nobody was found under {which} in the store {store}; check the store, and give ids, not names."
-        raise Fault(Status.NOBODY, sentence, after_report=True)
+        problem = f"Nobody was found under {which} in the store {store}; check the store, and give ids, not names."
+        return Report(document, lines, problem, Status.NOBODY)
+    return Report(document, lines)
 
 
 def _as_json(receipt: Receipt) -> dict[str, object]:
@@ -64,8 +63,8 @@ def _as_json(receipt: Receipt) -> dict[str, object]:
     return structs.asdict(receipt) | ({} if receipt.existed else {"id": None, "erased_at": None})
 
 
-async def _erase_all(memory: Memory, scope: str, ids: list[str]) -> _Done:
-    done = _Done()
+async def _erase_all(memory: Memory, scope: str, ids: list[str]) -> _Erasures:
+    done = _Erasures()
     try:
         for start in range(0, len(ids), MAX_SHARING_A_COMMIT):
             together = ids[start : start + MAX_SHARING_A_COMMIT]
@@ -88,9 +87,7 @@ def _summary(receipts: dict[str, Receipt]) -> Iterator[str]:
         yield from ("", "One receipt in full:")
 
 
-def _in_full(done: _Done, locale: str) -> Iterator[str]:
-    from privmem.wording.notice import receipt_text
-
+def _in_full(done: _Erasures, locale: str) -> Iterator[str]:
     # The one that promises least.
     receipt = max(done.receipts.values(), key=lambda receipt: (receipt.existed, receipt.scrub == "pending"))
     if receipt.existed:

@@ -9,7 +9,7 @@ from pathlib import Path
 import typer
 from typer.core import TyperGroup
 
-from privmem import DamagedRecord, PrivmemError, Refused, StoreUnavailable, WordedError
+from privmem import DamagedRecord, PrivmemError, StoreUnavailable, WordedError
 
 
 class Status(IntEnum):
@@ -24,20 +24,13 @@ class Status(IntEnum):
 
 
 class Fault(Exception):
-    """`after_report` is for a command that has already printed its result, which says what is wrong."""
-
-    def __init__(self, status: Status, sentence: str, *, code: str | None = None, after_report: bool = False) -> None:
+    def __init__(self, status: Status, sentence: str, *, code: str | None = None) -> None:
         super().__init__(sentence)
         self.status = status
         self.code = code or status.name.lower()
-        self.after_report = after_report
 
 
-def needs_attention(sentence: str) -> Fault:
-    return Fault(Status.ATTENTION, sentence, after_report=True)
-
-
-_STATUSES = {Refused: Status.REFUSED, StoreUnavailable: Status.UNAVAILABLE, DamagedRecord: Status.DAMAGED}
+_STATUSES = {StoreUnavailable: Status.UNAVAILABLE, DamagedRecord: Status.DAMAGED}
 
 # The members' wording of these points to slash commands and buttons.
 _FOR_OPERATORS = {
@@ -64,7 +57,7 @@ def explain(error: Exception, root: object, arguments: Sequence[str]) -> Fault:
         case Fault():
             return error
         case WordedError():
-            status = next((status for kind, status in _STATUSES.items() if isinstance(error, kind)), Status.REFUSED)
+            status = _STATUSES.get(type(error), Status.REFUSED)
             return Fault(status, _FOR_OPERATORS.get(error.code, str(error)), code=error.code)
         case PrivmemError():
             return Fault(Status.SETUP, " ".join(str(error).split()))

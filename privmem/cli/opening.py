@@ -1,42 +1,36 @@
-"""Opening the memory for the length of one command."""
+"""Finding the settings, and opening the memory for the length of one command."""
 
 import asyncio
 import os
 from collections.abc import Awaitable, Callable
-from pathlib import Path
-from typing import TypedDict, TypeVar
+from typing import Any, TypeVar
 
-import typer
+from typer import Context
 
 from privmem import Memory
 from privmem.maintenance import Settings
 
 T = TypeVar("T")
 
-
-class Location(TypedDict):
-    """The options that come before any command."""
-
-    data_dir: Path | None
-    key_file: Path | None
-    policy: str | None
+NO_LOGIN = "DISCORD_TOKEN is not set; copy the bot's token from Discord's Developer Portal into the config file."
 
 
-def location(ctx: typer.Context) -> Location:
-    """Keywords for `Memory.open`. By now the environment holds the config file's keys for Discord and for models."""
-    settings_of(ctx)
-    given: Location = ctx.obj
-    return given
+def settings_of(ctx: Context) -> Settings:
+    """`ctx.obj` holds the options that come before any command, as keywords for `Memory.open`.
 
-
-def settings_of(ctx: typer.Context) -> Settings:
+    This also puts the config file's keys for Discord and for models in the environment, where their libraries look.
+    """
     settings = Settings.resolve(**ctx.obj)
     os.environ.update({name: text for name, text in settings.other_variables.items() if not os.environ.get(name)})
     return settings
 
 
+def discord_token() -> str:
+    return os.environ.get("DISCORD_TOKEN", "").strip()
+
+
 def with_memory(
-    ctx: typer.Context,
+    ctx: Context,
     work: Callable[[Memory], Awaitable[T]],
     *,
     model: bool = False,
@@ -44,15 +38,13 @@ def with_memory(
     create: bool = False,
 ) -> T:
     """Run `work` as the operator. The models are slow to load, so they must be asked for."""
+    settings_of(ctx)
+    off: dict[str, Any] = ({} if model else {"model": []}) | (
+        {} if local_models else {"embeddings": False, "reader": False}
+    )
 
     async def opened() -> T:
-        async with Memory.open(
-            **location(ctx),
-            model=None if model else [],
-            embeddings=None if local_models else False,
-            reader=None if local_models else False,
-            create=create,
-        ) as memory:
+        async with Memory.open(**ctx.obj, **off, create=create) as memory:
             return await work(memory.acting_as("operator"))
 
     return asyncio.run(opened())

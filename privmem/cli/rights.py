@@ -1,31 +1,33 @@
 """Commands for a member's record as a whole: its export, its log and its settings."""
 
+from functools import partial
 from pathlib import Path
-from typing import Annotated, Literal
+from typing import Annotated, Any, Literal
 
-import typer
+from typer import Context, Option
 
 import privmem
-from privmem import UNCHANGED, LogEntry, Memory, PersonSettings
+from privmem import LogEntry, Memory
 from privmem.cli import terminal
 from privmem.cli.arguments import PLACES, STREAM, AsJson, Locale, UserId, duration
 from privmem.cli.faults import Fault, Status
 from privmem.cli.opening import with_memory
+from privmem.cli.terminal import Report
 from privmem.maintenance import write_whole
 from privmem.wording import moment
 
 DEFAULT = "default"
 
-_CONSENT = {"yes": True, "no": False, DEFAULT: None}
+_ANSWERS = {"yes": True, "no": False, DEFAULT: None}
 
 
 def export(
-    ctx: typer.Context,
+    ctx: Context,
     user: UserId,
     output: Annotated[
-        Path | None, typer.Option("--output", "-o", help="A new file, which only you can read.", readable=False)
+        Path | None, Option("--output", "-o", help="A new file, which only you can read.", readable=False)
     ] = None,
-    readable: Annotated[bool, typer.Option("--readable", help="Plain text for the member, in place of JSON.")] = False,
+    readable: Annotated[bool, Option("--readable", help="Plain text for the member, in place of JSON.")] = False,
     locale: Locale = "en-US",
     as_json: AsJson = False,
 ) -> None:
@@ -39,27 +41,23 @@ def export(
         content = readable_export(content, locale).encode()
     if output is None or str(output) == STREAM:
         terminal.show(content.decode().removesuffix("\n").split("\n"), encoding="utf-8")
-    else:
-        _write_new(output, content)
-        lines = [f"Wrote {output}. It is not encrypted: delete it once the member has it."]
-        terminal.report({"file": str(output)}, lines, as_json=as_json)
-
-
-def _write_new(path: Path, content: bytes) -> None:
+        return
     try:
-        write_whole(path, content, overwrite=False)
+        write_whole(output, content, overwrite=False)
     except FileExistsError:
         raise Fault(Status.REFUSED, "That file exists, and is left as it is; give --output a new name.") from None
     except OSError as error:
         raise Fault(Status.SETUP, f"The export cannot be written ({error.strerror}); check --output.") from None
+    lines = [f"Wrote {output}. It is not encrypted: delete it once the member has it."]
+    Report({"file": output}, lines).print(as_json=as_json)
 
 
-def log(ctx: typer.Context, user: UserId, as_json: AsJson = False) -> None:
+def log(ctx: Context, user: UserId) -> Report:
     """List who read or changed a member's memory, newest first."""
     entries = with_memory(ctx, lambda memory: memory.access_log(user))
     document = {"entries": list(map(privmem.as_json, entries))}
     lines = terminal.columns(list(map(_entry_row, entries))) or ["The log has no entry for them."]
-    terminal.report(document, lines, as_json=as_json)
+    return Report(document, lines)
 
 
 def _entry_row(entry: LogEntry) -> tuple[str, ...]:
@@ -67,49 +65,40 @@ def _entry_row(entry: LogEntry) -> tuple[str, ...]:
     return moment(entry.at), action, "-" if entry.place is None else str(entry.place), entry.model or entry.role
 
 
-def pause(ctx: typer.Context, user: UserId, as_json: AsJson = False) -> None:
+def pause(ctx: Context, user: UserId) -> Report:
     """Keep a member's facts, but stop recalling them and adding to them."""
     with_memory(ctx, lambda memory: memory.pause(user))
-    terminal.report({"paused": True}, ["Paused: their facts are kept, but not recalled or added to."], as_json=as_json)
+    return Report({"paused": True}, ["Paused: their facts are kept, but not recalled or added to."])
 
 
-def resume(ctx: typer.Context, user: UserId, as_json: AsJson = False) -> None:
+def resume(ctx: Context, user: UserId) -> Report:
     """End a member's pause."""
     with_memory(ctx, lambda memory: memory.resume(user))
-    terminal.report({"paused": False}, ["Their memory is no longer paused."], as_json=as_json)
+    return Report({"paused": False}, ["Their memory is no longer paused."])
 
 
 def settings(
-    ctx: typer.Context,
+    ctx: Context,
     user: UserId,
     model_consent: Annotated[
-        Literal["yes", "no", "default"] | None, typer.Option(help="The member's answer about the merge model.")
+        Literal["yes", "no", "default"] | None, Option(help="The member's answer about the merge model.")
     ] = None,
-    default_place: Annotated[
-        str | None, typer.Option(help=f"For their saves in Discord: {PLACES}; or default.")
-    ] = None,
-    retention: Annotated[str | None, typer.Option(help="Erase after this long idle, such as 90d; or default.")] = None,
-    learning: Annotated[
-        Literal["yes", "no"] | None, typer.Option(help="Whether facts are learned from their chat.")
-    ] = None,
-    as_json: AsJson = False,
-) -> None:
+    default_place: Annotated[str | None, Option(help=f"For their saves in Discord: {PLACES}; or default.")] = None,
+    retention: Annotated[str | None, Option(help="Erase after this long idle, such as 90d; or default.")] = None,
+    learning: Annotated[Literal["yes", "no"] | None, Option(help="Whether facts are learned from their chat.")] = None,
+) -> Report:
     """Show a member's settings, changing those that are given."""
-    consent = UNCHANGED if model_consent is None else _CONSENT[model_consent]
-    place = UNCHANGED if default_place is None else None if default_place == DEFAULT else default_place
-    keep = UNCHANGED if retention is None else None if retention == DEFAULT else duration(retention, "--retention")
-    learns = UNCHANGED if learning is None else _CONSENT[learning]
-
-    async def work(memory: Memory) -> PersonSettings:
-        if consent is place is keep is learns is UNCHANGED:
-            return await memory.settings(user)
-        return await memory.configure(user, model_consent=consent, default_place=place, retention=keep, learning=learns)
-
+    changes: dict[str, Any] = {}
+    if model_consent is not None:
+        changes["model_consent"] = _ANSWERS[model_consent]
+    if learning is not None:
+        changes["learning"] = _ANSWERS[learning]
+    if default_place is not None:
+        changes["default_place"] = None if default_place == DEFAULT else default_place
+    if retention is not None:
+        changes["retention"] = None if retention == DEFAULT else duration(retention, "--retention")
     # Consent is given to the models that are configured, so they have to be known.
-    _report_settings(with_memory(ctx, work, model=True), as_json=as_json)
-
-
-def _report_settings(held: PersonSettings, *, as_json: bool) -> None:
+    held = with_memory(ctx, partial(Memory.configure if changes else Memory.settings, user=user, **changes), model=True)
     days, place = held.retention.days if held.retention else None, privmem.as_json(held)["default_place"]
     document = {"has_record": held.has_record, "paused": held.paused, "model_consent": held.model_consent}
     rows = [
@@ -120,6 +109,4 @@ def _report_settings(held: PersonSettings, *, as_json: bool) -> None:
         ("Retention", terminal.counted(days, "day") if days else "the policy's"),
     ]
     lines = terminal.columns(rows) if held.has_record else ["Nothing is held about them."]
-    terminal.report(
-        document | {"default_place": place, "retention_days": days, "learning": held.learning}, lines, as_json=as_json
-    )
+    return Report(document | {"default_place": place, "retention_days": days, "learning": held.learning}, lines)

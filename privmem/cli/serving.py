@@ -1,37 +1,77 @@
-"""`privmem serve` and `privmem mcp`."""
+"""The commands that run until they are stopped: `run`, `demo`, `serve` and `mcp`."""
 
 import asyncio
 import gc
 import logging
+import re
 from contextlib import AsyncExitStack
 from importlib.util import find_spec
 from typing import Annotated, Any
 
-import typer
+from typer import Context, Option
 
 from privmem import Memory
-from privmem.cli.arguments import checked_id
+from privmem.cli.arguments import Locale, checked_id
 from privmem.cli.faults import Fault, Status
-from privmem.cli.opening import location, with_memory
-from privmem.cli.starting import NO_LOGIN, discord_token
+from privmem.cli.opening import NO_LOGIN, discord_token, settings_of, with_memory
+from privmem.cli.starting import fetch_if_installed
+from privmem.maintenance import Settings
 from privmem.process import log_safely, until_stopped
 
 logger = logging.getLogger("privmem.server")
 
 
+def run(
+    ctx: Context,
+    shards: Annotated[str | None, Option(help="This process's shards, such as 0-3.")] = None,
+    shard_count: Annotated[int | None, Option(min=1, help="How many shards there are in all.")] = None,
+    health_port: Annotated[
+        int | None, Option(min=1, max=65535, help="Answer GET /healthz on this port, on loopback.")
+    ] = None,
+) -> None:
+    """Run the stand-alone bot, with the token in DISCORD_TOKEN. It chats if PRIVMEM_CHAT_MODEL is set."""
+    shard_ids = None if shards is None else _shard_range(shards, shard_count)
+    settings_of(ctx)
+    from privmem.bot import standalone
+
+    if not (token := discord_token()):
+        raise Fault(Status.SETUP, NO_LOGIN)
+    asyncio.run(standalone.run(ctx.obj, token, shard_ids=shard_ids, shard_count=shard_count, health_port=health_port))
+
+
+def _shard_range(shards: str, shard_count: int | None) -> list[int]:
+    found = re.fullmatch(r"([0-9]{1,5})(?:-([0-9]{1,5}))?", shards)
+    ids = list(range(int(found[1]), int(found[2] or found[1]) + 1)) if found else []
+    if not ids or shard_count is None or ids[-1] >= shard_count:
+        raise Fault(Status.USAGE, "Shards count from 0 and need their total; write --shards 0-3 --shard-count 8.")
+    return ids
+
+
+def demo(
+    port: Annotated[int | None, Option(min=1, max=65535, help="On loopback; by default a free one.")] = None,
+    locale: Locale = "en-US",
+    browser: Annotated[bool, Option(help="Open the page in your browser.")] = True,
+) -> None:
+    """Try the real bot on a Discord-like page. It needs no token or key, and keeps nothing."""
+    from privmem.bot import demo
+
+    fetch_if_installed(Settings.without_file())
+    asyncio.run(demo.run(port=port, locale=locale, open_browser=browser))
+
+
 def serve(
-    ctx: typer.Context,
-    host: Annotated[str, typer.Option(help="It speaks plain HTTP, so put TLS in front of any other.")] = "127.0.0.1",
-    port: Annotated[int, typer.Option(min=0, max=65535, help="0 takes a free one.")] = 8484,
-    bot: Annotated[bool, typer.Option("--bot", help="Also be the bot of `privmem run`, in this process.")] = False,
+    ctx: Context,
+    host: Annotated[str, Option(help="It speaks plain HTTP, so put TLS in front of any other.")] = "127.0.0.1",
+    port: Annotated[int, Option(min=0, max=65535, help="0 takes a free one.")] = 8484,
+    bot: Annotated[bool, Option("--bot", help="Also be the bot of `privmem run`, in this process.")] = False,
 ) -> None:
     """Serve privmem's API, mem0's routes and MCP to programs that have a token, and run the jobs."""
     _require_extra()
-    options = dict(location(ctx))
+    settings_of(ctx)
     if bot and not discord_token():
         raise Fault(Status.SETUP, NO_LOGIN)
     log_safely()
-    asyncio.run(until_stopped(run_service(options, host, port, bot=bot)))
+    asyncio.run(until_stopped(run_service(ctx.obj, host, port, bot=bot)))
     logger.info("Stopped.")
 
 
@@ -54,9 +94,9 @@ async def run_service(options: dict[str, Any], host: str, port: int, *, bot: boo
 
 
 def mcp(
-    ctx: typer.Context,
-    user: Annotated[str, typer.Option(callback=checked_id, help="Whose memory it is.")],
-    place: Annotated[str, typer.Option(help="A name such as app:editor, a server's id, or dm for all their facts.")],
+    ctx: Context,
+    user: Annotated[str, Option(callback=checked_id, help="Whose memory it is.")],
+    place: Annotated[str, Option(help="A name such as app:editor, a server's id, or dm for all their facts.")],
 ) -> None:
     """Give an MCP host the tools remember, recall and forget, over standard input and output."""
     _require_extra()

@@ -1,41 +1,54 @@
-"""`privmem init`, `run` and `demo`."""
+"""`privmem init` and `privmem model fetch`."""
 
-import asyncio
+import getpass
 import os
-import re
-from contextlib import AbstractContextManager, nullcontext
+from collections.abc import Iterator
+from contextlib import contextmanager
 from importlib.util import find_spec
 from pathlib import Path
 from typing import Annotated, Literal
 
-import typer
+from typer import Context, Option
 
 from privmem import Memory, SetupError
-from privmem.cli import configuring, terminal
-from privmem.cli.arguments import AsJson, Locale
+from privmem.cli import terminal
+from privmem.cli.arguments import AsJson
 from privmem.cli.faults import Fault, Status
-from privmem.cli.opening import location, settings_of, with_memory
-from privmem.maintenance import Settings, fetch_reader, key_file_of
+from privmem.cli.opening import discord_token, settings_of, with_memory
+from privmem.cli.terminal import Report
+from privmem.maintenance import Settings, fetch_reader, key_file_of, write_whole
 
-NO_LOGIN = "DISCORD_TOKEN is not set; copy the bot's token from Discord's Developer Portal into the config file."
+POLICIES = (
+    "Discord's Developer Policy forbids using an app to obtain health, financial or other sensitive data,",
+    "and members may tell a bot such things. privmem detects them as well as it can. The policies are:",
+    "  default  Keeps them for the member's own DMs. Erases members who are idle for two years.",
+    "  strict   Refuses them, which is the cautious reading. Erases members who are idle for 180 days.",
+)
+_TOKEN_QUESTION = "The bot's token, from Discord (it is not shown): "  # noqa: S105
+_QUESTIONS = {
+    "contact": "How can members reach you about their data? An email address, say:",
+    "backup_dir": "Which folder is to hold the daily backups? Another disk is best:",
+}
 
 
 def init(
-    ctx: typer.Context,
-    policy: Annotated[Literal["default", "strict"] | None, typer.Option(help=" ".join(configuring.POLICIES))] = None,
-    contact: Annotated[str | None, typer.Option(help="How members reach you, for the privacy notice.")] = None,
-    backup_dir: Annotated[Path | None, typer.Option(help="The folder for the daily backups.")] = None,
-    yes: Annotated[bool, typer.Option("--yes", "-y", help="Ask no questions.")] = False,
+    ctx: Context,
+    policy: Annotated[Literal["default", "strict"] | None, Option(help=" ".join(POLICIES))] = None,
+    contact: Annotated[str | None, Option(help="How members reach you, for the privacy notice.")] = None,
+    backup_dir: Annotated[Path | None, Option(help="The folder for the daily backups.")] = None,
+    yes: Annotated[bool, Option("--yes", "-y", help="Ask no questions.")] = False,
     as_json: AsJson = False,
 ) -> None:
     """Make the config file, the root key and the encrypted store. Whatever exists already is left as it is."""
     options = {"policy": policy, "contact": contact, "backup_dir": backup_dir}
-    with _configured(ctx, {name: str(value) for name, value in options.items() if value}, asks=not (yes or as_json)):
+    chosen = {name: str(value) for name, value in options.items() if value}
+    with _config_file(ctx, chosen, asks=terminal.is_attended() and not (yes or as_json)):
         settings = settings_of(ctx)
-        key_file = location(ctx)["key_file"] = key_file_of(settings)
+        key_file = key_file_of(settings)
         key_is_new = key_file is not None and not key_file.exists()
+        ctx.obj["key_file"] = key_file
         with_memory(ctx, Memory.has_backups, create=True)
-    _fetch_if_installed(settings)
+    fetch_if_installed(settings)
     key = f"{key_file} ({'new' if key_is_new else 'already there'})" if key_file else "from the environment"
     rows = [
         ("Config file", str(settings.config_file or "none for this store: give every command the same settings")),
@@ -50,30 +63,62 @@ def init(
         f"The store is ready: {'' if discord_token() else 'set DISCORD_TOKEN, and '}start the bot with `privmem run`.",
     ]
     document = {"config_file": settings.config_file, "data_dir": settings.data_dir, "key_file": key_file}
-    terminal.report(document | {"key_is_new": key_is_new}, lines, as_json=as_json)
+    Report(document | {"key_is_new": key_is_new}, lines).print(as_json=as_json)
 
 
-def _configured(ctx: typer.Context, chosen: dict[str, str], *, asks: bool) -> AbstractContextManager[None]:
+@contextmanager
+def _config_file(ctx: Context, chosen: dict[str, str], *, asks: bool) -> Iterator[None]:
+    """Written first, since the store is opened by it, and taken back if no store comes of it."""
     path, settings = Settings.config_path(), Settings.without_file(**ctx.obj | chosen)
-    is_there = os.path.lexists(path)
+    is_there, is_written = os.path.lexists(path), False
     if not (is_there or settings.would_hide_default_store):
-        chosen |= configuring.ask(settings) if asks else {}
-        token = configuring.ask_token() if asks and not discord_token() else ""
+        chosen |= _questions(settings) if asks else {}
+        token = getpass.getpass(_TOKEN_QUESTION).strip() if asks and not discord_token() else ""
         settings = Settings.without_file(**ctx.obj | chosen)
         settings.key_file = key_file_of(settings)
         is_needed = bool(chosen or token or os.environ.get("PRIVMEM_CONFIG"))
-        return configuring.new_config(path, settings.as_config(token), is_needed=is_needed)
-    if chosen and is_there:
+        is_written = _write_config(path, settings.as_config(token), is_needed=is_needed)
+    elif chosen and is_there:
         raise Fault(Status.REFUSED, f"{path} exists, so nothing was changed; edit it, or leave out init's options.")
-    if chosen:
+    elif chosen:
         raise Fault(Status.REFUSED, "You have a store already; point PRIVMEM_CONFIG at a new file for this other one.")
-    return nullcontext()
+    try:
+        yield
+    except BaseException:
+        if is_written:
+            path.unlink()
+        raise
 
 
-def fetch(as_json: AsJson = False) -> None:
+def _questions(settings: Settings) -> dict[str, str]:
+    """Keywords for what `settings` leave open."""
+    terminal.note("Press Enter to skip a question. The answers go in a file that you can edit later.", "")
+    answers: dict[str, str] = {}
+    if not settings.policy:
+        terminal.note(*POLICIES)
+        while answers.get("policy") not in ("default", "strict"):
+            answers["policy"] = terminal.ask("Type default or strict:").lower() or "default"
+    answers |= {name: terminal.ask(question) for name, question in _QUESTIONS.items() if not getattr(settings, name)}
+    return {name: answer for name, answer in answers.items() if answer}
+
+
+def _write_config(path: Path, text: str, *, is_needed: bool) -> bool:
+    try:
+        path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
+        write_whole(path, text.encode(), overwrite=False)
+    except OSError as error:
+        problem = f"The config file {path} cannot be written ({error.strerror})."
+        if is_needed:
+            raise Fault(Status.SETUP, f"{problem} Point PRIVMEM_CONFIG at a place where it can be.") from None
+        terminal.note(problem)
+        return False
+    return True
+
+
+def fetch() -> Report:
     """Download the reader and prepare it. It is used from then on, and needs no network again."""
     folder = _fetch()
-    terminal.report({"folder": str(folder)}, [f"The reader is ready, in {folder}."], as_json=as_json)
+    return Report({"folder": str(folder)}, [f"The reader is ready, in {folder}."])
 
 
 def _fetch() -> Path:
@@ -81,51 +126,9 @@ def _fetch() -> Path:
         return fetch_reader(lambda _, done, total: advance(done, total))
 
 
-def _fetch_if_installed(settings: Settings) -> None:
+def fetch_if_installed(settings: Settings) -> None:
     if settings.reader in (None, True) and find_spec("onnxruntime") and find_spec("sentencepiece"):
         try:
             _fetch()
         except SetupError as error:
             terminal.note(f"Going on without the reader. {error}")
-
-
-def discord_token() -> str:
-    return os.environ.get("DISCORD_TOKEN", "").strip()
-
-
-def run(
-    ctx: typer.Context,
-    shards: Annotated[str | None, typer.Option(help="This process's shards, such as 0-3.")] = None,
-    shard_count: Annotated[int | None, typer.Option(min=1, help="How many shards there are in all.")] = None,
-    health_port: Annotated[
-        int | None, typer.Option(min=1, max=65535, help="Answer GET /healthz on this port, on loopback.")
-    ] = None,
-) -> None:
-    """Run the stand-alone bot, with the token in DISCORD_TOKEN. It chats if PRIVMEM_CHAT_MODEL is set."""
-    shard_ids = None if shards is None else _shard_range(shards, shard_count)
-    options = dict(location(ctx))
-    from privmem.bot import standalone
-
-    if not (token := discord_token()):
-        raise Fault(Status.SETUP, NO_LOGIN)
-    asyncio.run(standalone.run(options, token, shard_ids=shard_ids, shard_count=shard_count, health_port=health_port))
-
-
-def _shard_range(shards: str, shard_count: int | None) -> list[int]:
-    found = re.fullmatch(r"([0-9]{1,5})(?:-([0-9]{1,5}))?", shards)
-    ids = list(range(int(found[1]), int(found[2] or found[1]) + 1)) if found else []
-    if not ids or shard_count is None or ids[-1] >= shard_count:
-        raise Fault(Status.USAGE, "Shards count from 0 and need their total; write --shards 0-3 --shard-count 8.")
-    return ids
-
-
-def demo(
-    port: Annotated[int | None, typer.Option(min=1, max=65535, help="On loopback; by default a free one.")] = None,
-    locale: Locale = "en-US",
-    browser: Annotated[bool, typer.Option(help="Open the page in your browser.")] = True,
-) -> None:
-    """Try the real bot on a Discord-like page. It needs no token or key, and keeps nothing."""
-    from privmem.bot import demo
-
-    _fetch_if_installed(Settings.without_file())
-    asyncio.run(demo.run(port=port, locale=locale, open_browser=browser))

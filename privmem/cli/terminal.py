@@ -5,6 +5,7 @@ import os
 import sys
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager, suppress
+from dataclasses import dataclass
 from typing import TextIO
 
 import typer
@@ -19,31 +20,32 @@ Advance = Callable[[int, int], None]
 """Takes how many are done, and their total."""
 
 
+@dataclass(frozen=True, repr=False)
+class Report:
+    """What a command found or did: `document` for `--json`, and `lines` otherwise."""
+
+    document: object
+    lines: Iterable[str]
+    problem: str | None = None
+    """What in it needs attention. It goes to standard error, and the command exits with `status`."""
+    status: Status = Status.ATTENTION
+
+    def print(self, *, as_json: bool) -> None:
+        if as_json:
+            text = json.dumps(to_builtins(self.document, enc_hook=os.fspath), ensure_ascii=False, indent=2)
+            show(text.split("\n"), encoding="utf-8")
+        else:
+            show(self.lines)
+        if self.problem:
+            note(f"privmem: {self.problem}")
+            raise typer.Exit(self.status)
+
+
 def show(lines: Iterable[str], *, encoding: str | None = None) -> None:
     try:
         _write(sys.stdout, lines, encoding)
     except BrokenPipeError:
         raise typer.Exit(CLOSED_PIPE) from None
-
-
-def show_json(document: object) -> None:
-    show(
-        json.dumps(to_builtins(document, enc_hook=os.fspath), ensure_ascii=False, indent=2).split("\n"),
-        encoding="utf-8",
-    )
-
-
-def show_last_json(document: object) -> None:
-    """For a fault's own report, which has nowhere to go if it fails."""
-    with suppress(OSError, typer.Exit):
-        show_json(document)
-
-
-def report(document: object, lines: Iterable[str], *, as_json: bool) -> None:
-    if as_json:
-        show_json(document)
-    else:
-        show(lines)
 
 
 def note(*lines: str) -> None:
@@ -53,10 +55,17 @@ def note(*lines: str) -> None:
 
 
 def confirm(question: str, *, yes: bool) -> None:
-    if not yes:
-        note(f"{question} Type yes to go on.")
-        if sys.stdin.readline().strip().lower() not in ("y", "yes"):
-            raise Fault(Status.REFUSED, "Nothing was changed; answer yes, or pass --yes.", code="not-confirmed")
+    if not yes and ask(f"{question} Type yes to go on.").lower() not in ("y", "yes"):
+        raise Fault(Status.REFUSED, "Nothing was changed; answer yes, or pass --yes.", code="not-confirmed")
+
+
+def is_attended() -> bool:
+    return sys.stdin.isatty() and sys.stderr.isatty()
+
+
+def ask(question: str) -> str:
+    note(question)
+    return sys.stdin.readline().strip()
 
 
 @contextmanager

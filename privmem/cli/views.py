@@ -2,8 +2,9 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 
-from privmem import DM, EVERYWHERE, UNDATED, Change, Fact, Place, Profile
+from privmem import DM, EVERYWHERE, UNDATED, Change, Fact, Place, Profile, as_json
 from privmem.cli import terminal
+from privmem.cli.terminal import Report
 from privmem.wording import ENGLISH, moment, say
 
 _DOUBTFUL = "Is this still true? (`privmem settle` takes the answer)"
@@ -11,7 +12,8 @@ _HEADINGS = {"name": "Names", "preference": "Preferences", "background": "Backgr
 
 
 def where(place: Place) -> str:
-    return {DM: "in DMs only", EVERYWHERE: "everywhere"}.get(str(place), f"in server {place} and in DMs")
+    name = f"server {place}" if isinstance(place, int) else place
+    return {DM: "in DMs only", EVERYWHERE: "everywhere"}.get(name, f"in {name} and in DMs")
 
 
 def fact_lines(facts: Sequence[Fact]) -> list[str]:
@@ -30,6 +32,10 @@ def profile_lines(profile: Profile) -> Iterator[str]:
     yield from _section(_DOUBTFUL, profile.doubtful)
     yield from _section("Hidden wherever a newer fact is used", profile.hidden)
     yield from _section("Recently replaced (`privmem bring-back` restores one)", profile.retired)
+
+
+def report(change: Change, **headings: str) -> Report:
+    return Report(as_json(change), change_lines(change, **headings))
 
 
 def change_lines(change: Change, *, added: str = "Added", removed: str = "Replaced") -> Iterator[str]:

@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 
 from privmem import Memory
 from privmem.bot import standalone
-from privmem.cli import configuring
+from privmem.cli import terminal
 from privmem.config import file
 from privmem.maintenance import Settings
 from tests.model_server import ModelServer
@@ -57,7 +57,7 @@ def test_init_asks_a_person_and_the_bot_gets_the_answers(bare, monkeypatch, tmp_
     async def in_place_of_discord(options, token, **_):
         started.append(token)
 
-    monkeypatch.setattr(configuring, "is_attended", lambda: True)
+    monkeypatch.setattr(terminal, "is_attended", lambda: True)
     monkeypatch.setattr("getpass.getpass", lambda _: " a.b.c ")
     monkeypatch.setattr(standalone, "run", in_place_of_discord)
     ran = bare("init", stdin="perhaps\nStrict\n\nbackups\n")

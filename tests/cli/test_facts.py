@@ -75,6 +75,27 @@ def test_forget_by_id_place_and_topic(cli):
     assert cli.texts(42) == ["I grow tulips"]
 
 
+def test_forgetting_a_topic_takes_every_match_however_many(cli):
+    rng = random.Random(1)
+    notes = [f"- My chess opening {''.join(rng.choices('bcdfghjklmnpqrstvwxz', k=9))} wins" for _ in range(130)]
+    cli.ok("import", "-", "--user", 42, stdin="\n".join(notes))
+    assert len(cli.texts(42)) == 130
+    cli.ok("forget", 42, "--topic", "chess", "--yes")
+    assert cli.texts(42) == []
+
+
+@pytest.mark.parametrize(
+    "words", [("import", "-", "--user"), ("context", "--place", "dm"), ("tokens", "create", "a", "--user"), ("show",)]
+)
+def test_a_pasted_mention_is_never_taken_for_an_id(cli, words):
+    assert "digits" in cli.fails(3, *words, "<@100000000000000001>", stdin="I keep bees")
+    assert cli.json("stats")["people"] == 0
+
+
+def test_a_named_place_is_not_called_a_server(cli):
+    assert "may use this in app:shop and in DMs." in cli.ok("save", 42, "I keep bees", "--place", "app:shop")
+
+
 def test_forget_needs_exactly_one_way_to_choose(cli):
     cli.ok("save", 42, "I keep bees")
     cli.fails(2, "forget", 42)
