@@ -86,8 +86,8 @@ class Dispatcher:
         ours = re.fullmatch(rf"{self._id_prefix}:(\w+):([0-9]{{1,2}}|{_PUBLIC})", str(custom_id))
         if not ours or interaction.type is not discord.InteractionType.component:
             return
-        member, key, is_public = interaction.user.id, ours[1], ours[2] == _PUBLIC
-        if is_public:
+        member, key = interaction.user.id, ours[1]
+        if ours[2] == _PUBLIC:
             control = self.controls.find(member, key, 0)
             for_anyone = start_learning if key == _LEARN else _not_theirs
             await self.answer(interaction, control.handler if control else for_anyone)

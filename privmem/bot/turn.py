@@ -17,8 +17,7 @@ if TYPE_CHECKING:
 
 Interaction = discord.Interaction[commands.Bot]
 Where = Literal["here", "dm", "everywhere"]
-Scope = Literal["server", "channel"]
-"""Which shared memory."""
+SharedScope = Literal["server", "channel"]
 
 PLACE_NAME_CHARS = 32
 
@@ -32,7 +31,7 @@ class Turn:
         self.user = interaction.user.id
         self.subject: User = self.user
         """Whose record the handlers work on: the member's own, unless `scope` names a shared one."""
-        self.scope: Scope | None = None
+        self.scope: SharedScope | None = None
         self.page = 0
         self.place = place_of(interaction)
         self.locale = str(interaction.locale.value)
@@ -40,7 +39,7 @@ class Turn:
         name = interaction.user.global_name or interaction.user.name
         self.memory = dispatcher.memory.acting_as("person", place=self.place, display_name=name)
 
-    def reading(self, scope: Scope) -> "Turn":
+    def reading(self, scope: SharedScope) -> "Turn":
         """This turn, on the shared memory of its server or channel, which must not take the member's name."""
         server, channel = self.interaction.guild_id, self.interaction.channel_id
         if server is None or channel is None:
@@ -50,7 +49,7 @@ class Turn:
         shared.memory = self.memory.acting_as("person", place=self.place)
         return shared
 
-    def managing(self, scope: Scope) -> "Turn":
+    def managing(self, scope: SharedScope) -> "Turn":
         """As `reading`, for a member who may change it."""
         if not self.interaction.permissions.manage_guild:
             raise Refused("refusal-not-manager")

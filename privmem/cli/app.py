@@ -11,44 +11,33 @@ from typing import Annotated, cast
 import typer
 from typer import Context, Option
 
-from privmem.cli import (
-    doctor,
-    erasing,
-    facts,
-    importing,
-    maintenance,
-    oversight,
-    rights,
-    serving,
-    starting,
-    terminal,
-    tokens,
-)
+from privmem.cli import backups, doctor, erasing, facts, importing, oversight, rights, serving, starting, terminal
 from privmem.cli.arguments import AsJson
 from privmem.cli.faults import explain
 from privmem.cli.terminal import Report
 
 _Command = Callable[..., Report | None]
 
-# By the panel of `--help`. A command's name is its function's, and a group is its name, its summary and its commands.
-_COMMANDS: dict[str, list[_Command | tuple[str, str, list[_Command]]]] = {
+_OPERATE, _OTHERS = "Looking after the store", "For other programs"
+
+# By the panel of `--help`. A command's name is its function's.
+_COMMANDS: dict[str, list[_Command]] = {
     "Getting started": [starting.init, serving.run, serving.demo, doctor.doctor],
     "One member's memory": [
         *(facts.save, facts.show, facts.edit, facts.forget, facts.settle, facts.undo, facts.bring_back, facts.search),
         *(facts.context, rights.export, rights.log, rights.pause, rights.resume, rights.settings, erasing.erase),
     ],
-    "Looking after the store": [
-        *(importing.import_, oversight.stats, oversight.verify, maintenance.backup, maintenance.restore),
-        ("jobs", "Retention, the access log and scheduled backups.", [oversight.run]),
-        ("model", "The reader: the local model that understands everyday wording.", [starting.fetch]),
-        ("keys", "The root key.", [maintenance.rotate]),
-        ("policy", "The policy in force.", [oversight.notice]),
-    ],
-    "For other programs": [
-        *(serving.serve, serving.mcp),
-        ("tokens", "What other programs reach `privmem serve` with.", [tokens.create, tokens.list_, tokens.revoke]),
-    ],
+    _OPERATE: [importing.import_, oversight.stats, oversight.verify, backups.backup, backups.restore],
+    _OTHERS: [serving.serve, serving.mcp],
 }
+_TOKENS: list[_Command] = [serving.create, serving.list_, serving.revoke]
+_GROUPS: list[tuple[str, str, str, list[_Command]]] = [
+    (_OPERATE, "jobs", "Retention, the access log and scheduled backups.", [oversight.run]),
+    (_OPERATE, "model", "The reader: the local model that understands everyday wording.", [starting.fetch]),
+    (_OPERATE, "keys", "The root key.", [backups.rotate]),
+    (_OPERATE, "policy", "The policy in force.", [oversight.notice]),
+    (_OTHERS, "tokens", "What other programs reach `privmem serve` with.", _TOKENS),
+]
 
 
 def execute(arguments: Sequence[str]) -> int:
@@ -67,14 +56,13 @@ def execute(arguments: Sequence[str]) -> int:
 
 def build() -> typer.Typer:
     app = typer.Typer(callback=_root, add_completion=False, context_settings={"help_option_names": ["-h", "--help"]})
-    for panel, entries in _COMMANDS.items():
-        for entry in entries:
-            if isinstance(entry, tuple):
-                app.add_typer(group := typer.Typer(help=entry[1]), name=entry[0], rich_help_panel=panel)
-                for command in entry[2]:
-                    _add(group, command)
-            else:
-                _add(app, entry, panel)
+    for panel, commands in _COMMANDS.items():
+        for command in commands:
+            _add(app, command, panel)
+    for panel, name, summary, commands in _GROUPS:
+        app.add_typer(group := typer.Typer(help=summary), name=name, rich_help_panel=panel)
+        for command in commands:
+            _add(group, command)
     return app
 
 

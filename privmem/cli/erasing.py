@@ -22,7 +22,7 @@ from privmem.wording.notice import receipt_text
 MAX_FILE_BYTES = 25_000_000
 
 
-class _Erasures(Struct):
+class _Erased(Struct):
     receipts: dict[str, Receipt] = field(default_factory=dict)
     ledgers_waiting: list[Path] | None = None
     """The backup folders that could not be told. `None` if none was tried."""
@@ -63,8 +63,8 @@ def _as_json(receipt: Receipt) -> dict[str, object]:
     return structs.asdict(receipt) | ({} if receipt.existed else {"id": None, "erased_at": None})
 
 
-async def _erase_all(memory: Memory, scope: str, ids: list[str]) -> _Erasures:
-    done = _Erasures()
+async def _erase_all(memory: Memory, scope: str, ids: list[str]) -> _Erased:
+    done = _Erased()
     try:
         for start in range(0, len(ids), MAX_SHARING_A_COMMIT):
             together = ids[start : start + MAX_SHARING_A_COMMIT]
@@ -87,7 +87,7 @@ def _summary(receipts: dict[str, Receipt]) -> Iterator[str]:
         yield from ("", "One receipt in full:")
 
 
-def _in_full(done: _Erasures, locale: str) -> Iterator[str]:
+def _in_full(done: _Erased, locale: str) -> Iterator[str]:
     # The one that promises least.
     receipt = max(done.receipts.values(), key=lambda receipt: (receipt.existed, receipt.scrub == "pending"))
     if receipt.existed:

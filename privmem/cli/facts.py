@@ -1,25 +1,13 @@
 """Commands that read and change one member's facts."""
 
 from collections.abc import Awaitable
-from functools import partial
 from typing import Annotated, Literal
 
 from typer import Argument, Context, Option
 
-from privmem import DM, Fact, Kind, Memory, User, as_json
+from privmem import DM, Change, Fact, Kind, Memory, User, as_json
 from privmem.cli import terminal, views
-from privmem.cli.arguments import (
-    PLACES,
-    FactId,
-    InScope,
-    UserId,
-    Yes,
-    checked_id,
-    duration,
-    owner,
-    place_for,
-    text_of,
-)
+from privmem.cli.arguments import PLACES, FactId, InScope, UserId, Yes, checked_id, duration, owner, place_for, text_of
 from privmem.cli.faults import Fault, Status
 from privmem.cli.opening import with_memory
 from privmem.cli.terminal import Report
@@ -38,8 +26,11 @@ def save(
     """Merge a statement into what is known."""
     whose, statement = owner(scope, user), text_of(text)
     lifetime = None if expires is None else duration(expires, "--expires")
-    save = partial(Memory.save, user=whose, text=statement, place=place_for(whose, place), expires=lifetime)
-    change = with_memory(ctx, save, model=True, local_models=True)
+
+    def merge(memory: Memory) -> Awaitable[Change]:
+        return memory.save(whose, statement, place=place_for(whose, place), expires=lifetime)
+
+    change = with_memory(ctx, merge, model=True, local_models=True)
     new = [fact for fact in change.added if fact not in change.kept and scope == "person"]
     used = [f"The bot may use this {views.where(min(new, key=lambda fact: fact.sensitive).place)}."] if new else []
     return Report(as_json(change), [*views.change_lines(change), *used])
@@ -60,12 +51,15 @@ def edit(
     confirm_sensitive: Annotated[
         bool, Option("--confirm-sensitive", help="The member wants this sensitive fact used outside DMs.")
     ] = False,
+    scope: InScope = "person",
 ) -> Report:
     """Reword or move a fact. Nothing of the old wording is kept."""
-    wording = text and text_of(text)
-    edit = partial(Memory.edit, user=user, fact_id=fact, text=wording, place=place, confirm_sensitive=confirm_sensitive)
-    change = with_memory(ctx, edit, local_models=bool(wording))
-    return views.report(change, added="Now", removed="Before")
+    whose, wording = owner(scope, user), text and text_of(text)
+
+    def apply(memory: Memory) -> Awaitable[Change]:
+        return memory.edit(whose, fact, wording, place=place, confirm_sensitive=confirm_sensitive)
+
+    return views.report(with_memory(ctx, apply, local_models=bool(wording)), added="Now", removed="Before")
 
 
 def forget(
@@ -119,15 +113,17 @@ def undo(
     ctx: Context,
     user: UserId,
     change: Annotated[str | None, Argument(metavar="CHANGE", help="Its id; by default the latest.")] = None,
+    scope: InScope = "person",
 ) -> Report:
     """Revert a save or an import."""
-    undone = with_memory(ctx, lambda memory: memory.undo(user, change))
+    undone = with_memory(ctx, lambda memory: memory.undo(owner(scope, user), change))
     return views.report(undone, added="Brought back", removed="Taken out")
 
 
-def bring_back(ctx: Context, user: UserId, fact: FactId) -> Report:
+def bring_back(ctx: Context, user: UserId, fact: FactId, scope: InScope = "person") -> Report:
     """Restore a fact that was recently replaced."""
-    return views.report(with_memory(ctx, lambda memory: memory.restore(user, fact)), added="Brought back")
+    change = with_memory(ctx, lambda memory: memory.restore(owner(scope, user), fact))
+    return views.report(change, added="Brought back")
 
 
 def search(
@@ -159,7 +155,11 @@ def context(
     max_chars: Annotated[int | None, Option(min=0, help="The block's budget; about 2,000 by default.")] = None,
 ) -> Report:
     """Print the block that a bot would put in its prompt."""
-    ids = [each for each in users if checked_id(each)]
-    context = partial(Memory.context, users=ids, place=place, channel=channel, query=query, max_chars=max_chars)
-    block = with_memory(ctx, context, local_models=bool(query))
+    for user in users:
+        checked_id(user)
+
+    def block_from(memory: Memory) -> Awaitable[str]:
+        return memory.context(users, place=place, channel=channel, query=query, max_chars=max_chars)
+
+    block = with_memory(ctx, block_from, local_models=bool(query))
     return Report({"context": block}, block.splitlines())

@@ -3,7 +3,7 @@
 import asyncio
 import os
 from collections.abc import Awaitable, Callable
-from typing import Any, TypeVar
+from typing import TypeVar
 
 from typer import Context
 
@@ -39,12 +39,11 @@ def with_memory(
 ) -> T:
     """Run `work` as the operator. The models are slow to load, so they must be asked for."""
     settings_of(ctx)
-    off: dict[str, Any] = ({} if model else {"model": []}) | (
-        {} if local_models else {"embeddings": False, "reader": False}
-    )
+    models: list[str] | None = None if model else []
+    local = None if local_models else False
 
     async def opened() -> T:
-        async with Memory.open(**ctx.obj, **off, create=create) as memory:
+        async with Memory.open(**ctx.obj, model=models, embeddings=local, reader=local, create=create) as memory:
             return await work(memory.acting_as("operator"))
 
     return asyncio.run(opened())

@@ -98,10 +98,11 @@ async def test_changing_shared_memory_needs_manage_server_at_that_moment(world):
     role = world.tea.create_role("mods", permissions=discord.Permissions(manage_guild=True))
     user = world.env.create_user("mod")
     moderator = Seat(world.tea.add_member(user, roles=[role]), world.alice.channel)
-    asked = await moderator.run("knowledge clear")
+    asked, saved = await moderator.run("knowledge clear"), await moderator.run("knowledge save", text="No spoilers")
     world.tea.remove_member(user)
     world.tea.add_member(user)
     assert "Manage Server" in await asked.press("Clear")
+    assert "Manage Server" in await saved.press("Undo")
     assert "Friday" in await world.bob.run("knowledge show")
 
 

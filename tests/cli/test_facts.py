@@ -92,6 +92,17 @@ def test_a_pasted_mention_is_never_taken_for_an_id(cli, words):
     assert cli.json("stats")["people"] == 0
 
 
+def test_a_shared_fact_is_reworded_brought_back_and_undone(cli):
+    shared = ("--scope", "server")
+    (old,) = cli.json("save", SERVER, "I live in Paris", *shared)["added"]
+    cli.ok("save", SERVER, "I moved to Berlin", *shared)
+    (back,) = cli.json("bring-back", SERVER, old["id"], *shared)["added"]
+    cli.ok("edit", SERVER, back["id"], "I live in Lyon", *shared)
+    cli.ok("save", SERVER, "No spoilers", *shared)
+    cli.ok("undo", SERVER, *shared)
+    assert cli.texts(SERVER, *shared) == ["I live in Lyon"]
+
+
 def test_a_named_place_is_not_called_a_server(cli):
     assert "may use this in app:shop and in DMs." in cli.ok("save", 42, "I keep bees", "--place", "app:shop")
 

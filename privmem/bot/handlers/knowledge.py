@@ -8,17 +8,17 @@ from privmem.bot.handlers.changes import asking, edited, forget_facts, review_bu
 from privmem.bot.handlers.naming import fact_labels, the_one_named
 from privmem.bot.layout import change_parts, marks, page_of, question, sections
 from privmem.bot.reply import DONE, MAX_CHOICES, Reply
-from privmem.bot.turn import Scope, Turn
+from privmem.bot.turn import SharedScope, Turn
 
 
-async def save(turn: Turn, text: str, scope: Scope = "server") -> Reply:
+async def save(turn: Turn, text: str, scope: SharedScope = "server") -> Reply:
     turn = turn.managing(scope)
     change = await turn.memory.save(turn.subject, text, place=turn.place)
     lines = [turn.promise(f"knowledge-used-{scope}"), *sections(turn, change_parts(change)), *turn.no_chat_note]
     return asking(turn, Reply(saved_title(turn, change), lines, undo_button(turn, change), DONE), change.doubtful)
 
 
-async def show(turn: Turn, scope: Scope | None = None) -> Reply:
+async def show(turn: Turn, scope: SharedScope | None = None) -> Reply:
     profiles = {each: await _profile(turn.reading(each)) for each in _scopes(scope)}
     titles = {each: turn.say(f"choice-{each}") for each in profiles}
     rows = [(titles[each], fact) for each, profile in profiles.items() for fact in profile.facts]
@@ -30,20 +30,20 @@ async def show(turn: Turn, scope: Scope | None = None) -> Reply:
     return Reply(turn.say("knowledge-title"), page.lines or [turn.say("knowledge-empty")], controls, footer=page.footer)
 
 
-async def edit(turn: Turn, fact: str, text: str, scope: Scope | None = None) -> Reply:
+async def edit(turn: Turn, fact: str, text: str, scope: SharedScope | None = None) -> Reply:
     turn, fact_id = await _named(turn, fact, scope)
     change = await turn.memory.edit(turn.subject, fact_id, text)
     return edited(turn, change, [fact_id], turn.promise(f"knowledge-used-{turn.scope}"))
 
 
-async def forget(turn: Turn, fact: str, scope: Scope | None = None) -> Reply:
+async def forget(turn: Turn, fact: str, scope: SharedScope | None = None) -> Reply:
     turn, fact_id = await _named(turn, fact, scope)
     return await forget_facts(turn, [fact_id])
 
 
-async def clear(turn: Turn, scope: Scope = "server") -> Reply:
+async def clear(turn: Turn, scope: SharedScope = "server") -> Reply:
     async def go_ahead(turn: Turn) -> Reply:
-        await turn.memory.erase(turn.managing(scope).subject)
+        await turn.memory.erase(turn.managing(scope).subject)  # Named again, since the default is the member.
         return Reply(turn.say("knowledge-cleared"), [turn.say(f"knowledge-cleared-{scope}")], colour=DONE)
 
     title = turn.say(f"knowledge-clear-{scope}")
@@ -52,7 +52,7 @@ async def clear(turn: Turn, scope: Scope = "server") -> Reply:
 
 async def suggest(turn: Turn, typed: str) -> dict[str, str]:
     chosen = turn.interaction.namespace.scope
-    scopes = _scopes(chosen if chosen in get_args(Scope) else None)
+    scopes = _scopes(chosen if chosen in get_args(SharedScope) else None)
     labels: dict[str, str] = {}
     for shared in map(turn.managing, scopes):
         facts = await shared.memory.search_own(shared.subject, typed, limit=MAX_CHOICES // len(scopes), match="typing")
@@ -60,15 +60,15 @@ async def suggest(turn: Turn, typed: str) -> dict[str, str]:
     return labels
 
 
-def _scopes(scope: Scope | None) -> tuple[Scope, ...]:
-    return (scope,) if scope else get_args(Scope)
+def _scopes(scope: SharedScope | None) -> tuple[SharedScope, ...]:
+    return (scope,) if scope else get_args(SharedScope)
 
 
 async def _profile(turn: Turn) -> Profile:
     return await turn.memory.show(turn.subject)
 
 
-async def _named(turn: Turn, value: str, scope: Scope | None) -> tuple[Turn, str]:
+async def _named(turn: Turn, value: str, scope: SharedScope | None) -> tuple[Turn, str]:
     """A turn that manages the record which holds the fact, and the fact's id."""
     names: dict[tuple[Turn, str], tuple[str, ...]] = {}
     for shared in map(turn.managing, _scopes(scope)):
