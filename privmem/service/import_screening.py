@@ -67,7 +67,7 @@ class ImportScreening:
         if reader is None:
             return
         # The facts in an export are where their owner has put them.
-        items = [item for item in self.admitted if item.statement.place is None]
+        items = [item for item in self.admitted if item.statement.place is None or not item.statement.whole]
         undecided = (item for item in items if item.statement.aside or not (rule == "allow" or item.span.sensitive))
         texts = _latest_that_fit([item.span.text for item in undecided])
         unread = [text for text in texts if text not in readings]

@@ -12,7 +12,7 @@ from pathlib import Path
 from msgspec import structs
 
 from privmem.errors import Refused, SetupError
-from privmem.records.facts import Kind
+from privmem.records.facts import DM, Kind, Place
 from privmem.transfer.decoding import read_time
 from privmem.transfer.entries import read_entries
 from privmem.transfer.markdown import read_tree
@@ -31,6 +31,8 @@ _NO_PROFILES = (
 )
 _STAND_IN_NAME = r"User_\d+"
 _LONGEST_NAME = 100
+_SOURCE_TAG = re.compile(r" ?\[source: (?:direct message|server [^\[\]\n]{1,200})\]")
+_TOLD_IN_DM = re.compile(r"^.*\[source: direct message\].*$", re.MULTILINE)
 
 
 def read_pigpig(path: Path) -> list[tuple[Holder, str | None, Batch]]:
@@ -71,14 +73,14 @@ def _read(database: sqlite3.Connection) -> Iterator[tuple[Holder, str | None, Ba
         raise SetupError(_HISTORY if _has(database, "history", ("old_memory", "new_memory")) else _NO_PROFILES)
     for user_id, created_at, names, preferences, background in _rows(database, "users", layout):
         said_at = read_time(created_at)
-        batch = _batch(said_at, (_as_prose(preferences), "preference"), (_as_prose(background), "background"))
+        batch = _batch(said_at, *_by_place(preferences, "preference"), *_by_place(background, "background"))
         # Everyone who ever posted has a row and names. Only those with memory asked to be remembered.
         if batch.statements:
             batch.statements += _names(names, said_at)
         yield "person", user_id, batch
     if _has(database, "knowledge", _KNOWLEDGE):
         for target, target_id, content, updated_at in _rows(database, "knowledge", _KNOWLEDGE):
-            batch = _batch(read_time(updated_at), (content or "", None))
+            batch = _batch(read_time(updated_at), (content or "", None, None))
             yield _HOLDERS.get(target, "server"), target_id if target in _HOLDERS else None, batch
 
 
@@ -92,15 +94,22 @@ def _rows(database: sqlite3.Connection, table: str, columns: tuple[str, ...]) ->
     return database.execute(f"SELECT {texts} FROM {table}")  # noqa: S608 (the names are this module's constants)
 
 
-def _batch(said_at: datetime | None, *fields: tuple[str, Kind | None]) -> Batch:
+def _by_place(stored: str | None, kind: Kind) -> list[tuple[str, Kind, Place | None]]:
+    """Some versions tag each line with where it was told. What was told in a DM stays there."""
+    text = _as_prose(stored)
+    return [(_TOLD_IN_DM.sub("", text), kind, None), *((line, kind, DM) for line in _TOLD_IN_DM.findall(text))]
+
+
+def _batch(said_at: datetime | None, *fields: tuple[str, Kind | None, Place | None]) -> Batch:
     batch = Batch()
-    for text, kind in fields:
+    for text, kind, place in fields:
         try:
-            read = read_entries(read_tree(text), rewords=False)
+            read = read_entries(read_tree(_SOURCE_TAG.sub("", text)), rewords=False)
         except Refused:
             batch.skip("skip-too-long")
         else:
-            batch.statements += (structs.replace(s, said_at=s.said_at or said_at, kind=kind) for s in read.statements)
+            for each in read.statements:
+                batch.statements.append(structs.replace(each, said_at=each.said_at or said_at, kind=kind, place=place))
             batch.left_out += read.left_out
     return batch
 

@@ -52,6 +52,21 @@ def test_pigpig_gives_people_with_memory_and_shared_knowledge(tmp_path):
     ]
 
 
+def test_pigpigs_source_tags_are_dropped_and_what_was_told_in_a_dm_stays_there(tmp_path):
+    background = (
+        'Keeps bees [source: server "Hive" id=42]\n'
+        "Plans to resign [source: server id=42] [source: direct message]\n"
+        "Reads Woolf [source: her blog]"
+    )
+    pigpig(tmp_path / "p.db", [(ALICE, None, None, background, None)]).close()
+    ((_, _, batch),) = read(tmp_path / "p.db")[1]
+    assert [(s.text, s.place) for s in batch.statements] == [
+        ("Keeps bees", None),
+        ("Reads Woolf [source: her blog]", None),
+        ("Plans to resign", "dm"),
+    ]
+
+
 @pytest.mark.parametrize(
     ("names", "created_at", "expected"),
     [('"Ali"', "2026-01-05 12:00:00", "Ali"), ("Ali", 1767614400, "Ali"), ("[GG] Ali", 1767614400.0, "[GG] Ali")],
