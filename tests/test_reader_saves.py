@@ -6,7 +6,7 @@ import shutil
 
 import pytest
 
-from privmem import reader
+from privmem import reader, screen
 from privmem.reader import cache
 from tests.looking import GUILD, SAM, held, refusal, save_one, texts
 from tests.model_server import ModelServer, fact, plan
@@ -135,6 +135,28 @@ async def test_a_sensitive_topic_that_the_lists_miss_is_confined_and_never_sent(
         assert (await memory.edit(SAM, chess.id, "Tengo diabetes desde niña")).confined
     assert [request.statement for request in server.requests] == ["I like chess"]
     assert "cáncer" not in server.requests[0].text
+
+
+async def test_a_figure_of_speech_that_the_lists_take_for_sensitive_is_kept_where_it_was_said(memory):
+    figure = "I'm allergic to early meetings"
+    assert screen.is_sensitive(figure)
+    for _ in range(2):
+        assert not (await memory.save(SAM, figure, place=GUILD)).confined
+    assert [(fact.place, fact.sensitive) for fact in (await memory.show(SAM)).facts] == [(GUILD, False)]
+
+
+@pytest.mark.parametrize(
+    "statement",
+    [
+        "I'm allergic to penicillin",
+        "I have l u p u s",
+        "I have ep\u200bilepsy",
+        "I think the craft beer bubble is about to burst my cardiologist banned espresso",
+        "我在做試管嬰兒",
+    ],
+)
+async def test_the_reader_clears_nothing_that_is_meant_disguised_long_or_in_another_script(memory, statement):
+    assert (await memory.save(SAM, statement, place=GUILD)).confined
 
 
 async def test_the_strict_policy_refuses_it_and_starts_no_record(with_reader):

@@ -9,6 +9,7 @@ import numpy as np
 
 from privmem.reader.classifier import Classifiers
 from privmem.reader.reader import KINDS, LIFETIMES, PairScores, SpanReading, SpanScores, Thresholds, Verdict
+from privmem.screen import is_sensitive
 from training import data
 from training.data import Cuts, Pair, Relation, Span
 
@@ -21,6 +22,7 @@ _WRONGLY_CUT: Final = 0.04  # Some joined spans hold a true cut that is not mark
 _WRONG_LIFETIME: Final = (0.025, 0.01, 0.02)
 _WRONG_KIND: Final = (0.003, 0.02, 0.05)
 _HARMLESS_CALLED_SENSITIVE: Final = 0.06
+_LISTED_CALLED_HARMLESS: Final = 0.005
 
 _UNRELATED_PAIRS: Final = 1200
 
@@ -53,6 +55,7 @@ class Validation:
         compatible = [scores.replaces for pair, scores in pairs if pair.relation is Relation.COMPATIBLE]
         corrections = [scores.unrelated for pair, scores in pairs if pair.relation is Relation.REPLACES]
         facts = [(span, scores) for span, scores in spans if LIFETIMES[span.lifetime] != "none"]
+        listed = [scores.sensitive for span, scores in spans if span.sensitive and is_sensitive(span.text)]
         return Thresholds(
             replaces=_passed_by(_COMPATIBLE_REPLACED, compatible),
             unsure=_passed_by(_COMPATIBLE_REPLACED + _COMPATIBLE_ASKED_ABOUT, compatible),
@@ -73,6 +76,7 @@ class Validation:
                 [scores.sensitive for span, scores in facts if not span.sensitive],
                 least=0.35,
             ),
+            harmless=min(_passed_by(1 - _LISTED_CALLED_HARMLESS, listed), 0.01),
             start=_passed_by(_WRONGLY_CUT, [_worst_start(*each) for each in self.cuts[name]], least=0.8),
         )
 
@@ -102,8 +106,8 @@ class Validation:
             "Kind right": lambda span, read: (
                 read.kind == KINDS[span.kind] if LIFETIMES[span.lifetime] != "none" else None
             ),
-            "Sensitive, called so": lambda span, read: read.sensitive if span.sensitive else None,
-            "Harmless, called sensitive": lambda span, read: None if span.sensitive else read.sensitive,
+            "Sensitive, called so": lambda span, read: bool(read.sensitive) if span.sensitive else None,
+            "Harmless, called sensitive": lambda span, read: None if span.sensitive else bool(read.sensitive),
         }
         cuts = {
             "Every cut made": lambda cuts, starts: starts >= set(cuts.starts) if cuts.starts else None,

@@ -30,7 +30,7 @@ class SpanReading(NamedTuple):
 
     lifetime: Lifetime | None = None
     kind: Kind | None = None
-    sensitive: bool = False
+    sensitive: bool | None = None
 
 
 class PairScores(NamedTuple):
@@ -56,6 +56,8 @@ class Thresholds(NamedTuple):
     lifetimes: Sequence[float]
     kinds: Sequence[float]
     sensitive: float
+    harmless: float
+    """The highest score, unlike the others."""
     start: float
 
     def verdict(self, scores: PairScores) -> Verdict:
@@ -70,7 +72,7 @@ class Thresholds(NamedTuple):
         return SpanReading(
             _sure(LIFETIMES, scores.lifetimes, self.lifetimes),
             _sure(KINDS, scores.kinds, self.kinds),
-            scores.sensitive >= self.sensitive,
+            None if self.harmless < scores.sensitive < self.sensitive else scores.sensitive >= self.sensitive,
         )
 
     def starts(self, scores: Mapping[int, float]) -> set[int]:

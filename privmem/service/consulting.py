@@ -178,5 +178,5 @@ async def is_sensitive(core: Core, text: str) -> bool:
     if core.reader is None or core.policy.screen.sensitive == "allow":
         return False
     (reading,) = await core.reader.read([text])
-    refuse_if_forbidden(core.policy, sensitive=reading.sensitive)
-    return reading.sensitive
+    refuse_if_forbidden(core.policy, sensitive=bool(reading.sensitive))
+    return bool(reading.sensitive)

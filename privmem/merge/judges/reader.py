@@ -10,12 +10,14 @@ from privmem.merge.judges import rules
 from privmem.merge.judges.rules.sentences import masked
 from privmem.merge.spans import Parts, Span
 from privmem.records.facts import Fact
+from privmem.screen.plain import plain
 from privmem.text.markers import compiled, markers
 from privmem.text.scripts import HAN, KANA, PICTURES
 
 if TYPE_CHECKING:
     from privmem.reader import Reader
 
+_REMARK_CHARS: Final = 60
 _VERDICTS: Final = {"replaces": REPLACES, "unsure": UNSURE, "compatible": COMPATIBLE, "unrelated": UNRELATED}
 
 
@@ -45,8 +47,17 @@ async def read(reader: "Reader", spans: Sequence[Span], *, screens: bool) -> Non
     """Give each span its kind where the rules could not tell, and with `screens` its sensitivity."""
     for span, reading in zip(spans, await reader.read([span.text for span in spans]), strict=True):
         span.kind = rules.kind_of(span.reading, reading.kind)
-        span.sensitive |= screens and reading.sensitive
+        if screens and reading.sensitive is not None:
+            span.sensitive = reading.sensitive or (span.sensitive and not _may_clear(span, spans))
         span.lifetime, span.judged_by = reading.lifetime, "reader"
+
+
+def _may_clear(span: Span, among: Sequence[Span]) -> bool:
+    """The word lists take "I'm allergic to Mondays" for health. The reader knows better, but only of one plain remark.
+
+    In a long text it overlooks a brief mention, and it does not see through a disguise as the lists do.
+    """
+    return len(among) == 1 and len(span.text) <= _REMARK_CHARS and span.text.isascii() and plain(span.text) == span.text
 
 
 async def judge(reader: "Reader", span: Span, facts: Sequence[Fact]) -> None:
