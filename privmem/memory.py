@@ -15,10 +15,9 @@ from privmem.jobs.retention import note_departure
 from privmem.merge import chat
 from privmem.merge.judges import rules
 from privmem.records.facts import DM, Fact, Kind, Place, as_place, as_reading_place
-from privmem.records.reach import Reach
 from privmem.records.reports import BackupReport, LogEntry, PersonSettings, Receipt, Stats, Verification
 from privmem.records.results import Change, Judge
-from privmem.records.subjects import Actor, Role, User, subject_of
+from privmem.records.subjects import Actor, Reach, Role, User, subject_of
 from privmem.service import correcting, exporting, observing, oversight, recalling, rights, showing
 from privmem.service.admission import admit_name
 from privmem.service.assembly import assemble

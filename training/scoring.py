@@ -8,7 +8,8 @@ from typing import Final, TypeVar
 import numpy as np
 
 from privmem.reader.classifier import Classifiers
-from privmem.reader.reader import KINDS, LIFETIMES, PairScores, SpanReading, SpanScores, Thresholds, Verdict
+from privmem.reader.reader import LIFETIMES, PairReading, PairScores, SpanReading, SpanScores, Thresholds
+from privmem.records.facts import KINDS
 from privmem.screen import is_sensitive
 from training import data
 from training.data import Cuts, Pair, Relation, Span
@@ -86,7 +87,7 @@ class Validation:
         ) -> list[tuple[_Example, _Answer]]:
             return [(each, answer(thresholds[name], scores)) for name in scored for each, scores in scored[name]]
 
-        def verdict(relation: Relation, *answers: str) -> Callable[[Pair, Verdict], bool | None]:
+        def verdict(relation: Relation, *answers: str) -> Callable[[Pair, PairReading], bool | None]:
             return lambda pair, answer: answer in answers if pair.relation is relation else None
 
         def lasting(*given: str) -> Callable[[Span, SpanReading], bool | None]:

@@ -33,6 +33,10 @@ class Limits(_Table):
 class ScreenPolicy(_Table):
     sensitive: Literal["private", "refuse", "allow"]
 
+    @property
+    def looks_for_topics(self) -> bool:
+        return self.sensitive != "allow"
+
 
 class ModelUse(_Table):
     consent: Literal["ask", "assume"]

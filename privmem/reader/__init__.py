@@ -4,19 +4,18 @@ from privmem.reader.bases import Progress
 from privmem.reader.cache import fetch
 from privmem.reader.encoder import Encoded, Encoder
 from privmem.reader.loading import load, load_encoder
-from privmem.reader.reader import Kind, Lifetime, Reader, SpanReading, Verdict
+from privmem.reader.reader import Lifetime, PairReading, Reader, SpanReading
 from privmem.reader.threads import Threads
 
 __all__ = [
     "Encoded",
     "Encoder",
-    "Kind",
     "Lifetime",
+    "PairReading",
     "Progress",
     "Reader",
     "SpanReading",
     "Threads",
-    "Verdict",
     "fetch",
     "load",
     "load_encoder",

@@ -2,7 +2,8 @@
 
 import json
 import shutil
-from collections.abc import Callable
+import zlib
+from collections.abc import Callable, Iterable
 from pathlib import Path
 from typing import Final
 
@@ -11,7 +12,6 @@ from filelock import FileLock
 
 from privmem.errors import SetupError
 from privmem.reader.bases import NETWORKS, Base, Progress
-from privmem.reader.checksums import checksum, files_in
 from privmem.reader.libraries import importing
 
 TRAINED: Final = Path(__file__).with_name("trained")
@@ -86,3 +86,18 @@ def _manifest(folder: Path) -> dict[str, str]:
 
 def _version() -> str:
     return f"{_FORMAT}-{checksum(file for file in files_in(TRAINED) if file.name != THRESHOLDS)}"
+
+
+def checksum(paths: Iterable[Path]) -> str:
+    """CRC-32 finds damage, and is quick enough to run at every start."""
+    total = 0
+    for path in paths:
+        with path.open("rb") as file:
+            while chunk := file.read(1 << 20):
+                total = zlib.crc32(chunk, total)
+    return f"{total:08x}"
+
+
+def files_in(*folders: Path) -> list[Path]:
+    """In the same order on every system."""
+    return [path for folder in folders for path in sorted(folder.iterdir(), key=lambda path: path.name)]

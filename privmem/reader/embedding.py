@@ -10,7 +10,7 @@ from typing import Final
 import numpy as np
 from sentencepiece import SentencePieceProcessor
 
-from privmem.reader.checksums import checksum, files_in
+from privmem.reader.cache import checksum, files_in
 from privmem.reader.encoder import Encoded
 from privmem.reader.exported import ExportedEncoder
 from privmem.reader.pieces import MAX_TOKENS

@@ -11,7 +11,7 @@ from huggingface_hub import hf_hub_download, list_repo_files, try_to_load_from_c
 from tokenizers import Tokenizer, models
 
 from privmem.errors import SetupError
-from privmem.reader.checksums import checksum
+from privmem.reader.cache import checksum
 from privmem.reader.encoder import Encoded
 from privmem.reader.running import session
 

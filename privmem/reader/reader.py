@@ -8,17 +8,16 @@ from typing import TYPE_CHECKING, Final, Literal, NamedTuple, TypeVar
 
 from privmem.reader.encoder import Encoder
 from privmem.reader.threads import Threads
+from privmem.records.facts import KINDS, Kind
 
 if TYPE_CHECKING:
     from privmem.reader.classifier import Classifiers
 
-Verdict = Literal["replaces", "outdates", "unsure", "compatible", "unrelated"]
+PairReading = Literal["replaces", "outdates", "unsure", "compatible", "unrelated"]
 """A fact that is outdated may also say something that is still true. One that is replaced does not."""
 Lifetime = Literal["lasting", "passing", "none"]
-Kind = Literal["name", "preference", "background"]
 
 LIFETIMES: Final[tuple[Lifetime, ...]] = ("lasting", "passing", "none")
-KINDS: Final[tuple[Kind, ...]] = ("name", "preference", "background")
 
 _Answer = TypeVar("_Answer")
 
@@ -60,7 +59,7 @@ class Thresholds(NamedTuple):
     """The highest score, unlike the others."""
     start: float
 
-    def verdict(self, scores: PairScores) -> Verdict:
+    def verdict(self, scores: PairScores) -> PairReading:
         # What was cut off might take back what was read, or be the part that bears on the fact.
         if scores.replaces >= self.replaces and scores.read_whole:
             return "replaces" if scores.nothing_stays >= self.nothing_stays else "outdates"
@@ -97,7 +96,7 @@ class Reader:
         self._classifiers, self._thresholds = classifiers, thresholds
         self._threads = Threads(2, "privmem-reader")
 
-    async def compare(self, statement: str, held: Sequence[str]) -> list[Verdict]:
+    async def compare(self, statement: str, held: Sequence[str]) -> list[PairReading]:
         """What the statement does to each held fact. A repeat is "compatible"."""
         return await self._threads.each(partial(self._verdict, statement), held)
 
@@ -112,7 +111,7 @@ class Reader:
         """Let the threads end once they have finished what they were given."""
         self._threads.close()
 
-    def _verdict(self, statement: str, held: str) -> Verdict:
+    def _verdict(self, statement: str, held: str) -> PairReading:
         if any(map(str.isalnum, statement)) and any(map(str.isalnum, held)):
             with _failure_logged():
                 classifier = self._classifiers.best_for(statement, held)

@@ -27,7 +27,7 @@ _SAME_PLACE: Final = 256
 _Files = Iterator[tuple[str, NDArray[Any]]]
 
 
-class _Base:
+class _Tensors:
     def __init__(self, folder: Path, adapters: Mapping[str, NDArray[Any]]) -> None:
         self._folder, self._adapters = folder, adapters
 
@@ -62,17 +62,17 @@ def write(base: Path, trained: Path, target: Path) -> None:
     target.mkdir(parents=True)
     if target.name in CLASSIFIERS:
         learnt = load_file(trained / f"{target.name}.safetensors")
-        source, tokens = _Base(base, learnt), "deberta.embeddings.word_embeddings.weight"
+        source, tokens = _Tensors(base, learnt), "deberta.embeddings.word_embeddings.weight"
         source.write(target, trained / "classifier.onnx", tokens, _classifier_files(source, learnt))
     elif target.name == "multilingual":
-        source, tokens = _Base(base, {}), "embeddings.word_embeddings.weight"
+        source, tokens = _Tensors(base, {}), "embeddings.word_embeddings.weight"
         source.write(target, trained / "multilingual.onnx", tokens, _multilingual_files(source))
     else:  # It is published in ONNX and in 8 bits.
         for file in ENGLISH.sha256:
             shutil.copyfile(base / file, target / Path(file).name)
 
 
-def _classifier_files(base: _Base, learnt: Mapping[str, NDArray[Any]]) -> _Files:
+def _classifier_files(base: _Tensors, learnt: Mapping[str, NDArray[Any]]) -> _Files:
     yield from base.norm("tokens", "deberta.embeddings")
     near = slice(_SAME_PLACE - pieces.MAX_TOKENS + 1, _SAME_PLACE + pieces.MAX_TOKENS)
     distances = base.tensor("deberta.encoder.rel_embeddings.weight", near)
@@ -92,7 +92,7 @@ def _classifier_files(base: _Base, learnt: Mapping[str, NDArray[Any]]) -> _Files
         yield name, learnt[name].astype(np.float32)
 
 
-def _multilingual_files(base: _Base) -> _Files:
+def _multilingual_files(base: _Tensors) -> _Files:
     yield from base.norm("tokens", "embeddings")
     places = base.tensor("embeddings.position_embeddings.weight", slice(0, pieces.MAX_TOKENS))
     yield "places", places + base.tensor("embeddings.token_type_embeddings.weight")[0]
@@ -103,7 +103,7 @@ def _multilingual_files(base: _Base) -> _Files:
         yield from _rest_of_layer(base, layer, name)
 
 
-def _rest_of_layer(base: _Base, layer: int, name: str) -> _Files:
+def _rest_of_layer(base: _Tensors, layer: int, name: str) -> _Files:
     for file, part in ("mix", "attention.output"), ("widen", "intermediate"), ("narrow", "output"):
         yield from _in_blocks(f"{layer}.{file}", *base.linear(f"{name}.{part}.dense"))
     yield from base.norm(f"{layer}.mixed", f"{name}.attention.output")

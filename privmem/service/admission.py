@@ -45,7 +45,7 @@ def screened_spans(text: str, policy: Policy) -> list[Span]:
 
 def screened(found: list[Span], text: str, policy: Policy) -> list[Span]:
     """Each span is screened alone, since another can excuse it in the whole. The whole may also be the cause."""
-    if policy.screen.sensitive != "allow":
+    if policy.screen.looks_for_topics:
         telling = [span for span in found if len(found) > 1 and screen.is_sensitive(span.text)]
         for span in telling or (found if screen.is_sensitive(text) else ()):
             refuse_if_forbidden(policy, sensitive=True)

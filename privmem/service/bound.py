@@ -9,10 +9,9 @@ from msgspec import msgpack
 
 from privmem.errors import DamagedRecord, Refused
 from privmem.records.facts import DM, EVERYWHERE, Fact, Place, as_place, as_reading_place, covers
-from privmem.records.reach import Reach, Token
 from privmem.records.reports import PersonSettings, Receipt
 from privmem.records.results import Change
-from privmem.records.subjects import Actor, User, is_person, subject_of
+from privmem.records.subjects import Actor, Reach, Token, User, is_person, subject_of
 from privmem.service import correcting, exporting, observing, recalling, retiring, rights, showing
 from privmem.service.admission import admit, screened_spans
 from privmem.service.core import Core

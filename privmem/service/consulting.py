@@ -104,7 +104,7 @@ async def consult(save: Revising, text: str, spans: list[Span], found: Candidate
     if core.reader:
         spans[:] = await _divided(core, spans)
         unread = [span for span in spans if span.judged_by == "rules"]
-        reading = reader.read(core.reader, unread, screens=core.policy.screen.sensitive != "allow")
+        reading = reader.read(core.reader, unread, screens=core.policy.screen.looks_for_topics)
         _, nearest = await asyncio.gather(reading, _nearest(core, spans[:MOST_SPANS_COMPARED], found.held))
         refuse_if_forbidden(core.policy, sensitive=any(span.sensitive for span in spans))
     if found.task and found.for_model is not None and (sent := [span for span in spans if not span.sensitive]):
@@ -155,7 +155,7 @@ async def _ask_model(
     core = save.core
     assert core.merger
     # A fact may have been saved while the policy allowed its topic.
-    is_allowed = core.policy.screen.sensitive == "allow"
+    is_allowed = not core.policy.screen.looks_for_topics
     shown = core.merger.choose(f for f in facts if not f.sensitive and (is_allowed or not screen.is_sensitive(f.text)))
 
     async def announce(model: str) -> None:
@@ -175,7 +175,7 @@ async def _ask_model(
 
 async def is_sensitive(core: Core, text: str) -> bool:
     """What the reader adds to the word lists, for text that is stored without being merged by it."""
-    if core.reader is None or core.policy.screen.sensitive == "allow":
+    if core.reader is None or not core.policy.screen.looks_for_topics:
         return False
     (reading,) = await core.reader.read([text])
     refuse_if_forbidden(core.policy, sensitive=bool(reading.sensitive))

@@ -63,24 +63,26 @@ class ImportScreening:
 
     async def by_reader(self, readings: dict[str, SpanReading]) -> None:
         """Adds to `readings` those that it lacks. The reader often takes a fact for none, so it drops only asides."""
-        reader, rule = self._core.reader, self._core.policy.screen.sensitive
+        reader, rule = self._core.reader, self._core.policy.screen
         if reader is None:
             return
         # The facts in an export are where their owner has put them.
         items = [item for item in self.admitted if item.statement.place is None or not item.statement.whole]
-        undecided = (item for item in items if item.statement.aside or not (rule == "allow" or item.span.sensitive))
+        undecided = (
+            item for item in items if item.statement.aside or (rule.looks_for_topics and not item.span.sensitive)
+        )
         texts = _latest_that_fit([item.span.text for item in undecided])
         unread = [text for text in texts if text not in readings]
         readings.update(zip(unread, await reader.read(unread), strict=True))
         for item in items:
             reading = readings.get(item.span.text, SpanReading())
             item.span.lifetime = reading.lifetime
-            if reading.sensitive and rule != "allow":
+            if reading.sensitive and rule.looks_for_topics:
                 item.span.sensitive = True
                 item.place = safe_place(self._subject, item.asked, sensitive=True)
                 item.reach = reach(self._subject, item.asked, item.place)
         self.leave_out("skip-no-fact", lambda item: item.statement.aside and item.span.lifetime == "none")
-        self.leave_out("skip-sensitive", lambda item: rule == "refuse" and item.span.sensitive)
+        self.leave_out("skip-sensitive", lambda item: rule.sensitive == "refuse" and item.span.sensitive)
 
     def leave_out(self, reason: str, applies: Callable[[Admitted], object]) -> None:
         self.left_out += [LeftOut(reason, item.span.text) for item in self.admitted if applies(item)]
@@ -100,7 +102,7 @@ class ImportScreening:
         asked = place_for(subject, self._place if statement.place is None else as_place(statement.place))
         # A fact that an export marks as sensitive is wherever its owner chose to put it.
         is_chosen = statement.sensitive and statement.place is not None
-        sensitive = is_chosen or (statement.sensitive and policy.screen.sensitive != "allow")
+        sensitive = is_chosen or (statement.sensitive and policy.screen.looks_for_topics)
         refuse_if_forbidden(policy, sensitive=sensitive)
         found = screened_spans(text, policy)
         # The rules read a name differently if they are told that it is one.

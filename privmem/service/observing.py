@@ -49,7 +49,7 @@ class _Observation(Save):
             self._screened(message, parts) if is_short else await asyncio.to_thread(self._screened, message, parts)
         )
         if core.reader and self.spans:
-            await reader.read(core.reader, self.spans, screens=core.policy.screen.sensitive != "allow")
+            await reader.read(core.reader, self.spans, screens=core.policy.screen.looks_for_topics)
         self.spans = [span for span in self.spans if not span.sensitive and span.lifetime != "none"]
         self.model_task = "pick" if may_send else None
         if not may_send:

@@ -6,8 +6,7 @@ from functools import partial
 
 from privmem.errors import Refused
 from privmem.records.facts import Place, as_reading_place
-from privmem.records.reach import PER_MINUTE, Token
-from privmem.records.subjects import subject_of
+from privmem.records.subjects import PER_MINUTE, Token, subject_of
 from privmem.service.bound import Bound
 from privmem.service.core import Core
 from privmem.store.base import Store

@@ -55,7 +55,7 @@ _MESSAGES = {
 }
 
 Connection = psycopg.Connection[Any]
-Statement = tuple[str, Sequence[object]]
+_Sql = tuple[str, Sequence[object]]
 
 
 class PostgresStore(Store):
@@ -68,7 +68,7 @@ class PostgresStore(Store):
         self._schema, self._shared = schema, shared
         self._pool = _pool(url)
         self._connection: Connection | None = None
-        self._waiting: list[Statement] = []
+        self._waiting: list[_Sql] = []
         self._writing = self._sent_some = self._synced = False
         self._holds_jobs_lock: Connection | None = None
         self._key_check: bytes | None = None
@@ -350,7 +350,7 @@ def _ask(connection: Connection, expression: str) -> object:
     return row and row[0]
 
 
-def _execute(connection: Connection, statements: Sequence[Statement]) -> list[Any]:
+def _execute(connection: Connection, statements: Sequence[_Sql]) -> list[Any]:
     cursor = psycopg.RawCursor(connection)
     cursor.format = psycopg.pq.Format.BINARY
     with connection.pipeline():

@@ -3,8 +3,8 @@
 from contextlib import suppress
 
 from privmem.errors import DamagedRecord
-from privmem.records.reach import Token
 from privmem.records.state import Private
+from privmem.records.subjects import Token
 from privmem.store.base import Store
 from privmem.vault import crypto
 from privmem.vault.keyring import Keyring
