@@ -3,13 +3,12 @@
 import re
 from collections.abc import Iterator
 from functools import cache
-from itertools import islice
 from typing import Final
 
 from privmem.merge import spans
 from privmem.merge.judges import rules
 from privmem.merge.judges.rules.claims import MEMBER, Firmness
-from privmem.merge.judges.rules.sentences import is_quotation, masked
+from privmem.merge.judges.rules.marks import NUMBER, SENTENCE_EDGES, Piece, is_quotation, masked, parted_only_by, pieces
 from privmem.merge.spans import Parts, Span
 from privmem.text.markers import compiled, markers, wordings
 from privmem.text.words import fold, units, unpunctuated
@@ -23,11 +22,10 @@ _PLAIN_FACTS: Final = frozenset(
 _EDGES: Final = " \t,，、;；:：-–—"
 
 
-class _Patterns:
+class _ChatPatterns:
     def __init__(self) -> None:
         any_of = wordings("chat")
         known, question = markers(), any_of("question")
-        self.sentence = re.compile(r"[^\n]+?(?:(?<![.!?…])[.!?…]++(?=\s)|[。！？]+|$)", re.MULTILINE)
         self.gap = compiled(
             rf"(?P<turn>{any_of('turn')}) | [ ](?={any_of('joint')})"
             rf"| (?P<comma>[,，、;；]|[ ][-–—][ ]) | [ ](?={known.conjunction.pattern}[ ]{question})"
@@ -43,7 +41,7 @@ class _Patterns:
         self.joke, self.leaning = compiled(any_of("joke")), compiled(f"<@|{any_of('leaning')}")
 
 
-_patterns = cache(_Patterns)
+_patterns = cache(_ChatPatterns)
 
 
 def warm_up() -> None:
@@ -52,8 +50,7 @@ def warm_up() -> None:
 
 def first_sentences(message: str) -> list[str]:
     """Those that the reader is asked to divide."""
-    found = islice(_patterns().sentence.finditer(masked(message)), MOST_CANDIDATES)
-    return [message[slice(*sentence.span())] for sentence in found]
+    return [as_typed for as_typed, _ in _sentences(message)[:MOST_CANDIDATES]]
 
 
 def candidates(message: str, parts: Parts) -> list[Span]:
@@ -82,32 +79,38 @@ def _may_be_a_fact(span: Span) -> bool:
     return len(words) >= _FEWEST_WORDS or reading.kind != "background" or _is_understood(reading)
 
 
-def _is_understood(reading: rules.Reading) -> bool:
+def _is_understood(reading: rules.RuleReading) -> bool:
     return any(clause.is_understood and clause.subject_wording for clause in reading.clauses)
 
 
+def _sentences(message: str) -> list[tuple[str, str]]:
+    """Each as it was typed and as it is `masked`, without its number in a list."""
+    blanked, found = masked(message), []
+    for start, end, _, _ in parted_only_by(SENTENCE_EDGES, pieces(blanked)):
+        words = re.sub(f"^{NUMBER}", "", blanked[start:end])
+        found.append((message[end - len(words) : end], words))
+    return found
+
+
 def _statements(message: str, parts: Parts) -> Iterator[str]:
-    patterns, blanked = _patterns(), masked(message)
-    sentences = list(patterns.sentence.finditer(blanked))
-    for number, sentence in enumerate(sentences):
-        text, following = sentence[0], "".join(each[0] for each in sentences[number + 1 : number + 2])
+    patterns, sentences = _patterns(), _sentences(message)
+    for (typed, text), (_, following) in zip(sentences, [*sentences[1:], ("", "")], strict=False):
         if markers().fiction.search(text):
             return
-        if patterns.joke.search(text) or patterns.joke.match(following.strip()):
+        if patterns.joke.search(text) or patterns.joke.match(following):
             continue
-        found = parts.get(message[slice(*sentence.span())], [(0, len(text))])
-        for start, end in (piece for part in found for piece in _pieces(text, *part)):
-            piece = text[start:end]
+        found = parts.get(typed, [Piece(0, len(text))])
+        for start, end in (each for part in found for each in _between_turns(text, part.start, part.end)):
+            words = text[start:end]
             if patterns.report.search(text, start, end + len(" that I ")):
                 return
-            if patterns.condition.search(piece) or patterns.withdrawal.search(piece):
+            if patterns.condition.search(words) or patterns.withdrawal.search(words):
                 break
-            as_typed = message[sentence.start() + start : sentence.start() + end]
-            if not (_is_question(piece) or is_quotation(as_typed)):
-                yield as_typed
+            if not (_is_question(words) or is_quotation(typed[start:end])):
+                yield typed[start:end]
 
 
-def _pieces(sentence: str, start: int, end: int) -> Iterator[tuple[int, int]]:
+def _between_turns(sentence: str, start: int, end: int) -> Iterator[tuple[int, int]]:
     """A comma ends a piece only before a new subject or a question, so that a list stays whole."""
     for gap in _patterns().gap.finditer(sentence, start, end):
         following = sentence[gap.end() : gap.end() + _OPENING_CHARS].lstrip()
@@ -137,6 +140,5 @@ def _trimmed(sentence: str, start: int, end: int) -> Iterator[tuple[int, int]]:
 
 def _is_question(piece: str) -> bool:
     patterns = _patterns()
-    return bool(
-        piece.rstrip(".! ").endswith(("?", "？")) or patterns.question.match(piece)
-    ) and not patterns.favour.match(piece)
+    is_asking = re.search(r"[?？][^\w?？]*+$", piece) or patterns.question.match(piece)
+    return bool(is_asking) and not patterns.favour.match(piece)

@@ -25,10 +25,10 @@ class Readings:
     """The rules' readings of a record's facts, made once each, with the work counted in characters."""
 
     def __init__(self, allowance: float) -> None:
-        self._by_text: dict[tuple[str, str], rules.Reading] = {}
+        self._by_text: dict[tuple[str, str], rules.RuleReading] = {}
         self._allowance = allowance
 
-    def of(self, fact: Fact) -> rules.Reading:
+    def of(self, fact: Fact) -> rules.RuleReading:
         self.spend(fact.text)
         key = fact.text, fact.kind
         if key not in self._by_text:
@@ -115,7 +115,7 @@ def _candidates(record: Record, span: Span, now: datetime) -> list[Fact]:
     return [fact for fact in reversed(facts) if fact.expires_at is None or fact.expires_at > now]
 
 
-def _verdict(span: Span, held: Fact, old: rules.Reading) -> Verdict:
+def _verdict(span: Span, held: Fact, old: rules.RuleReading) -> Verdict:
     by_reader, by_llm = span.by_reader.get(held.id), span.by_llm.get(held.id)
     if by_reader or by_llm:
         return decide(rules.judge(old, span.reading), by_reader, by_llm)
@@ -123,7 +123,7 @@ def _verdict(span: Span, held: Fact, old: rules.Reading) -> Verdict:
 
 
 def _narrowed(
-    occasion: Occasion, held: Fact, old: rules.Reading, new: rules.Reading, verdict: Verdict
+    occasion: Occasion, held: Fact, old: rules.RuleReading, new: rules.RuleReading, verdict: Verdict
 ) -> Conflict | None:
     """How a fact gives way. If its whole text is left as the remainder, it moves to DMs."""
     leaves = occasion.narrows_place and held.place != DM and (held.expires_at or not new.lasts)

@@ -15,7 +15,7 @@ Entry = tuple[str, str]
 _NAMED_BY_COMPLEMENT = frozenset({"do", "setting"})
 
 
-def terms_for(reading: rules.Reading) -> str:
+def terms_for(reading: rules.RuleReading) -> str:
     """A fact's search terms, with the topics that the rules found in it."""
     told: list[str] = []
     touched: list[str] = []
@@ -30,7 +30,7 @@ def terms_for(reading: rules.Reading) -> str:
     return words.terms(reading.text, told, touched)
 
 
-def refresh_index(record: Record, read: Callable[[Fact], rules.Reading]) -> None:
+def refresh_index(record: Record, read: Callable[[Fact], rules.RuleReading]) -> None:
     """Make the index again if another version of privmem wrote it."""
     if record.index.version != (rules.VERSION, words.VERSION):
         _fill(record, [_entry(read(fact)) for fact in record.facts])
@@ -54,7 +54,7 @@ def refresh_terms(record: Record, made: Mapping[Fact, Entry]) -> bool:
     return True
 
 
-def _entry(reading: rules.Reading) -> Entry:
+def _entry(reading: rules.RuleReading) -> Entry:
     return reading.cues, terms_for(reading)
 
 
@@ -80,7 +80,7 @@ def complete(terms: list[str], facts: list[Fact]) -> list[str]:
     return [known or words.terms(fact.text) for known, fact in zip(terms, facts, strict=True)]
 
 
-def sharing_a_cue(record: Record, reading: rules.Reading) -> list[Fact]:
+def sharing_a_cue(record: Record, reading: rules.RuleReading) -> list[Fact]:
     """The only facts that the rules could find repeated or contradicted, oldest first."""
     held = record.index.cues
     positions = {
@@ -89,7 +89,7 @@ def sharing_a_cue(record: Record, reading: rules.Reading) -> list[Fact]:
     return [record.facts[at] for at in sorted(positions)]
 
 
-def most_related_first(record: Record, facts: list[Fact], readings: Sequence[rules.Reading]) -> list[Fact]:
+def most_related_first(record: Record, facts: list[Fact], readings: Sequence[rules.RuleReading]) -> list[Fact]:
     """Those that share a cue, then those that share a word, then the rest, the latest first."""
     by_id = {fact.id: fact for fact in facts}
     scores = words.Query(" ".join(reading.text for reading in readings)).scores(terms_of(record, facts))

@@ -9,14 +9,14 @@ from msgspec import Struct, field
 
 from privmem.merge.decide import Verdict
 from privmem.merge.judges import rules
-from privmem.merge.judges.rules.sentences import NUMBER
+from privmem.merge.judges.rules.marks import NUMBER, Piece
 from privmem.reader import Lifetime
 from privmem.records.facts import Kind
 from privmem.records.opaque import Opaque
 from privmem.records.results import Judge
 from privmem.text.markers import markers
 
-Parts = Mapping[str, Sequence[tuple[int, int]]]
+Parts = Mapping[str, Sequence[Piece]]
 """For some texts, where each of the separate things that they say begins and ends."""
 Task = Literal["merge", "pick"]
 """What a model does with spans: merge them all, or first pick those of a chat message that are lasting facts."""
@@ -25,7 +25,7 @@ Task = Literal["merge", "pick"]
 class Span(Opaque, Struct, gc=False):
     """A fact before it has a place and a date. The slower judges add what they make of it."""
 
-    reading: rules.Reading
+    reading: rules.RuleReading
     kind: Kind
     sensitive: bool = False
     by_reader: Mapping[str, Verdict] = field(default_factory=dict)
@@ -56,14 +56,14 @@ def cut(statement: str) -> list[Span]:
     return _without_greetings(rules.split(_after_greeting(statement) or statement))
 
 
-def divided(span: Span, parts: Sequence[tuple[int, int]]) -> list[Span]:
+def divided(span: Span, parts: Sequence[Piece]) -> list[Span]:
     """A span as the parts that the reader found in it, unless it is made up, numbered or limited in time as a whole."""
     reading = span.reading
     is_closed = reading.lasts or any(clause.is_fiction for clause in reading.clauses) or re.match(NUMBER, span.text)
     return [span] if is_closed else _without_greetings(rules.split(span.text, parts))
 
 
-def _without_greetings(readings: list[rules.Reading]) -> list[Span]:
+def _without_greetings(readings: list[rules.RuleReading]) -> list[Span]:
     if len(readings) > 1:
         readings = [reading for reading in readings if _after_greeting(reading.text)] or readings
     return [Span(reading, reading.kind) for reading in readings]

@@ -48,13 +48,11 @@ class Markers:
         # "Hey Jude is my favourite song" begins with no greeting.
         self.greeting = compiled(rf"(?:{greeting}(?:(?![ -]\w|[ ][|/•·]){_NOTHING_SAID}++|[ ](?={opener})|$))++")
         self.conjunction = compiled(conjunction)
-        self.plain_joint = compiled(rf"[\s,，、;；|｜/／•·~]*+(?:(?:{conjunction}|&)\s*+)?")
         self.list_gap = rf"(?:[\s,，、&]|{any_of('conjunction', 'contrast')})"
         self.joins = compiled(rf",|{any_of('conjunction', 'contrast')}")
-        self.profile = compiled(any_of("profile"))
         self.age, self.kin, self.denial = compiled(any_of("age")), compiled(any_of("kin")), compiled(any_of("denial"))
         self.with_speaker = compiled(any_of("with_speaker"))
-        self.question = compiled(rf"(?:[?？]|{any_of('question')}[.!。！]?)$")
+        self.question = compiled(rf"(?:[?？]|{any_of('question')})[^\w?？]{{0,9}}$")
         self.abbreviation = compiled(rf"{any_of('abbreviation')}$")
         self.period = compiled(rf"(?P<day>{any_of('day')})|{any_of('week')}")
         self.passing, self.lasting = compiled(any_of("passing")), compiled(any_of("lasting"))

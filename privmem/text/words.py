@@ -15,7 +15,7 @@ _INDIC = r"\u0900-\u0963\u0966-\u0dff"  # Its vowel signs are not letters to `re
 _MARKS_TO_SPACES = bytes(code if code > 127 or chr(code).isalnum() or chr(code) in "+#$" else 32 for code in range(256))
 
 
-class _Patterns:
+class _WordPatterns:
     def __init__(self) -> None:
         self.curly_quote = re.compile(f"[{''.join(_QUOTES)}]")
         self.han_run = re.compile(f"[{HAN}]+")
@@ -25,7 +25,7 @@ class _Patterns:
         self.token = re.compile(rf"{letters}(?:(?<=\b[a-z])(?:\+\+|#))?|[{UNSPACED}]+|[^\s,]")
 
 
-_patterns = cache(_Patterns)
+_patterns = cache(_WordPatterns)
 
 
 def fold(text: str) -> str:

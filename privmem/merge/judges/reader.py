@@ -2,17 +2,15 @@
 
 import re
 from collections.abc import Sequence
-from functools import cache
+from itertools import pairwise
 from typing import TYPE_CHECKING, Final
 
 from privmem.merge.decide import COMPATIBLE, REPLACES, UNRELATED, UNSURE, Verdict
 from privmem.merge.judges import rules
-from privmem.merge.judges.rules.sentences import masked
+from privmem.merge.judges.rules.marks import Piece, masked, pieces
 from privmem.merge.spans import Parts, Span
 from privmem.records.facts import Fact
 from privmem.screen.plain import plain
-from privmem.text.markers import compiled, markers
-from privmem.text.scripts import HAN, KANA, PICTURES
 
 if TYPE_CHECKING:
     from privmem.reader import Reader
@@ -23,24 +21,19 @@ _VERDICTS: Final = {"replaces": REPLACES, "unsure": UNSURE, "compatible": COMPAT
 
 async def divide(reader: "Reader", texts: Sequence[str]) -> Parts:
     """For each text that says several things, where each begins and ends. Only a mark or a conjunction parts two."""
-    joints = {text: found for text in texts if (found := list(_joint().finditer(masked(text))))}
-    parts = {}
-    for (text, found), starts in zip(joints.items(), await reader.starts(list(joints)), strict=True):
-        if edges := [edge for joint in found if joint.end() in starts for edge in joint.span()]:
-            found_parts = list(zip([0, *edges[1::2]], [*edges[::2], len(text)], strict=True))
-            parts[text] = rules.without_cuts_after_others(text, found_parts)
-    return parts
-
-
-@cache
-def _joint() -> re.Pattern[str]:
-    conjunction = rf"{markers().conjunction.pattern}[ ]"
-    return compiled(
-        rf"""(?<=\S)(?:
-            [ ]?(?:[,，、;；|｜／•·~]++|(?<=[ ])[-–—/]++(?=[ ])|(?<=[^ -~])/)\s*+(?:{conjunction})?
-            | [ ]{conjunction} | (?-i:(?<=[.!?{PICTURES}\ufe0f{HAN}{KANA}]))\s++ | (?<=[。！？])\s*+
-        )(?=[^\W_])"""
-    )
+    marked = {text: found for text in texts if len(found := list(pieces(masked(text)))) > 1}
+    divided = {}
+    for (text, found), starts in zip(marked.items(), await reader.starts(list(marked)), strict=True):
+        parts = [Piece(0, len(text))]
+        for before, (start, _, edge, _) in pairwise(found):
+            # The reader begins a part at a word, so an emoji stays with the words before it.
+            word = start + len(re.split(r"\w", text[start:], maxsplit=1)[0]) if edge == "emoji" else start
+            if word in starts:
+                end = len(text[:word].rstrip()) if edge == "emoji" else before.end
+                parts[-1:] = [Piece(parts[-1].start, end), Piece(word, len(text))]
+        if len(parts) > 1:
+            divided[text] = rules.without_cuts_after_others(text, parts)
+    return divided
 
 
 async def read(reader: "Reader", spans: Sequence[Span], *, screens: bool) -> None:

@@ -1,10 +1,13 @@
 """The judge that needs no model: read each fact into claims, and compare the claims. docs/rules.md tells how."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import Final
 
 from privmem.merge.decide import COMPATIBLE, REPEATS, REPLACES, UNRELATED, UNSURE, Relation, Verdict
-from privmem.merge.judges.rules.claims import LOOSELY_READ, MANY_VALUED, MEMBER, NAMES, SAID, Claim, Opening, Reading
+from privmem.merge.judges.rules import marks, predicates
+from privmem.merge.judges.rules.boundaries import has_age_and_more, has_several
+from privmem.merge.judges.rules.claims import LOOSELY_READ, MANY_VALUED, MEMBER, NAMES, SAID, Claim, RuleReading
+from privmem.merge.judges.rules.clauses import read_clauses
 from privmem.merge.judges.rules.comparison import (
     in_doubt,
     is_covered,
@@ -13,17 +16,16 @@ from privmem.merge.judges.rules.comparison import (
     restated,
     surely_unrelated,
 )
-from privmem.merge.judges.rules.introductions import has_age_and_more, has_several, without_cuts_after_others
 from privmem.merge.judges.rules.language import language
 from privmem.merge.judges.rules.remainders import locate, remainder
-from privmem.merge.judges.rules.sentences import may_say_more
 from privmem.merge.judges.rules.splitting import read, split
 from privmem.records.facts import Fact, Kind
 from privmem.text import LANGUAGES
+from privmem.text.markers import markers
 
 __all__ = [
     "VERSION",
-    "Reading",
+    "RuleReading",
     "compare",
     "is_single",
     "judge",
@@ -38,11 +40,11 @@ __all__ = [
     "without_topic",
 ]
 
-VERSION: Final = 5
+VERSION: Final = 6
 """Raised whenever cues change, so that stored ones are made again."""
 
 
-def compare(old: Reading, new: Reading) -> Verdict:
+def compare(old: RuleReading, new: RuleReading) -> Verdict:
     """What the new fact means for the old one. They are compatible unless the rules see a conflict."""
     if is_exact_repeat(old, new):
         return REPEATS
@@ -55,14 +57,14 @@ def compare(old: Reading, new: Reading) -> Verdict:
     return UNSURE if rest is None or outdated(read(rest), new) else Verdict(Relation.REPLACES, rest)
 
 
-def judge(old: Reading, new: Reading) -> Verdict:
+def judge(old: RuleReading, new: RuleReading) -> Verdict:
     """As `compare`, but it also tells when the two are unrelated, which matters only beside another judge."""
     verdict = compare(old, new)
     is_fiction = any(clause.is_fiction for clause in new.clauses)
     return UNRELATED if verdict is COMPATIBLE and (is_fiction or surely_unrelated(old, new)) else verdict
 
 
-def is_single(fact: Reading) -> bool:
+def is_single(fact: RuleReading) -> bool:
     """Whether a fact says one thing, so that no part of it can stay true when it is replaced."""
     clauses = [clause for clause in fact.clauses if clause.claims and not (clause.is_comment or clause.is_question)]
     if len(clauses) != 1 or has_several(fact.text):
@@ -71,30 +73,44 @@ def is_single(fact: Reading) -> bool:
     said = [claim for claim in clause.claims if not claim.implied]
     if len(said) > 1:
         return False
-    as_typed = fact.text[clause.start : clause.end]
-    return said[0].attribute not in LOOSELY_READ or not (
-        may_say_more(as_typed, clause.language) or has_age_and_more(as_typed)
+    return said[0].attribute not in LOOSELY_READ or not _may_say_more(fact.text[clause.start : clause.end])
+
+
+def _may_say_more(clause: str) -> bool:
+    """Whether a clause that no rule reads closely may hold a list, a second clause or several fields."""
+    predicate, _ = predicates.read(marks.masked(clause))
+    spoken, words = predicate.language, predicate.text
+    if spoken.spaced:
+        return bool(markers().joins.search(words) or spoken.run_on.search(words)) or has_age_and_more(clause)
+    # Its words for "and" also mean "with", and are parts of other words.
+    return bool(spoken.separator.search(words, 1)) or has_age_and_more(clause)
+
+
+def may_be_of_another(fact: RuleReading) -> bool:
+    """Whether a sentence with no subject follows one that brings up someone else: "I like a girl. Lives in York."."""
+    return any(clause.may_be_of_another and clause.edge == "stop" for clause in fact.clauses)
+
+
+def without_cuts_after_others(text: str, parts: Sequence[marks.Piece]) -> list[marks.Piece]:
+    """Once someone else has come up, words with no subject may be about them: "My partner is Kai, they/them"."""
+    clauses = read_clauses(text, parts)
+    return marks.parted_only_by(
+        {"stop"}, [marks.Piece(c.start, c.end, "" if c.may_be_of_another else "stop") for c in clauses]
     )
 
 
-def may_be_of_another(fact: Reading) -> bool:
-    """Whether a sentence with no subject follows one that brings up someone else: "I like a girl. Lives in York."."""
-    sentences = [(clause.start, clause.end) for clause in fact.clauses if clause.opening is Opening.SENTENCE]
-    return len(sentences) > 1 and without_cuts_after_others(fact.text, sentences) != sentences
-
-
-def kind_of(fact: Reading, suggested: Kind | None) -> Kind:
+def kind_of(fact: RuleReading, suggested: Kind | None) -> Kind:
     """Another judge's word on the kind counts only where the rules do not understand the fact."""
     is_clear = any(claim.attribute not in LOOSELY_READ for claim in fact.claims)
     return fact.kind if is_clear or suggested is None else suggested
 
 
-def without_part(old: Reading, part: Reading) -> str | None:
+def without_part(old: RuleReading, part: RuleReading) -> str | None:
     """What a fact says besides a part that repeats it. Empty if nothing, and `None` if it cannot be cut out."""
     return _rest(old, restated(old, part))
 
 
-def without_topic(fact: Reading, is_on_topic: Callable[[str], bool]) -> str | None:
+def without_topic(fact: RuleReading, is_on_topic: Callable[[str], bool]) -> str | None:
     """What a fact says besides its clauses and list items on a topic. `None` if they cannot be cut out."""
     doomed: list[Claim] = []
     for clause in fact.clauses:
@@ -124,7 +140,7 @@ def warm_up() -> None:
     split("I like tea, and I moved to Tampere today. 我住在台北。")
 
 
-def _rest(old: Reading, gone: list[Claim]) -> str | None:
+def _rest(old: RuleReading, gone: list[Claim]) -> str | None:
     """What is left must not have come to be about someone else, or to give a name, a home or the like of its own."""
     rest = remainder(old, gone)
     subjects = {claim.subject for claim in old.claims}

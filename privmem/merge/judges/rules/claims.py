@@ -32,7 +32,7 @@ LISTED: Final = frozenset({"like", "allergy", "do", "have", "can"})
 """One verb often holds a list of these."""
 
 NAMES: Final = frozenset({"name", "called"})
-NEVER_OF_PETS: Final = frozenset({"home", "job", "employer", "status"})
+PLACES: Final = frozenset({"home", "origin", "birthplace"})
 STYLES: Final = frozenset({"tone", "length", "language", "emoji", "units", "temperature", "clock", "manner"})
 PREFERENCES: Final = STYLES | {"pronouns", ASKED}
 REQUESTS: Final = PREFERENCES | {"called"}
@@ -49,17 +49,6 @@ class Firmness(IntEnum):
     VAGUE = 2
     """May describe a firm value, so does not replace one: "I work at a bank"."""
     FIRM = 3
-
-
-class Opening(IntEnum):
-    """What sets a clause apart from the one before it, the weakest first."""
-
-    JOINT = 0
-    SENTENCE = 1
-    FIELD = 2
-    """A bar or the like, as in "Sam | 24"."""
-    ITEM = 3
-    """Its number in a list."""
 
 
 class Claim(Opaque, Struct, gc=False):
@@ -81,9 +70,7 @@ class Claim(Opaque, Struct, gc=False):
     is_region: bool = False
     """The value is a country, state or province, and so holds places that the rules have never heard of."""
     is_action: bool = False
-    """The value is a verb: "to fish", not "fish"."""
-    is_verb: bool | None = None
-    """Whether a liked thing is an activity or a noun, where the words tell: "training", "trains"."""
+    """What is liked is a verb: "to fish" or "training", but not "fish" or "trains"."""
     is_listed: bool = False
     """What is had is a relative, a pet or a vehicle that the vocabulary lists, and nothing more."""
     is_guess: bool = False
@@ -120,7 +107,8 @@ class Clause(Opaque, Struct, gc=False):
     language: str
     subject_wording: str = ""
     """The folded words that name its subject. Empty if it leaves the subject out."""
-    opening: Opening = Opening.SENTENCE
+    edge: str = "stop"
+    """What parts it from the clause before, as in `marks.Piece`."""
     lasts: timedelta | None = None
     """How long it holds, if it says so: "call me Santa today"."""
     is_fiction: bool = False
@@ -133,13 +121,15 @@ class Clause(Opaque, Struct, gc=False):
     """It only remarks on the clause before: "and I love it there"."""
     refers_back: bool = False
     """It needs the clause before to say who is meant: "They are called Miso and Tofu"."""
+    may_be_of_another: bool = False
+    """It has no subject, and someone else has come up before it."""
 
     @property
     def is_understood(self) -> bool:
         return any(claim.attribute not in OPAQUE for claim in self.claims)
 
 
-class Reading(Opaque, Struct, frozen=True, gc=False):
+class RuleReading(Opaque, Struct, frozen=True, gc=False):
     """One fact, and what the rules understand of it."""
 
     text: str
@@ -157,7 +147,7 @@ class Reading(Opaque, Struct, frozen=True, gc=False):
     """Those that a later clause of the same fact takes back: "I'm 30. No, I'm 31"."""
 
     def __repr__(self) -> str:
-        return f"<Reading {self.kind}>"
+        return f"<RuleReading {self.kind}>"
 
     @property
     def claims(self) -> list[Claim]:
@@ -170,7 +160,7 @@ class Reading(Opaque, Struct, frozen=True, gc=False):
         return max(filter(None, periods)) if periods and all(periods) else None
 
 
-def make_reading(text: str, plain: str, emoji: str, clauses: list[Clause], withdrawn: list[Claim]) -> Reading:
+def make_reading(text: str, plain: str, emoji: str, clauses: list[Clause], withdrawn: list[Claim]) -> RuleReading:
     gone = set(map(id, withdrawn)) if withdrawn else ()
     topics: dict[str, list[Claim]] = {}
     kind: Kind = "background"
@@ -187,7 +177,7 @@ def make_reading(text: str, plain: str, emoji: str, clauses: list[Clause], withd
                 cues += f" {crc32(topic.encode('utf-8', 'replace')) >> 8:x}"
             if claim.attribute in _TELLING_KIND and kind != "name":
                 kind = _kind(claim) or kind
-    return Reading(text, kind, cues, plain, emoji, clauses, topics, withdrawn)
+    return RuleReading(text, kind, cues, plain, emoji, clauses, topics, withdrawn)
 
 
 def _kind(claim: Claim) -> Kind | None:

@@ -1,52 +1,36 @@
 """Reading the clauses of a text in order, each in the light of those before it."""
 
 import re
-from itertools import islice
+from collections.abc import Sequence
 from typing import Final
 
 from msgspec import Struct
 
-from privmem.merge.judges.rules import predicates, sentences, spelling
-from privmem.merge.judges.rules.claims import (
-    MEMBER,
-    NAMES,
-    NEVER_OF_PETS,
-    PREFERENCES,
-    REQUESTS,
-    UNKNOWN,
-    Claim,
-    Clause,
-    Opening,
-)
-from privmem.merge.judges.rules.language import Language, language, languages_of
+from privmem.merge.judges.rules import marks, predicates
+from privmem.merge.judges.rules.boundaries import DIVIDERS
+from privmem.merge.judges.rules.claims import MANY_VALUED, MEMBER, REQUESTS, UNKNOWN, Claim, Clause
+from privmem.merge.judges.rules.marks import Piece
 from privmem.merge.judges.rules.predicates import Predicate
-from privmem.merge.judges.rules.sentences import Piece
 from privmem.text.markers import DAY, WEEK, markers
 
-_ADDRESSED: Final = PREFERENCES | NAMES
+_OPENS_A_SENTENCE: Final = marks.SENTENCE_EDGES | {"bar"}
 _TO_THE_BOT: Final = REQUESTS - {"pronouns"}
-_INTRODUCING: Final = NAMES | {"age", "pronouns"}
 _SAYS_WHO: Final = frozenset({"is", "job", "gender"})
-_PEOPLE: Final = frozenset({"kin", "person"})
+_NEVER_OF_PETS: Final = frozenset({"home", "job", "employer", "status", "diet"})
 _MENTION: Final = r"<@[!&]?(\d+)>(?:['’]s)?[\s,，:：]*"
-_MOST_CLAUSES: Final = 200
-"""A text with more is kept whole and unread, so that no text takes long."""
 _LONGEST_COMMENT: Final = 30
 """In letters. A longer remark may say something of its own, so it outlives the clause that it follows."""
-_CLAUSES_IN_AN_INTRODUCTION: Final = 3
 
 
-class _Context(Struct, gc=False):
+class _SoFar(Struct, gc=False):
     """What the clauses so far mean for the next."""
 
     is_introduction: bool
-    """The text has so many clauses that a fragment among them is meant as a fact: "Sam, 24, big nerd"."""
     subject: str = MEMBER
     """Whom a clause with no subject would be about."""
     has_met_someone: bool = False
     """Another person has come up since the last subject, so a clause with none may be about them."""
     has_met_pet: bool = False
-    is_reported: bool = False
     is_framed: bool = False
     """The sentence has set a condition or another time: "If I win, ...", "In summer, ..."."""
     is_governed: bool = False
@@ -55,34 +39,26 @@ class _Context(Struct, gc=False):
     """What follows may be someone else's words, or made up."""
     is_fiction: bool = False
     """It surely is."""
-    has_introduced: bool = False
-    """A name, an age or pronouns have been given."""
     is_changed: bool = False
-    is_in_item: bool = False
-    has_lead_in: bool = False
-    """A colon has opened a list, whose items may mean something else without it."""
     can_end: bool = False
     """What has been said so far could be a fact by itself."""
 
 
-def read_clauses(text: str, tidied: tuple[str, str]) -> list[Clause]:
-    """The clauses of a text. `tidied` is `spelling.tidy(text)`, which a text of one clause need not work out twice."""
-    if sentences.is_one_plain_clause(text) and not markers().period.search(text):
-        return [_read_alone(text, tidied[0])]
-    pieces = list(islice(sentences.pieces(text), _MOST_CLAUSES + 1))
-    if len(pieces) > _MOST_CLAUSES:
-        pieces = [Piece(0, len(text), Opening.SENTENCE)]
+def read_clauses(text: str, pieces: Sequence[Piece]) -> list[Clause]:
     clauses: list[Clause] = []
-    context = _Context(is_introduction=len(pieces) >= _CLAUSES_IN_AN_INTRODUCTION)
-    for start, end, opening in pieces:
-        as_typed, joint = text[start:end], text[clauses[-1].end : start] if clauses else ""
-        _cross(joint, opening, context, text, clauses)
-        clause = Clause(start, end, [], "", opening=opening)
-        predicate = _read_into(clause, as_typed, tidied if as_typed == text else spelling.tidy(as_typed), context)
+    so_far = _SoFar(is_introduction=pieces[0].is_field)
+    for piece in pieces:
+        clause = Clause(piece.start, piece.end, [], "", edge=piece.edge)
         if clauses:
-            _look_back(clause, predicate, context, clauses[-1], joint)
-        if end < len(text):
-            _look_ahead(clause, predicate, context)
+            _cross(piece, so_far, text, clauses)
+        predicate = _read_into(clause, text[piece.start : piece.end], so_far)
+        if clauses:
+            _look_back(clause, predicate, so_far, clauses[-1])
+            is_listed = piece.is_field or (len(pieces) > 2 and clause.is_understood)
+            gap = text[clauses[-1].end : clause.start]
+            clause.stands_alone = clause.stands_alone and (is_listed or _means_the_same_alone(clause, predicate, gap))
+        if len(clauses) + 1 < len(pieces):
+            _look_ahead(clause, predicate, so_far)
         clauses.append(clause)
     if not all(clause.lasts for clause in clauses if clause.claims):
         # The fact as a whole will not expire, so what holds only for now must replace nothing.
@@ -91,196 +67,139 @@ def read_clauses(text: str, tidied: tuple[str, str]) -> list[Clause]:
     return clauses
 
 
-def _read_alone(text: str, tidied: str) -> Clause:
-    """Most statements are a few English words with no marks, which need no context and no second wording."""
-    predicate = predicates.parse(language("en"), text, tidied)
-    claims = predicate.text and (predicates.understand(predicate) or [predicates.opaque(predicate, MEMBER)])
-    return Clause(0, len(text), claims or [], "en", predicate.subject_wording)
-
-
-def _cross(joint: str, opening: Opening, context: _Context, text: str, clauses: list[Clause]) -> None:
-    """Note what the gap before a clause means for it."""
-    context.is_in_item = opening is Opening.ITEM or (context.is_in_item and "\n" not in joint)
-    if context.has_met_someone and (opening or not markers().conjunction.search(joint)):
-        context.subject = UNKNOWN
-    if opening:
-        context.is_framed = context.is_governed = False
-        follows_colon = bool(clauses) and text[clauses[-1].end - 1] in ":："
-        context.has_lead_in |= follows_colon and opening is Opening.ITEM
+def _cross(piece: Piece, so_far: _SoFar, text: str, clauses: list[Clause]) -> None:
+    """Note what the mark before a clause means for it."""
+    is_divided = piece.is_field and piece.edge in DIVIDERS
+    if is_divided and (not so_far.has_met_someone or any(clause.stands_alone for clause in clauses)):
+        so_far.subject, so_far.has_met_someone, so_far.has_met_pet = MEMBER, False, False
+    if is_divided or piece.edge in _OPENS_A_SENTENCE:
+        so_far.is_framed = so_far.is_governed = False
         # An interjection is no fact, so it stays with what follows.
-        context.can_end = not follows_colon and any(clause.claims for clause in clauses[-3:])
+        so_far.can_end = any(clause.claims for clause in clauses[-3:])
+    so_far.can_end &= text[clauses[-1].end - 1] not in ":："
+    if so_far.has_met_someone and so_far.subject != MEMBER:  # Only "and" surely goes on about the same person.
+        is_joined = markers().conjunction.search(text, clauses[-1].end, piece.start)
+        so_far.subject = so_far.subject if is_joined else UNKNOWN
 
 
-def _read_into(clause: Clause, as_typed: str, tidied: tuple[str, str], context: _Context) -> Predicate:
+def _read_into(clause: Clause, as_typed: str, so_far: _SoFar) -> Predicate:
+    if clause.edge == "item":
+        as_typed = re.sub(marks.NUMBER, "", as_typed, count=1)
     mention = re.match(_MENTION, as_typed) if as_typed.startswith("<@") else None
-    if mention:
-        as_typed = as_typed[mention.end() :]
-        tidied = spelling.tidy(as_typed)
-    predicate, claims = _read_for_now(clause, as_typed, context) or _read(as_typed, tidied, context)
-    is_to_the_bot = all(claim.attribute in _TO_THE_BOT for claim in claims)
-    if mention and not (is_to_the_bot or _names_the_member(predicate)):
-        predicate.subject, predicate.subject_wording = f"@{mention[1]}", mention[0].strip()
+    as_typed = as_typed[mention.end() :] if mention else as_typed
+    predicate, claims = _read_for_now(clause, as_typed) or predicates.read(as_typed, changed=so_far.is_changed)
+    is_quoted = marks.is_quotation(as_typed)
+    is_asking = markers().question.search(as_typed) and not predicate.language.favour.search(predicate.respelled)
+    if not predicate.text:
+        claims = []
+    elif is_asking or is_quoted or so_far.is_quoting or (so_far.is_framed and not predicate.changed):
+        claims = [predicates.opaque(predicate, UNKNOWN)]
+    elif predicate.names_someone or (claims and _is_request(claims)):
+        claims = claims or [predicates.opaque(predicate, MEMBER)]
+    else:
+        subject = f"@{mention[1]}" if mention else _subject_left_out(claims, predicate, so_far)
+        clause.may_be_of_another = so_far.has_met_someone and subject != MEMBER
+        claims = claims if claims and subject != UNKNOWN else [predicates.opaque(predicate, MEMBER)]
         for claim in claims:
-            claim.subject = f"{predicate.subject} {claim.subject}".strip()
+            claim.subject = f"{subject} {claim.subject}".strip()
+        if mention:
+            predicate.subject, predicate.subject_wording = subject, mention[0].strip()
     clause.claims, clause.language, clause.subject_wording = claims, predicate.language.name, predicate.subject_wording
-    clause.is_fiction = context.is_fiction or sentences.is_quotation(as_typed)
-    if claims and claims[0].subject == UNKNOWN and markers().question.search(as_typed):
-        clause.is_question = not markers().opener.search(as_typed)  # "I teach too, you?" also tells.
+    clause.is_fiction = so_far.is_fiction or is_quoted
+    # "I teach too, you?" also tells.
+    is_own = predicate.has_subject and predicate.subject == MEMBER
+    clause.is_question = bool(is_asking) and not (is_own or markers().opener.search(as_typed))
     return predicate
 
 
-def _read_for_now(clause: Clause, as_typed: str, context: _Context) -> tuple[Predicate, list[Claim]] | None:
+def _read_for_now(clause: Clause, as_typed: str) -> tuple[Predicate, list[Claim]] | None:
     """Read a clause that limits itself as if it did not, and note how long it lasts."""
-    known, blanked = markers(), sentences.masked(as_typed)
+    known, blanked = markers(), marks.masked(as_typed)
     period = known.period.search(blanked)
     if not period or known.lasting.search(blanked):
         return None
-    timeless = f"{as_typed[: period.start()]} {as_typed[period.end() :]}".strip(" ,，、")
-    predicate, claims = _read(timeless, spelling.tidy(timeless), context)
-    if not (claims and (all(claim.attribute in _TO_THE_BOT for claim in claims) or known.passing.search(blanked))):
+    predicate, claims = predicates.read(f"{as_typed[: period.start()]} {as_typed[period.end() :]}".strip(" ,，、"))
+    if not (_is_request(claims or [predicates.opaque(predicate, MEMBER)]) or known.passing.search(blanked)):
         return None
     clause.lasts = DAY if period["day"] else WEEK
     return predicate, claims
 
 
-def _read(as_typed: str, tidied: tuple[str, str], context: _Context) -> tuple[Predicate, list[Claim]]:
-    """Read a clause in the first language that understands it."""
-    names = languages_of(as_typed)
-    likeliest = _parse(language(names[0]), as_typed, tidied[0], context)
-    if not likeliest.text:
-        return likeliest, []
-    if context.is_quoting or sentences.is_quotation(as_typed) or (context.is_framed and not likeliest.changed):
-        return likeliest, [predicates.opaque(likeliest, UNKNOWN)]
-    if markers().question.search(as_typed) and not likeliest.language.favour.search(likeliest.respelled):
-        return likeliest, [predicates.opaque(likeliest, UNKNOWN)]
-    if claims := _understand(likeliest, context):
-        return likeliest, claims
-    for name in names:
-        for words in _other_wordings(language(name), as_typed, tidied, is_likeliest=name == names[0]):
-            predicate = _parse(language(name), as_typed, words, context)
-            if claims := _understand(predicate, context):
-                return predicate, claims
-    unnamed = UNKNOWN if context.is_governed else context.subject
-    return likeliest, [predicates.opaque(likeliest, MEMBER if _has_subject(likeliest) else unnamed)]
+def _is_request(claims: list[Claim]) -> bool:
+    return all(claim.attribute in _TO_THE_BOT for claim in claims)
 
 
-def _other_wordings(spoken: Language, as_typed: str, tidied: tuple[str, str], *, is_likeliest: bool) -> list[str]:
-    """Emoji at the end count if the clause needs them, and a colon or an "'s" may stand for "is"."""
-    words, emoji = tidied
-    wordings = [] if is_likeliest else [words]
-    if emoji:
-        wordings.append(f"{words} {emoji}")
-    if short := spoken.short_copula.match(as_typed):
-        wordings.append(spelling.tidy(f"{short['before']} {spoken.copula} {as_typed[short.end() :]}")[0])
-    return wordings
+def _subject_left_out(claims: list[Claim], predicate: Predicate, so_far: _SoFar) -> str:
+    says = {claim.attribute for claim in claims if not claim.implied}
+    if so_far.is_governed and not predicate.changed:
+        return UNKNOWN
+    if so_far.subject != MEMBER or not (so_far.has_met_someone or so_far.has_met_pet):
+        return so_far.subject
+    if not so_far.has_met_someone and says and says <= _NEVER_OF_PETS:
+        return MEMBER
+    # After "I have a sister", only English shows by the verb that it is the member who goes on: "live in Cork".
+    is_own_verb = predicate.language.spaced and not predicate.text.partition(" ")[0].endswith("s")
+    is_own = so_far.is_introduction and is_own_verb and says - {"age", "pronouns", "name", "is", "have", "do", "can"}
+    return MEMBER if is_own else UNKNOWN
 
 
-def _parse(spoken: Language, as_typed: str, tidied: str, context: _Context) -> Predicate:
-    predicate = predicates.parse(
-        spoken, as_typed, tidied, is_about_member=context.is_reported and not context.has_met_pet
-    )
-    predicate.changed |= context.is_changed
-    return predicate
-
-
-def _has_subject(predicate: Predicate) -> bool:
-    return bool(predicate.subject_wording) and not predicate.language.elided.fullmatch(predicate.subject_wording)
-
-
-def _names_the_member(predicate: Predicate) -> bool:
-    return _has_subject(predicate) or bool(predicate.language.own.match(predicate.respelled))
-
-
-def _understand(predicate: Predicate, context: _Context) -> list[Claim]:
-    """The clause's claims, unless it leaves out a subject that cannot be told from what came before."""
-    claims = predicates.understand(predicate)
-    if _names_the_member(predicate) or all(claim.attribute in _TO_THE_BOT for claim in claims):
-        return claims
-    if context.subject == UNKNOWN or (context.is_governed and not predicate.changed):
-        return []
-    if context.has_met_pet and not all(claim.attribute in NEVER_OF_PETS for claim in claims):
-        return []
-    for claim in claims:
-        claim.subject = claim.subject or context.subject
-    return claims
-
-
-def _look_back(clause: Clause, predicate: Predicate, context: _Context, previous: Clause, joint: str) -> None:
+def _look_back(clause: Clause, predicate: Predicate, so_far: _SoFar, previous: Clause) -> None:
     """Note how a clause leans on the one before it."""
     spoken, words = predicate.language, predicate.respelled
     is_remark = bool(spoken.comment.search(words))
     clause.is_comment = is_remark and len(words) <= _LONGEST_COMMENT // (1 if spoken.spaced else 3)
     clause.refers_back = bool(spoken.pronoun.search(words)) and all(c.attribute != "pronouns" for c in clause.claims)
     if spoken.afterthought.match(words):
-        clause.is_comment = True
+        clause.is_comment = is_remark = True
         for claim in previous.claims:
             claim.limit += (words,)
-    if context.is_in_item or context.has_lead_in:
-        clause.stands_alone = clause.opening is Opening.ITEM and not (context.has_lead_in or context.is_quoting)
-        return
-    leans = is_remark or clause.is_comment or clause.refers_back or context.is_framed or context.is_quoting
-    if context.can_end and clause.claims and not leans and not spoken.dependent.match(words):
-        clause.stands_alone = _means_the_same_alone(clause, predicate, context, joint)
+    leans = is_remark or clause.refers_back or so_far.is_framed or so_far.is_quoting or spoken.dependent.match(words)
+    is_named = predicate.names_someone and (predicate.subject == MEMBER or clause.is_understood)
+    is_own = is_named or _is_request(clause.claims) or all(claim.subject == MEMBER for claim in clause.claims)
+    is_linked = clause.edge in ("contrast", "reason")
+    clause.stands_alone = so_far.can_end and bool(clause.claims) and is_own and not (leans or is_linked)
 
 
-def _means_the_same_alone(clause: Clause, predicate: Predicate, context: _Context, joint: str) -> bool:
+def _means_the_same_alone(clause: Clause, predicate: Predicate, gap: str) -> bool:
     """One in a language that the rules lack is known to only if it opens as clauses about oneself do."""
-    spoken, attributes = predicate.language, {claim.attribute for claim in clause.claims}
-    is_own = context.subject == MEMBER and not (context.has_met_pet or context.is_governed)
-    if spoken.verb_comes_last and not clause.opening and not context.is_introduction:
+    spoken = predicate.language
+    if clause.edge in _OPENS_A_SENTENCE:
+        is_familiar = spoken.opener.match(predicate.respelled) or markers().opener.match(predicate.as_typed)
+        return bool(clause.is_understood or is_familiar or _is_request(clause.claims) or "\n" in gap or "|" in gap)
+    if spoken.verb_comes_last:
         return False  # The verb that led on to this clause cannot end a sentence.
-    if attributes <= _TO_THE_BOT or (attributes <= _ADDRESSED and (is_own or _names_the_member(predicate))):
-        return bool(clause.opening) or clause.is_understood
-    is_familiar = bool(spoken.opener.match(predicate.respelled) or markers().opener.match(predicate.as_typed))
-    if clause.opening and spoken.spaced and is_familiar:
-        return True
-    if _names_the_member(predicate):
-        return clause.is_understood or (is_familiar if clause.opening else len(clause.claims[0].value) > 2)
-    if not is_own:
-        return False
-    if context.is_introduction or clause.opening is Opening.FIELD:
-        if clause.is_understood:
-            return True
-        if not clause.opening:  # In talk, such a fragment more often completes the clause before.
-            return context.has_introduced
-        return is_familiar or clause.opening is not Opening.SENTENCE or "\n" in joint
-    return (clause.is_understood or is_familiar) if clause.opening else False
+    if clause.is_understood:
+        return predicate.has_subject or all(claim.attribute in REQUESTS | {"name"} for claim in clause.claims)
+    return predicate.has_subject and len(clause.claims[0].value) > 2
 
 
-def _look_ahead(clause: Clause, predicate: Predicate, context: _Context) -> None:
+def _look_ahead(clause: Clause, predicate: Predicate, so_far: _SoFar) -> None:
     """Note what a clause means for those after it."""
-    spoken, words = predicate.language, predicate.respelled
-    context.is_changed = predicate.changed and not clause.claims
-    is_of_member = clause.is_understood and predicate.subject == MEMBER  # "I love roleplay" begins none.
-    context.is_fiction |= not is_of_member and bool(markers().fiction.search(predicate.as_typed))
-    context.is_quoting |= context.is_fiction
-    context.has_introduced |= any(claim.attribute in _INTRODUCING for claim in clause.claims)
+    spoken, words, known = predicate.language, predicate.respelled, markers()
+    so_far.is_changed = predicate.changed and not clause.claims  # "Update, ..."
+    if not clause.is_understood or predicate.subject != MEMBER:  # "I love roleplay" begins no fiction.
+        so_far.is_fiction |= bool(known.fiction.search(predicate.as_typed))
+        so_far.is_quoting |= so_far.is_fiction or bool(clause.claims and spoken.report.search(words))
     if not clause.claims:
         return
-    is_opened = predicate.subject_wording or (spoken.spaced and spoken.opener.match(words))
-    is_listed = context.is_introduction and (clause.stands_alone or spoken.bare_name.fullmatch(words))
-    context.can_end = bool(clause.is_understood or is_opened or is_listed or markers().opener.match(predicate.as_typed))
-    context.is_framed |= not (context.can_end or spoken.anecdote.match(words)) or bool(spoken.frame.search(words))
-    context.is_quoting |= not clause.is_understood and bool(spoken.report.search(words))
-    if _has_subject(predicate):
-        context.subject, context.is_reported = predicate.subject, predicate.is_reported
-        context.has_met_someone = context.has_met_pet = context.is_governed = False
-    context.is_governed = (context.is_governed and not predicate.changed) or bool(spoken.governing.search(words))
-    if clause.refers_back and not predicate.subject_wording:
-        context.subject = UNKNOWN
-    _meet_others(clause, predicate, context)
-
-
-def _meet_others(clause: Clause, predicate: Predicate, context: _Context) -> None:
-    """Once a sister or a cat has come up, "she", or no subject at all, may mean that one."""
-    spoken = predicate.language
+    is_opened = (
+        predicate.subject_wording
+        or known.opener.match(predicate.as_typed)
+        or (spoken.spaced and spoken.opener.match(words))
+    )
+    governs = bool(spoken.governing.search(words))
+    so_far.can_end = bool((so_far.is_introduction and not governs) or clause.is_understood or is_opened)
+    so_far.is_framed |= not (so_far.can_end or spoken.anecdote.match(words)) or bool(spoken.frame.search(words))
+    if predicate.names_someone:
+        so_far.subject = predicate.subject
+        so_far.has_met_someone = so_far.has_met_pet = so_far.is_governed = False
     said = {claim.attribute for claim in clause.claims if not claim.implied}
-    met = {name for word in spoken.words(predicate.text) for name in word.classes}
-    if met & (_PEOPLE | {"pet"}):
-        context.is_reported = False
-    is_someone = met & _PEOPLE or "<@" in predicate.as_typed or spoken.someone.search(predicate.text)
-    if is_someone and not (said <= _SAYS_WHO and predicate.subject == MEMBER and not met & {"link"}):
-        context.has_met_someone = True
-        if not (clause.is_understood and spoken.spaced):
-            context.subject = UNKNOWN
-    context.has_met_pet |= "pet" in met and not (clause.is_understood and said.isdisjoint({"have", "count"}))
+    if not (so_far.is_introduction and (predicate.denials or said - MANY_VALUED)):
+        so_far.is_governed |= governs
+    # Once a sister or a cat has come up, no subject at all may mean that one.
+    met = {name for word in spoken.words(words) for name in word.classes}
+    is_listed = met & {"kin", "person"} or spoken.someone.search(words) or known.kin.search(predicate.as_typed)
+    if is_listed or clause.refers_back or "<@" in predicate.as_typed:
+        is_the_member = said <= _SAYS_WHO and predicate.subject == MEMBER and "link" not in met  # "I'm a dad".
+        so_far.has_met_someone |= not is_the_member
+    so_far.has_met_pet |= "pet" in met and not (clause.is_understood and said.isdisjoint({"have", "count"}))

@@ -13,7 +13,7 @@ from privmem.merge.judges.rules.claims import (
     Claim,
     Clause,
     Firmness,
-    Reading,
+    RuleReading,
     Terms,
 )
 from privmem.merge.judges.rules.language import language
@@ -39,11 +39,11 @@ _OPEN_ENDED: Final = LOOSELY_READ | {"allowed", "setting"}
 _OTHERS: Final = frozenset({"kin", "pet", "person"})
 
 
-def is_exact_repeat(old: Reading, new: Reading) -> bool:
+def is_exact_repeat(old: RuleReading, new: RuleReading) -> bool:
     return old.plain == new.plain and _emoji_agree(old, new)
 
 
-def is_covered(old: Reading, new: Reading) -> bool:
+def is_covered(old: RuleReading, new: RuleReading) -> bool:
     """Whether the old fact already makes every claim that the new one makes."""
     if not new.topics or not _emoji_agree(old, new):
         return False
@@ -54,22 +54,22 @@ def is_covered(old: Reading, new: Reading) -> bool:
     return True
 
 
-def outdated(old: Reading, new: Reading) -> list[Claim]:
+def outdated(old: RuleReading, new: RuleReading) -> list[Claim]:
     """The claims of the old fact that the new one surely makes untrue."""
     return _opposed(old, new, _contradicts)
 
 
-def in_doubt(old: Reading, new: Reading) -> list[Claim]:
+def in_doubt(old: RuleReading, new: RuleReading) -> list[Claim]:
     """The claims of the old fact that the new one may make untrue."""
     return _opposed(old, new, _may_contradict)
 
 
-def restated(old: Reading, new: Reading) -> list[Claim]:
+def restated(old: RuleReading, new: RuleReading) -> list[Claim]:
     """The claims of the old fact that the new one makes again."""
     return [held for held in old.claims if any(_covers(held, claim) for claim in new.topics.get(held.topic, ()))]
 
 
-def surely_unrelated(old: Reading, new: Reading) -> bool:
+def surely_unrelated(old: RuleReading, new: RuleReading) -> bool:
     """Whether the rules understand enough of both facts to know that they cannot conflict."""
     if _is_of_someone_else(old, new) or _stands_beside(old, new):
         return True
@@ -77,7 +77,7 @@ def surely_unrelated(old: Reading, new: Reading) -> bool:
     return bool(held and told) and all(_are_unrelated(first, second) for first in held for second in told)
 
 
-def _is_of_someone_else(old: Reading, new: Reading) -> bool:
+def _is_of_someone_else(old: RuleReading, new: RuleReading) -> bool:
     """News of another person changes no fact that speaks of nobody, unless it brings the member in."""
     clauses = [clause for clause in new.clauses if clause.claims]
     if not clauses or not all(_is_led_by_another(new.text[c.start : c.end], c) for c in clauses):
@@ -97,7 +97,7 @@ def _is_led_by_another(as_typed: str, clause: Clause) -> bool:
     return all(claim.subject.startswith("@") or (is_relative and claim.subject != MEMBER) for claim in clause.claims)
 
 
-def _stands_beside(old: Reading, new: Reading) -> bool:
+def _stands_beside(old: RuleReading, new: RuleReading) -> bool:
     """Whether all that is new is held beside the old on its topic: a second job, or the office of an employer."""
     told = [claim for claim in new.claims if not claim.implied]
     employers = {claim.value for claim in old.claims if claim.attribute == "employer" and not claim.denied}
@@ -113,7 +113,7 @@ def _stands_beside(old: Reading, new: Reading) -> bool:
     )
 
 
-def _plain_claims(fact: Reading) -> list[Claim]:
+def _plain_claims(fact: RuleReading) -> list[Claim]:
     """The claims of a fact, or none if any of them may bear on more than its own topic."""
     is_plain = all(_is_plain(claim, clause) for clause in fact.clauses for claim in clause.claims)
     return fact.claims if is_plain and len(fact.claims) <= _MOST_RIVALS else []
@@ -146,13 +146,14 @@ def _are_unrelated(old: Claim, new: Claim) -> bool:
     return old.denied == new.denied and (attributes <= {"like", "favourite"} or attributes <= {"have", "count"})
 
 
-def _opposed(old: Reading, new: Reading, opposes: Callable[[Claim, Claim], bool]) -> list[Claim]:
+def _opposed(old: RuleReading, new: RuleReading, opposes: Callable[[Claim, Claim], bool]) -> list[Claim]:
     untrue: list[Claim] = []
     for topic, claims in new.topics.items():
         held = old.topics.get(topic)
         if not held or len(held) > _MOST_RIVALS or len(claims) > _MOST_RIVALS:
             continue
-        news = [claim for claim in claims if _is_news(claim, held)]
+        # One who said "I'm a nurse and a teacher" takes nothing back with "I'm a teacher".
+        news = [claim for claim in claims if not any(_agrees(rival, claim) for rival in held)]
         untrue += [
             rival
             for rival in held
@@ -178,18 +179,11 @@ def withdrawn(clauses: list[Clause]) -> list[Claim]:
                 kept.append(claim)
         for claim in kept:
             standing.setdefault(claim.topic, []).append((sentence, claim))
-        sentence += bool(clause.opening)
+        sentence += clause.edge in ("stop", "item", "bar")
     return untrue
 
 
-def _is_news(claim: Claim, held: list[Claim]) -> bool:
-    """One who said "I'm a nurse and a teacher" takes nothing back with "I'm a teacher"."""
-    if claim.changed or claim.attribute in MANY_VALUED or any(rival.changed for rival in held):
-        return True
-    return not any(_agrees(rival, claim) for rival in held)
-
-
-def _emoji_agree(old: Reading, new: Reading) -> bool:
+def _emoji_agree(old: RuleReading, new: RuleReading) -> bool:
     """Words that are a fact with no emoji need none. With different ones, the emoji may be the point."""
     return old.emoji == new.emoji or (bool(old.plain) and not (old.emoji and new.emoji))
 
@@ -202,7 +196,7 @@ def _covers(old: Claim, new: Claim) -> bool:
     if old.denied != new.denied or _differ_in_form(old, new) or not set(new.note) <= set(old.note + old.limit):
         return False
     if old.attribute != new.attribute:  # Whoever likes to ride horses rides them, but to like fish is not to fish.
-        is_liked_habit = (old.attribute, new.attribute) == ("like", "do") and old.is_action
+        is_liked_habit = (old.attribute, new.attribute) == ("like", "do") and bool(old.is_action or old.limit)
         return is_liked_habit and not new.denied and set(new.limit) <= set(old.limit)
     if new.attribute == SAID and new.changed and not old.changed:  # "I went to Peru again" is news.
         return False
@@ -217,7 +211,7 @@ def _covers(old: Claim, new: Claim) -> bool:
 
 
 def _differ_in_form(old: Claim, new: Claim) -> bool:
-    return {old.is_verb, new.is_verb} == {True, False}
+    return old.attribute == new.attribute == "like" and old.is_action != new.is_action
 
 
 def _contradicts(old: Claim, new: Claim) -> bool:
@@ -267,9 +261,8 @@ def _is_firm_enough(old: Claim, new: Claim) -> bool:
 
 
 def _is_as_precise(old: Claim, new: Claim) -> bool:
-    return Firmness.BESIDE not in (old.firmness, new.firmness) and (
-        new.changed or new.firmness != Firmness.VAGUE or old.firmness <= new.firmness
-    )
+    is_vaguer = new.firmness is Firmness.VAGUE and not new.changed
+    return not is_vaguer and Firmness.BESIDE not in (old.firmness, new.firmness)
 
 
 def _values_exclude(old: Claim, new: Claim) -> bool:

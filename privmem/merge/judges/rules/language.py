@@ -1,27 +1,21 @@
-"""Compiling a language from its files, whose notation docs/rules.md describes, and choosing one for a text."""
+"""Compiling a language from its files, whose notation privmem/text/README.md describes, and choosing one for a text."""
 
 import re
 from collections.abc import Callable, Mapping
 from functools import cache, cached_property, lru_cache, partial
-from typing import Any, Final
+from typing import Final
 
 import msgspec
 
-from privmem.merge.judges.rules.lexicon import Lexicon, Word, place_classes
+from privmem.merge.judges.rules.lexicon import Lexeme, Lexicon
 from privmem.merge.judges.rules.spelling import unspaced
-from privmem.text import LANGUAGES, load
+from privmem.text import load
 from privmem.text.markers import without_captures
 from privmem.text.scripts import HAN, KANA
 from privmem.text.words import simplified
 
 _NOTATION: Final = r"(?<!\(\?)<([!\w+]+)(?:([=:])((?:\(\?<|[^<>])*))?>|«|@([a-z_]+)"
 _REMEMBERED_SELECTIONS: Final = 512
-_AS_TYPED: Final = ("joint", "run_on", "list_verb", "verbless", "personal", "typed_number")
-_OPTIONAL: Final = (
-    "anecdote", "prohibition", "run_on", "relative", "own", "elided", "third_person", "plural_subject", "personal",
-    "bare_name", "someone", "list_verb", "verbless", "typed_number", "verb_form", "career", "ordinal", "plural",
-    "unfinished", "scene",
-)  # fmt: skip
 
 
 class Slot(msgspec.Struct, frozen=True):
@@ -81,10 +75,10 @@ class _File(msgspec.Struct, forbid_unknown_fields=True, kw_only=True):
     spaced: bool
     verb_comes_last: bool
     copula: str
-    reported_subject: str = ""
     respell: dict[str, str]
     repairs: list[tuple[str, str]]
     macros: dict[str, str]
+    as_typed: dict[str, str]
     grammar: dict[str, str]
     rules: dict[str, _Group]
 
@@ -93,49 +87,36 @@ class Language:
     """The compiled form of one language file, whose comments say what each expression is for."""
 
     def __init__(self, name: str) -> None:
-        file = msgspec.convert(_load(f"{name}/rules", folded=name != "en"), _File)
-        self.name = name
-        self.spaced = file.spaced
-        self.verb_comes_last = file.verb_comes_last
-        self.copula = file.copula
-        self.reported_subject = file.reported_subject
-        self.repairs = file.repairs
-        self._read_grammar(file)
-        self._read_rules(file)
-        places = _load("places", folded=name != "en")
-        words = _load(f"{name}/words", folded=name != "en")
-        self.lexicon = Lexicon([*words.items(), *place_classes(places)], spaced=file.spaced)
+        # The files are in ordinary spelling. All but what meets the text as typed is folded as texts are.
+        fold = str if name == "en" else simplified
+        typed = msgspec.convert(load(f"{name}/rules", lambda source: source.replace("@han", HAN)), _File)
+        file = msgspec.convert(load(f"{name}/rules", lambda source: fold(source).replace("@han", HAN)), _File)
+        self.name, self.spaced, self.verb_comes_last = name, file.spaced, file.verb_comes_last
+        self.copula, self.repairs = file.copula, typed.repairs
+        self.lexicon = Lexicon(load(f"{name}/words", fold), load("places", fold), spaced=file.spaced)
         self._respellings = file.respell
         self._rewrites = [] if file.spaced else [(re.compile(old), new) for old, new in file.respell.items()]
+
+        def as_typed(key: str) -> re.Pattern[str]:
+            return re.compile(_expand(typed.as_typed.get(key, "(?!)"), typed.macros), re.IGNORECASE)
+
+        def grammar(key: str) -> re.Pattern[str]:
+            return re.compile(_expand(file.grammar.get(key, "(?!)"), file.macros))
+
+        self.joint, self.run_on, self.short_copula = as_typed("joint"), as_typed("run_on"), as_typed("short_copula")
+        self.list_verb, self.verbless = as_typed("list_verb"), as_typed("verbless")
+        self.head, self.aside, self.other = grammar("head"), grammar("aside"), grammar("other")
+        self.denial, self.change, self.addition = grammar("denial"), grammar("change"), grammar("addition")
+        self.unreal, self.frame, self.report = grammar("unreal"), grammar("frame"), grammar("report")
+        self.opener, self.dependent, self.comment = grammar("opener"), grammar("dependent"), grammar("comment")
+        self.pronoun, self.governing, self.request = grammar("pronoun"), grammar("governing"), grammar("request")
+        self.afterthought, self.favour, self.anecdote = grammar("afterthought"), grammar("favour"), grammar("anecdote")
+        self.own, self.elided, self.someone = grammar("own"), grammar("elided"), grammar("someone")
+        self.relative, self.unfinished, self.scene = grammar("relative"), grammar("unfinished"), grammar("scene")
+        self.bare_name, self.verb_form, self.pair = grammar("bare_name"), grammar("verb_form"), grammar("pair")
+        self.separator, self.count, self._numeral = grammar("separator"), grammar("count"), grammar("numeral")
         self._to_digits = _english_digits() if file.spaced else partial(self._numeral.sub, _han_digits())
 
-    def _read_grammar(self, file: _File) -> None:
-        grammar = dict.fromkeys(_OPTIONAL, "(?!)") | file.grammar
-
-        def compiled(key: str, flags: int = 0) -> re.Pattern[str]:
-            return re.compile(_expand(grammar[key], file.macros), flags)
-
-        self.joint = compiled("joint", re.IGNORECASE)
-        self.short_copula = compiled("short_copula", re.IGNORECASE)
-        self.head, self.aside, self.other = compiled("head"), compiled("aside"), compiled("other")
-        self.denial, self.change, self.addition = compiled("denial"), compiled("change"), compiled("addition")
-        self.unreal, self.frame, self.report = compiled("unreal"), compiled("frame"), compiled("report")
-        self.opener, self.dependent = compiled("opener"), compiled("dependent")
-        self.comment, self.pronoun = compiled("comment"), compiled("pronoun")
-        self.governing, self.request = compiled("governing"), compiled("request")
-        self.afterthought, self.favour = compiled("afterthought"), compiled("favour")
-        self.anecdote, self.prohibition = compiled("anecdote"), compiled("prohibition")
-        self.run_on, self.relative = compiled("run_on", re.IGNORECASE), compiled("relative")
-        self.own, self.elided, self.someone = compiled("own"), compiled("elided"), compiled("someone")
-        self.third_person, self.plural_subject = compiled("third_person"), compiled("plural_subject")
-        self.personal, self.bare_name = compiled("personal", re.IGNORECASE), compiled("bare_name")
-        self.list_verb, self.verbless = compiled("list_verb", re.IGNORECASE), compiled("verbless", re.IGNORECASE)
-        self.typed_number, self.verb_form = compiled("typed_number"), compiled("verb_form")
-        self.career, self.ordinal, self.plural = compiled("career"), compiled("ordinal"), compiled("plural")
-        self.unfinished, self.scene = compiled("unfinished"), compiled("scene")
-        self.separator, self.count, self._numeral = compiled("separator"), compiled("count"), compiled("numeral")
-
-    def _read_rules(self, file: _File) -> None:
         self._groups: list[list[Pattern]] = []
         self._triggers: dict[str, int] = {}
         """The groups that each word calls for, one bit a group."""
@@ -143,8 +124,7 @@ class Language:
             sources = ((False, group.without_subject), (True, group.with_subject), (None, group.patterns))
             self._groups.append([Pattern(p, file.macros, has_subject=has) for has, listed in sources for p in listed])
             for trigger in group.on.split() or [""]:
-                for unit in (trigger, f"{trigger},") if trigger else ("",):
-                    self._triggers[unit] = self._triggers.get(unit, 0) | 1 << number
+                self._triggers[trigger] = self._triggers.get(trigger, 0) | 1 << number
         self._patterns_in = lru_cache(_REMEMBERED_SELECTIONS)(self._select)
 
     def _select(self, groups: int, has_subject: bool) -> list[Pattern]:
@@ -163,22 +143,21 @@ class Language:
 
     def patterns_for(self, predicate: str, has_subject: bool) -> list[Pattern]:
         """The patterns that may match, in the file's order."""
-        triggers = self._triggers
-        groups = triggers[""] | triggers.get(",", 0) if "," in predicate else triggers[""]
-        for unit in predicate.split() if self.spaced else predicate:
-            if unit in triggers:
-                groups |= triggers[unit]
+        groups = self._triggers[""]
+        for unit in self._triggers.keys() & (predicate.replace(",", " ,").split() if self.spaced else predicate):
+            groups |= self._triggers[unit]
         return self._patterns_in(groups, has_subject)
 
-    def words(self, phrase: str, *, stemmed: bool = True) -> list[Word]:
+    def words(self, phrase: str, *, stemmed: bool = True) -> list[Lexeme]:
         return self.lexicon.words(self.with_digits(phrase), stemmed=stemmed)
 
     def with_digits(self, phrase: str) -> str:
         return self._to_digits(phrase) if self._numeral.search(phrase) else phrase
 
-    def compile_all(self) -> int:
-        """Compile every pattern now, and count them."""
-        return len([pattern.compiled for group in self._groups for pattern in group])
+    def compile_all(self) -> None:
+        for group in self._groups:
+            for pattern in group:
+                _ = pattern.compiled
 
 
 language = cache(Language)
@@ -188,36 +167,18 @@ def languages_of(text: str) -> tuple[str, ...]:
     """The likeliest first. Any other language is given to English, whose patterns then find nothing in it."""
     if text.isascii():
         return ("en",)
-    scripts = _scripts()
-    if scripts.kana.search(text):
-        likely: tuple[str, ...] = ("ja", "zh") if scripts.chinese_start.match(text) else ("ja",)
-    elif scripts.han.search(text):
-        likely = ("ja", "zh") if scripts.japanese_word.search(text) else ("zh", "ja")
+    if re.search(f"[{KANA}\uff66-\uff9d]", text):
+        likely: tuple[str, ...] = ("ja", "zh") if _telltale("zh").match(text) else ("ja",)
+    elif re.search(f"[{HAN}]", text):
+        likely = ("ja", "zh") if _telltale("ja").search(text) else ("zh", "ja")
     else:
         return ("en",)
-    return ("en", *likely) if scripts.english_start.match(text) else likely
+    return ("en", *likely) if _telltale("en").match(text) else likely
 
 
-class _Scripts:
-    def __init__(self) -> None:
-        self.kana = re.compile(f"[{KANA}\uff66-\uff9d]")
-        self.han = re.compile(f"[{HAN}]")
-        telltales = {name: re.compile(load(f"{name}/markers")["telltale"], re.IGNORECASE) for name in LANGUAGES}
-        self.english_start, self.chinese_start, self.japanese_word = telltales["en"], telltales["zh"], telltales["ja"]
-
-
-_scripts = cache(_Scripts)
-
-
-def _load(name: str, *, folded: bool) -> dict[str, Any]:
-    if not folded:
-        return load(name)
-    file = load(name, lambda source: simplified(source).replace("@han", HAN))
-    if "grammar" in file:  # These work on the member's own text.
-        as_written = load(name, lambda source: source.replace("@han", HAN))
-        file["repairs"] = as_written["repairs"]
-        file["grammar"] |= {key: source for key, source in as_written["grammar"].items() if key in _AS_TYPED}
-    return file
+@cache
+def _telltale(name: str) -> re.Pattern[str]:
+    return re.compile(load(f"{name}/markers")["telltale"], re.IGNORECASE)
 
 
 def _english_digits() -> Callable[[str], str]:

@@ -18,29 +18,32 @@ _NO_CLASSES: frozenset[str] = frozenset()
 _UNCOUNTABLE = frozenset({"skip", "place", "link", "when", "not", "ask", "former", "month", "filler", "verb", "self"})
 
 
-class Word(Opaque, Struct, frozen=True, gc=False):
+class Lexeme(Opaque, Struct, frozen=True, gc=False):
     spelling: str
     term: str
     classes: frozenset[str] = _NO_CLASSES
 
 
-def terms(words: Iterable[Word]) -> Terms:
+def terms(words: Iterable[Lexeme]) -> Terms:
     return tuple(map(_TERM, words))
 
 
 class Lexicon:
     """Known words and phrases, each with its classes and the term that it shares with its synonyms."""
 
-    def __init__(self, classes: Iterable[tuple[str, str]], *, spaced: bool) -> None:
-        """Take classes with their entries, such as `("job", "doctor/physician, surgeon < doctor")`."""
+    def __init__(self, classes: Mapping[str, str], places: Mapping[str, Mapping[str, str]], *, spaced: bool) -> None:
+        """Take a `words.toml`, and the gazetteer, which lists places under the place that holds them."""
         self._gap = " " if spaced else ""
-        self._words: dict[str, Word] = {}
+        self._words: dict[str, Lexeme] = {}
         self._beginnings: set[str] = set()
         self._broader: dict[str, str] = {}
-        for name, entries in classes:
+        for name, entries in classes.items():
             self._add_class(name, entries)
+        for name, holders in places.items():
+            for holder, entries in holders.items():
+                self._add_class(name, entries, holder)
 
-    def words(self, phrase: str, *, stemmed: bool = True) -> list[Word]:
+    def words(self, phrase: str, *, stemmed: bool = True) -> list[Lexeme]:
         """The longest known phrases from left to right, and the unknown words between. Articles are left out."""
         pieces, known, beginnings = self._split(phrase), self._words, self._beginnings
         found, end = [], 0
@@ -54,7 +57,7 @@ class Lexicon:
                 if start in known:
                     word, end = known[start], following
             if word is None:
-                found.append(Word(unit, lemma(unit) if stemmed and unit.isascii() else unit))
+                found.append(Lexeme(unit, lemma(unit) if stemmed and unit.isascii() else unit))
             elif "skip" not in word.classes:
                 found.append(word)
         return found
@@ -69,18 +72,17 @@ class Lexicon:
     def _split(self, phrase: str) -> list[str]:
         return tokens(phrase) if phrase.isascii() else units(tokens(phrase))
 
-    def _add_class(self, name: str, entries: str) -> None:
+    def _add_class(self, name: str, entries: str, holder: str = "") -> None:
         classes = frozenset(name.split("+"))
         has_plurals = bool(self._gap) and classes.isdisjoint(_UNCOUNTABLE)
         for entry in entries.split(","):
             synonyms, _, broader = entry.partition("<")
             spellings = synonyms.strip().split("/")
             term = _term(spellings[0])
-            if broader:
-                self._broader[term] = _term(broader)
+            if broader or holder:
+                self._broader[term] = _term(broader or holder)
             for spelling in spellings:
-                self._add(spelling, term, classes)
-                for form in forms_in_s(spelling) if has_plurals else ():
+                for form in [spelling, *forms_in_s(spelling)] if has_plurals else [spelling]:
                     self._add(form, term, classes)
 
     def _add(self, spelling: str, term: str, classes: frozenset[str]) -> None:
@@ -89,18 +91,11 @@ class Lexicon:
             self._beginnings.add(self._gap.join(pieces[:length]))
         key = self._gap.join(pieces)
         known = self._words.get(key)
-        self._words[key] = Word(key, known.term, known.classes | classes) if known else Word(key, term, classes)
+        self._words[key] = Lexeme(key, known.term, known.classes | classes) if known else Lexeme(key, term, classes)
 
 
 def _term(name: str) -> str:
     return " ".join(map(lemma, name.split()))
-
-
-def place_classes(places: Mapping[str, Mapping[str, str]]) -> Iterable[tuple[str, str]]:
-    """The gazetteer, which lists places under the place that holds them, as classes of words."""
-    for name, holders in places.items():
-        for holder, entries in holders.items():
-            yield name, ",".join(f"{entry}<{holder}" for entry in entries.split(","))
 
 
 class Meanings:
@@ -117,10 +112,9 @@ meanings = cache(Meanings)
 
 def is_town(folded: str) -> bool:
     """Whether a town of 15,000 people or more has this name. Spaces do not count."""
-    return f"\n{folded.replace(' ', '')}\n".encode(errors="replace") in _towns()
+    return folded.replace(" ", "") in _towns()
 
 
 @cache
-def _towns() -> bytes:
-    # Searched as it is, since few saves ask and a set would take ten times the memory.
-    return (files("privmem.text") / "towns.txt").read_bytes().replace(b"\r", b"")
+def _towns() -> frozenset[str]:
+    return frozenset((files("privmem.text") / "towns.txt").read_text("utf-8").splitlines())

@@ -5,11 +5,12 @@ from typing import Final
 
 from msgspec import Struct, structs
 
-from privmem.merge.judges.rules import style, values
+from privmem.merge.judges.rules import spelling, style, values
 from privmem.merge.judges.rules.claims import ASKED, MANY_VALUED, MEMBER, SAID, Claim, Firmness
-from privmem.merge.judges.rules.language import Language, Slot
-from privmem.merge.judges.rules.lexicon import Word, terms
+from privmem.merge.judges.rules.language import Language, Slot, language, languages_of
+from privmem.merge.judges.rules.lexicon import Lexeme, terms
 from privmem.records.opaque import Opaque
+from privmem.text.markers import markers
 
 LONGEST_CLAUSE: Final = 240
 """No pattern is tried on more characters than this, which keeps the time for a whole text linear."""
@@ -27,21 +28,45 @@ class Predicate(Opaque, Struct, gc=False):
     text: str
     subject: str = MEMBER
     subject_wording: str = ""
-    is_reported: bool = False
-    """The member is spoken of in the third person, as imports do."""
     denials: int = 0
     changed: bool = False
     added: bool = False
-    is_subject_unique: bool = True
-    """False for "my friend", who may be another friend each time."""
-    is_item: bool = False
+    subject_classes: frozenset[str] | None = None
+    """Those of the words for a subject other than the member."""
+
+    @property
+    def has_subject(self) -> bool:
+        is_named = self.subject_wording and not self.language.elided.fullmatch(self.subject_wording)
+        return bool(is_named or self.language.own.match(self.respelled))
+
+    @property
+    def names_someone(self) -> bool:
+        """It has a subject, or opens as clauses about oneself do in a language that the rules lack."""
+        return self.has_subject or bool(markers().opener.match(self.as_typed))
 
 
-def parse(language: Language, as_typed: str, tidied: str, *, is_about_member: bool = False) -> Predicate:
-    """`is_about_member` tells that a "he", "she" or "they" here can only be the member."""
+def read(as_typed: str, *, changed: bool = False) -> tuple[Predicate, list[Claim]]:
+    """Read a clause in the first language that understands it. If none does, there are no claims.
+
+    Emoji at its end count if it needs them, and a colon or an "'s" may stand for "is".
+    """
+    words, emoji = spelling.tidy(as_typed)
+    tried = []
+    for spoken in map(language, languages_of(as_typed)):
+        wordings = [words, f"{words} {emoji}"] if emoji and words else [words]
+        if short := spoken.short_copula.match(as_typed):
+            wordings.append(spelling.tidy(f"{short['before']} {spoken.copula} {as_typed[short.end() :]}")[0])
+        for wording in wordings:
+            tried.append(predicate := parse(spoken, as_typed, wording))
+            predicate.changed |= changed
+            if predicate.text and (claims := understand(predicate)):
+                return predicate, claims
+    return tried[0], []
+
+
+def parse(language: Language, as_typed: str, tidied: str) -> Predicate:
     respelled = language.respell(tidied)
-    text = language.third_person.sub(language.reported_subject, respelled) if is_about_member else respelled
-    predicate = Predicate(language, as_typed, respelled[:LONGEST_CLAUSE], text)
+    predicate = Predicate(language, as_typed, respelled[:LONGEST_CLAUSE], respelled)
     if len(respelled) <= LONGEST_CLAUSE:
         _take_head(predicate)
         if asides := language.aside.findall(predicate.text):
@@ -54,17 +79,15 @@ def understand(predicate: Predicate) -> list[Claim]:
     """The claims of a clause, or none if no rule reads it. A subject other than the member is noted in `predicate`."""
     if len(predicate.text) > LONGEST_CLAUSE or predicate.language.unreal.search(predicate.text):
         return []
-    is_about_speaker = predicate.language.spaced and predicate.subject_wording and not predicate.is_reported
+    is_about_speaker = predicate.language.spaced and predicate.subject_wording
     return _match(predicate) or ([] if is_about_speaker else _match_other_subject(predicate))
 
 
 def opaque(predicate: Predicate, subject: str) -> Claim:
     """A claim for words that no rule reads. They are left unstemmed, since a tense may be all that sets two apart."""
-    language = predicate.language
+    language, denied = predicate.language, predicate.denials == 1
     text = predicate.respelled if predicate.denials > 1 else predicate.text
-    denied = predicate.denials == 1
-    is_prohibition = denied and not predicate.subject_wording and language.prohibition.match(predicate.respelled)
-    if is_prohibition or language.request.search(predicate.respelled):
+    if language.request.search(predicate.respelled):
         return style.read_wish(Claim(subject, ASKED, (), denied), language.words(text), language)[0]
     spellings = tuple([word.spelling for word in language.words(text, stemmed=False)])
     return Claim(subject, SAID, spellings, denied, changed=predicate.changed)
@@ -73,11 +96,10 @@ def opaque(predicate: Predicate, subject: str) -> Claim:
 def _take_head(predicate: Predicate, start: int = 0) -> None:
     head = predicate.language.head.match(f"{predicate.text} " if predicate.language.spaced else predicate.text, start)
     assert head  # Every part of a head is optional.
-    lead, member, reported, before, kept, after = head.group("lead", "member", "reported", "before", "kept", "after")
+    lead, member, before, kept, after = head.group("lead", "member", "before", "kept", "after")
     predicate.text = ((kept or "") + predicate.text[head.end() :]).strip(", ")
-    if member or reported:
-        predicate.subject_wording = (member or reported).strip()
-        predicate.is_reported = bool(reported)
+    if member:
+        predicate.subject_wording = member.strip()
     if before or after:
         _note_marks(predicate, f"{before} {after}")
     if lead:
@@ -111,7 +133,7 @@ def _match_other_subject(predicate: Predicate) -> list[Claim]:
     other = structs.replace(
         predicate,
         subject=" ".join(terms(words)) + ("s" if found["several"] is not None else ""),
-        is_subject_unique=any("kin" in word.classes or "pet" in word.classes for word in words[-2:]),
+        subject_classes=frozenset[str]().union(*[word.classes for word in words[-2:]]),
     )
     _take_head(other, found.end())
     if other.subject_wording != predicate.subject_wording:  # "In winter I live in Nice" has no second subject.
@@ -119,7 +141,6 @@ def _match_other_subject(predicate: Predicate) -> list[Claim]:
     other.subject_wording += found[0].strip()
     if claims := _match(other):
         predicate.subject, predicate.subject_wording = other.subject, other.subject_wording
-        predicate.is_subject_unique = other.is_subject_unique
     return claims
 
 
@@ -127,7 +148,7 @@ def _claims(predicate: Predicate, found: re.Match[str], slots: list[Slot]) -> li
     """The claims that a matched pattern makes, or none if a slot holds the wrong sort of words."""
     base = Claim(predicate.subject, SAID, (), bool(predicate.denials), changed=predicate.changed)
     # "My wife and I ski" says more than "I ski".
-    if predicate.language.plural_subject.search(predicate.subject_wording):
+    if predicate.language.pair.search(predicate.subject_wording):
         base.note = (predicate.subject_wording,)
     filled: list[tuple[int, Slot, str]] = []
     cuts: list[int] = []
@@ -157,7 +178,7 @@ def _claims(predicate: Predicate, found: re.Match[str], slots: list[Slot]) -> li
     return claims
 
 
-def _add_detail(claim: Claim, name: str, words: list[Word]) -> None:
+def _add_detail(claim: Claim, name: str, words: list[Lexeme]) -> None:
     if name == "of":
         claim.of += terms(words)
     elif name == "limit" or values.tells_when(words):
@@ -206,34 +227,31 @@ def _fill(predicate: Predicate, base: Claim, slot: Slot, text: str) -> list[Clai
         if not made and position == 0:
             return []
         claims += made
-    if predicate.added or not predicate.is_subject_unique:
-        _weaken(claims, predicate, slot)
+    if predicate.added or predicate.subject_classes is not None:
+        for claim in claims:
+            claim.firmness = min(claim.firmness, _most_firmness(predicate, slot.names[0]))
     return claims
 
 
-def _weaken(claims: list[Claim], predicate: Predicate, slot: Slot) -> None:
-    for claim in claims:
-        if claim.attribute in MANY_VALUED:
-            continue
-        if predicate.added:
-            claim.firmness = Firmness.BESIDE
-        elif slot.names[0] not in _OWN_TO_THINGS or _names_one_of_several(predicate):
-            claim.firmness = min(claim.firmness, Firmness.LOOSE)
-
-
-def _names_one_of_several(predicate: Predicate) -> bool:
-    return any("person" in word.classes for word in predicate.language.words(predicate.subject_wording))
+def _most_firmness(predicate: Predicate, attribute: str) -> Firmness:
+    """The word "also" sets a value beside the others, and "my friend" may be another friend each time."""
+    classes = predicate.subject_classes
+    if predicate.added:
+        return Firmness.BESIDE
+    if classes is None or classes & {"kin", "pet"} or (attribute in _OWN_TO_THINGS and "person" not in classes):
+        return Firmness.FIRM
+    return Firmness.LOOSE
 
 
 def _each_item(predicate: Predicate, start: int, end: int) -> list[Claim]:
     """Read a list by putting each of its items in the list's place."""
     text = predicate.text
     items = [item for item in predicate.language.separator.split(text[start:end]) if item]
-    if len(items) < 2 or predicate.is_item:
+    if len(items) < 2:
         return []
     claims: list[Claim] = []
     for item in items:
-        single = structs.replace(predicate, text=text[:start] + item + text[end:], is_item=True)
+        single = structs.replace(predicate, text=text[:start] + item + text[end:])
         made = _match(single)
         if not made or (claims and made[0].attribute == "name"):  # "I'm torn between Oslo and Bergen".
             made = [opaque(single, single.subject)]

@@ -2,7 +2,7 @@
 
 import re
 
-from privmem.merge.judges.rules.claims import LOOSELY_READ, REQUESTS, Claim, Clause, Reading
+from privmem.merge.judges.rules.claims import LOOSELY_READ, REQUESTS, Claim, Clause, RuleReading
 from privmem.merge.judges.rules.language import Language, language
 from privmem.text.markers import markers
 from privmem.text.words import fold
@@ -13,27 +13,26 @@ _AGE_THEN_GENDER = re.compile(r"(?<=\b\d\d)[MFmf]\b")
 _PAIRED_MARKS = ("||", "**", "~~", "`", '"')
 
 
-def remainder(old: Reading, untrue: list[Claim]) -> str | None:
+def remainder(old: RuleReading, untrue: list[Claim]) -> str | None:
     """What the fact still says: empty if nothing, and `None` if the rest is not sure to be true and to read well."""
     gone = {id(claim) for claim in untrue}
     pieces: list[str] = []
     subject, is_after_cut = "", False
     for number, clause in enumerate(old.clauses):
         text = old.text[clause.start : clause.end]
-        is_needed = any(later.refers_back for later in old.clauses[number + 1 : number + 2])
-        is_needed &= any(claim.attribute == "count" for claim in clause.claims)
         is_idle = (is_after_cut and clause.is_comment) or (clause.is_question and bool(gone))
-        kept = "" if is_idle else _kept(text, clause, gone, is_needed=is_needed)
+        kept = "" if is_idle else _kept(text, clause, gone)
         joint = old.text[old.clauses[number - 1].end : clause.start] if number else ""
         if kept is None or (kept and is_after_cut and _needs_what_was_cut(text, clause, joint)):
             return None
-        if not kept and pieces and not is_after_cut and not is_idle and _gives_a_reason(joint):
+        # Past "so" or "because", one clause may have been true only while the other was.
+        if not kept and pieces and not is_idle and clause.edge == "reason":
             return None
-        if clause.subject_wording and not clause.refers_back:
+        if clause.subject_wording:
             subject = "" if kept else _subject_as_typed(text, clause)
         if kept and (clause.claims or pieces):
-            kept, subject = _with_subject(kept, subject, clause), ""
-            pieces += [joint if pieces else "", kept]
+            pieces += [joint if pieces else "", _with_subject(kept, subject, clause)]
+            subject = ""
         is_after_cut = not kept
     rest = _repaired("".join(pieces), language(old.clauses[0].language))
     return None if any(rest.count(mark) % 2 > old.text.count(mark) % 2 for mark in _PAIRED_MARKS) else rest
@@ -42,11 +41,9 @@ def remainder(old: Reading, untrue: list[Claim]) -> str | None:
 def _needs_what_was_cut(text: str, clause: Clause, joint: str) -> bool:
     """Words with no subject and no verb that the rules know only add to the clause before: "With ham!"."""
     spoken = language(clause.language)
-    if not clause.claims:
-        return False
-    if _gives_a_reason(joint) or spoken.dependent.match(_repaired(fold(text), spoken)):
+    if clause.edge == "reason" or clause.refers_back or spoken.dependent.match(_repaired(fold(text), spoken)):
         return True
-    if clause.stands_alone or clause.subject_wording or clause.refers_back:
+    if clause.stands_alone or clause.subject_wording or not clause.claims:
         return False
     if spoken.spaced:
         return not (clause.is_understood or markers().conjunction.search(joint))
@@ -54,23 +51,16 @@ def _needs_what_was_cut(text: str, clause: Clause, joint: str) -> bool:
     return all(claim.attribute in LOOSELY_READ and not claim.is_listed for claim in clause.claims)
 
 
-def _gives_a_reason(joint: str) -> bool:
-    """Past "so" or "because", one clause may have been true only while the other was."""
-    return any(letter.isalpha() for letter in joint) and not markers().joins.search(joint.strip(", "))
-
-
 def _with_subject(text: str, subject: str, clause: Clause) -> str:
     """Give a clause the subject that it shared with one that has been cut."""
     spoken = language(clause.language)
-    if not subject or spoken.own.match(fold(text)):
+    is_request = all(claim.attribute in REQUESTS for claim in clause.claims)
+    if not subject or is_request or clause.edge not in ("conjunction", "contrast") or spoken.own.match(fold(text)):
         return text
-    if not clause.refers_back:
-        is_request = all(claim.attribute in REQUESTS for claim in clause.claims)
-        return text if is_request else subject + _repaired(text, spoken)
-    return text if markers().opener.match(subject) else spoken.personal.sub(lambda _: subject, text)
+    return subject + _repaired(text, spoken)
 
 
-def _kept(text: str, clause: Clause, gone: set[int], *, is_needed: bool) -> str | None:
+def _kept(text: str, clause: Clause, gone: set[int]) -> str | None:
     """What stays of one clause."""
     untrue = [claim for claim in clause.claims if id(claim) in gone]
     if not untrue:
@@ -78,22 +68,15 @@ def _kept(text: str, clause: Clause, gone: set[int], *, is_needed: bool) -> str 
     # An implied claim that cannot be cut out alone takes the claims that it follows from with it.
     doomed = {claim.item for claim in untrue if claim.implied and not claim.wording}
     true = [c for c in clause.claims if id(c) not in gone and not c.implied and c.item not in doomed]
-    if not true and not is_needed:
+    if not true:
         return ""
     living = {claim.item for claim in true}
-    cuts = {claim.wording if claim.item in living or not true else claim.item: claim for claim in untrue}
-    shorter = _without(text, [(words, words == claim.item) for words, claim in cuts.items()], language(clause.language))
-    return shorter if true else shorter or ""
-
-
-def _without(text: str, cuts: list[tuple[str, bool]], spoken: Language) -> str | None:
-    for words, is_item in cuts:
-        span = locate(words, text) or _locate_number(words, text, spoken)
+    spoken = language(clause.language)
+    for words, claim in {claim.wording if claim.item in living else claim.item: claim for claim in untrue}.items():
+        span = locate(words, text)
         if span is None:
             return None
-        shorter = (
-            _cut_item(text, *span, spoken) if is_item else _join(text[: span[0]], text[span[1] :], spaced=spoken.spaced)
-        )
+        shorter = _cut_item(text, *span, spoken) if words == claim.item else _cut_words(text, *span)
         if shorter is None:
             return None
         text = shorter
@@ -121,8 +104,8 @@ def _cut_item(text: str, start: int, end: int, spoken: Language) -> str | None:
     return text[: verb.start()] + rest if spoken.verbless.match(rest) else None
 
 
-def _join(before: str, after: str, *, spaced: bool) -> str:
-    return before.rstrip() + after if spaced and not after[:1].isalnum() else before + after
+def _cut_words(text: str, start: int, end: int) -> str:
+    return (text[:start] if text[end : end + 1].isalnum() else text[:start].rstrip()) + text[end:]
 
 
 def locate(words: str, text: str, *, whole: bool = True) -> Span | None:
@@ -136,14 +119,6 @@ def locate(words: str, text: str, *, whole: bool = True) -> Span | None:
         if not whole or not (_is_inside_word(text, start) or _is_inside_word(text, end)):
             return start, end + len(text[end:]) - len(text[end:].lstrip("+#"))
         found = folded.find(wanted, found + 1)
-    return None
-
-
-def _locate_number(words: str, text: str, spoken: Language) -> Span | None:
-    """Find a count that was typed in words."""
-    for typed in spoken.typed_number.finditer(text):
-        if words[:1].isdigit() and spoken.with_digits(fold(typed[0])) == words.strip():
-            return typed.span()
     return None
 
 

@@ -9,7 +9,7 @@ from privmem.text.words import fold
 _PUNCTUATION = r"""!"'()*./:;?\[\\\]_`{|}~¡«·»¿؟।\-""" + "\u2010-\u2027\u3002\u3003\u3008-\u3011\u3014-\u301f\u30fb"
 
 
-class _Patterns:
+class _SpellingPatterns:
     def __init__(self) -> None:
         cjk = f"[{HAN}{KANA}]"
         self.simple = re.compile(r"[a-z0-9]++(?: [a-z0-9]++|'(?<=[a-z]')[a-z][a-z0-9]*+)*+[.!]?")
@@ -27,7 +27,7 @@ class _Patterns:
         self.needless_space = re.compile(f" (?:(?={cjk})|(?<={cjk} ))")
 
 
-_patterns = cache(_Patterns)
+_patterns = cache(_SpellingPatterns)
 
 
 def tidy(text: str) -> tuple[str, str]:

@@ -2,90 +2,102 @@
 
 import re
 from collections.abc import Sequence
-from itertools import combinations
+from itertools import combinations, islice
 from typing import Final
 
-from privmem.merge.judges.rules import introductions, spelling
-from privmem.merge.judges.rules.claims import MEMBER, SAID, Claim, Clause, Firmness, Opening, Reading, make_reading
+from privmem.merge.judges.rules import boundaries, predicates, spelling
+from privmem.merge.judges.rules.claims import MEMBER, SAID, Claim, Clause, Firmness, RuleReading, make_reading
 from privmem.merge.judges.rules.clauses import read_clauses
 from privmem.merge.judges.rules.comparison import outdated, withdrawn
 from privmem.merge.judges.rules.language import language
-from privmem.merge.judges.rules.sentences import BULLET, is_one_plain_clause
+from privmem.merge.judges.rules.marks import Piece
 from privmem.records.facts import Kind
 from privmem.text.markers import markers
 
+_MOST_CLAUSES: Final = 200
+"""A text with more is kept whole and unread, so that no text takes long."""
 _MOST_ON_ONE_TOPIC: Final = 8
+_PLAIN: Final = re.compile(r"(?:[A-Za-z0-9 ]++|'(?![sS]))++(?<! )[.!]?")
 
 
-def read(text: str, kind: Kind | None = None) -> Reading:
+def read(text: str, kind: Kind | None = None) -> RuleReading:
     """Read one fact as it is. Its `kind`, if known, tells that a lone "Sam" is a name."""
-    tidied = spelling.tidy(text)
-    plain = spelling.plain(tidied[0])
-    clauses = read_clauses(text, tidied)
-    if kind == "name" and (name := _bare_name(tidied[0], clauses)):
+    words, emoji = spelling.tidy(text)
+    clauses = _plain_clause(text, words)
+    if not clauses:
+        pieces = list(islice(boundaries.clauses_in(text), _MOST_CLAUSES + 1))
+        clauses = read_clauses(text, pieces if 0 < len(pieces) <= _MOST_CLAUSES else [Piece(0, len(text))])
+    if kind == "name" and (name := _bare_name(words, clauses)):
         clauses[0].claims = [name]
     taken_back = withdrawn(clauses) if len(clauses) > 1 else []
-    return make_reading(text, plain, tidied[1] if plain else text.strip(), clauses, taken_back)
+    return make_reading(text, spelling.plain(words), emoji if words else text.strip(), clauses, taken_back)
 
 
-def _bare_name(tidied: str, clauses: list[Clause]) -> Claim | None:
-    if len(clauses) != 1 or any(claim.attribute not in (SAID, "is") for claim in clauses[0].claims):
-        return None
+def _plain_clause(text: str, words: str) -> list[Clause]:
+    """Most statements are a few English words with no marks, which need no search for clauses and no context."""
+    english = language("en")
+    if not _PLAIN.fullmatch(text) or english.joint.search(text) or english.run_on.search(text):
+        return []
+    if markers().period.search(text):
+        return []
+    predicate = predicates.parse(english, text, words)
+    claims = predicate.text and (predicates.understand(predicate) or [predicates.opaque(predicate, MEMBER)])
+    return [Clause(0, len(text), claims or [], "en", predicate.subject_wording)]
+
+
+def _bare_name(words: str, clauses: list[Clause]) -> Claim | None:
     spoken = language(clauses[0].language)
-    found = spoken.bare_name.fullmatch(spoken.respell(tidied))
-    if not found or any(word.classes for word in spoken.words(found["name"])):
+    found = spoken.bare_name.fullmatch(spoken.respell(words))
+    if not found or any(claim.attribute not in (SAID, "is") for claim in clauses[0].claims):
         return None
     return Claim(MEMBER, "name", (found["name"],) if spoken.spaced else tuple(found["name"]), firmness=Firmness.VAGUE)
 
 
-def split(statement: str, parts: Sequence[tuple[int, int]] = ()) -> list[Reading]:
+def split(statement: str, parts: Sequence[Piece] = ()) -> list[RuleReading]:
     """The facts in a statement, in the member's own words. No fact among them contradicts another.
 
     `parts` are those that another judge has found in it.
     """
-    first, *rest = _divide(read(statement.strip()), parts)
+    facts = _divide(read(statement.strip()), parts)
     # An introduction that goes straight on to an age or pronouns began with a name.
-    is_named = any(claim.attribute in ("age", "pronouns") for fact in rest[:2] for claim in fact.claims)
-    return [read(first.text, "name") if is_named else first, *rest]
+    if len(facts) > 1 and any(claim.attribute in ("age", "pronouns") for fact in facts[1:3] for claim in fact.claims):
+        facts[0] = read(facts[0].text, "name")
+    return facts
 
 
-def _divide(whole: Reading, given: Sequence[tuple[int, int]] = ()) -> list[Reading]:
-    if not whole.clauses or (len(whole.clauses) == 1 and not given and is_one_plain_clause(whole.text)):
+def _divide(whole: RuleReading, given: Sequence[Piece] = ()) -> list[RuleReading]:
+    parts = given or (_parts(whole) if len(whole.clauses) > 1 else ())
+    if len(parts) < 2:
         return [whole]
-    spans = given or introductions.fields(whole.text) or _fact_spans(whole.text, whole.clauses)
-    if len(spans) == 1:
-        return [whole]
-    facts = [read(whole.text[start:end]) for start, end in spans]
+    facts = [read(whole.text[part.start : part.end]) for part in parts]
     if rivals := _rivals(facts):
         # All from the first to the last of them is one fact, so that none retires its neighbour.
         first, last = min(rivals), max(rivals)
         if last - first + 1 == len(facts):
             return [whole]
-        facts[first : last + 1] = [read(whole.text[spans[first][0] : spans[last][1]])]
+        facts[first : last + 1] = [read(whole.text[parts[first].start : parts[last].end])]
     # Without its neighbours a part may read differently, and so divide further.
-    parts = [part for fact in facts for part in _divide(fact)]
-    return list({(part.plain, part.emoji): part for part in reversed(parts)}.values())[::-1]
+    facts = [part for fact in facts for part in _divide(fact)]
+    return list({(fact.plain, fact.emoji): fact for fact in reversed(facts)}.values())[::-1]
 
 
-def _fact_spans(text: str, clauses: list[Clause]) -> list[tuple[int, int]]:
-    """Divide only at joints that say nothing themselves: "and", but not "because" or "but"."""
-    bullet = re.match(BULLET, text)
-    spans = [(bullet.end() if bullet else 0, clauses[0].end)]
-    for clause in clauses[1:]:
-        start, end = spans[-1]
-        joint = markers().plain_joint.match(text, end, clause.start)
-        assert joint  # Every part of it is optional.
-        lead = text[joint.end() : clause.start]
-        if clause.stands_alone and clause.opening is Opening.ITEM:
-            spans.append((joint.end(), clause.end))  # People cite a rule by its number.
-        elif clause.stands_alone and re.fullmatch(f"{BULLET}?", lead):
-            spans.append((clause.start, clause.end))
+def _parts(whole: RuleReading) -> list[Piece]:
+    """A numbered item is one fact to the end of its line. After a colon, the items need what led up to them."""
+    first, *rest = whole.clauses
+    parts, is_in_item, has_lead_in = [Piece(first.start, first.end)], first.edge == "item", False
+    for clause in rest:
+        start, end = parts[-1][:2]
+        is_item = clause.edge == "item"
+        is_in_item = is_item or (is_in_item and "\n" not in whole.text[end : clause.start])
+        has_lead_in |= is_item and whole.text[end - 1] in ":："
+        if not has_lead_in and (is_item and not clause.is_fiction if is_in_item else clause.stands_alone):
+            parts.append(Piece(clause.start, clause.end))
         else:
-            spans[-1] = (start, clause.end)
-    return spans
+            parts[-1] = Piece(start, clause.end)
+    return parts
 
 
-def _rivals(facts: list[Reading]) -> set[int]:
+def _rivals(facts: list[RuleReading]) -> set[int]:
     """The positions of the facts that are at odds with another."""
     by_topic: dict[str, list[int]] = {}
     for number, fact in enumerate(facts):

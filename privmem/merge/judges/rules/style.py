@@ -6,13 +6,13 @@ from msgspec.structs import replace
 
 from privmem.merge.judges.rules.claims import MEMBER, STYLES, Claim
 from privmem.merge.judges.rules.language import Language
-from privmem.merge.judges.rules.lexicon import Word, terms
+from privmem.merge.judges.rules.lexicon import Lexeme, terms
 
 _NEUTRAL: Final = STYLES | {"talk", "ask", "not", "link", "degree"}
 _ONLY_OF_TALK: Final = frozenset({"talk", "emoji", "units", "temperature", "clock"})
 
 
-def read_request(claim: Claim, words: list[Word], language: Language) -> list[Claim]:
+def read_request(claim: Claim, words: list[Lexeme], language: Language) -> list[Claim]:
     """An order to the bot: "keep it short". Words that are not about talking narrow it: "for code reviews"."""
     chosen = [position for position, word in enumerate(words) if not word.classes.isdisjoint(STYLES)]
     if not chosen or claim.subject != MEMBER:
@@ -41,14 +41,14 @@ def read_request(claim: Claim, words: list[Word], language: Language) -> list[Cl
     ]
 
 
-def read_taste(claim: Claim, words: list[Word], language: Language) -> list[Claim]:
+def read_taste(claim: Claim, words: list[Lexeme], language: Language) -> list[Claim]:
     """A liking is a request only if it is all about talking: short answers, but not short stories."""
     if _is_about_talk(words) and all(word.classes & _NEUTRAL for word in words):
         return read_request(claim, words, language)
     return []
 
 
-def read_wish(claim: Claim, words: list[Word], language: Language) -> list[Claim]:
+def read_wish(claim: Claim, words: list[Lexeme], language: Language) -> list[Claim]:
     """Any other request, less the words around its point: "talk like a pirate" meets "drop the pirate talk"."""
     point = [word for word in words if "self" not in word.classes] if language.spaced else words
     while language.spaced and len(point) > 1 and point[0].classes & {"filler", "not"}:
@@ -61,11 +61,11 @@ def read_wish(claim: Claim, words: list[Word], language: Language) -> list[Claim
     return [claim]
 
 
-def _is_about_talk(words: list[Word]) -> bool:
+def _is_about_talk(words: list[Lexeme]) -> bool:
     return any(word.classes & _ONLY_OF_TALK for word in words)
 
 
-def _denied_positions(words: list[Word], chosen: list[int], *, verb_comes_last: bool) -> set[int]:
+def _denied_positions(words: list[Lexeme], chosen: list[int], *, verb_comes_last: bool) -> set[int]:
     """Each negation belongs to the nearest choice on the side where its language puts it, or else on the other."""
     denied = set()
     for position, word in enumerate(words):

@@ -1,5 +1,6 @@
 """Reading the words in a pattern's slot as a value. Words of the wrong sort give no claim."""
 
+import re
 from collections.abc import Callable
 from typing import Final
 
@@ -8,9 +9,10 @@ from msgspec.structs import replace
 from privmem.merge.judges.rules import style
 from privmem.merge.judges.rules.claims import MEMBER, SAID, Claim, Firmness, Terms
 from privmem.merge.judges.rules.language import Language
-from privmem.merge.judges.rules.lexicon import Word, is_town, meanings, terms
+from privmem.merge.judges.rules.lexicon import Lexeme, is_town, meanings, terms
+from privmem.text.en.inflection import forms_in_s
 
-_Completer = Callable[[Claim, list[Word], Language], list[Claim]]
+_Completer = Callable[[Claim, list[Lexeme], Language], list[Claim]]
 
 _IDENTITIES: Final = ("diet", "status", "sign", "gender", "personality")
 _TRAITS: Final = ("weekday", "month", "colour", "place")
@@ -32,8 +34,7 @@ def read(claim: Claim, text: str, language: Language, as_typed: str) -> list[Cla
         return []
     claim.value = terms(words)
     complete = _COMPLETERS.get(attribute)
-    if attribute == "like" and language.spaced:
-        claim.is_verb = True if language.verb_form.search(text) else None if claim.is_action else False
+    claim.is_action |= attribute in ("like", "favourite") and bool(language.verb_form.search(text))
     claims = complete(claim, words, language) if complete else [claim]
     if attribute == "employer" and claims and _is_common_word(text, words, as_typed):
         claims[0].firmness = min(claim.firmness, Firmness.VAGUE)  # "I work at the airport" may be for Lufthansa.
@@ -42,26 +43,26 @@ def read(claim: Claim, text: str, language: Language, as_typed: str) -> list[Cla
     return claims
 
 
-def _is_common_word(text: str, words: list[Word], as_typed: str) -> bool:
+def _is_common_word(text: str, words: list[Lexeme], as_typed: str) -> bool:
     """One who uses capitals and gave these words none meant no name: "I live in squalor", "The king is old"."""
     is_lower_case = text.isascii() and text.replace(" ", "").isalpha() and text in as_typed and not as_typed.islower()
     return is_lower_case and not any(word.classes & {"colour", "language"} for word in words)
 
 
-def tells_when(words: list[Word]) -> bool:
+def tells_when(words: list[Lexeme]) -> bool:
     """Whether the words tie a claim to some times or cases only: "in 2009", "on Sundays", but not "since 2009"."""
     is_dated = any(len(word.term) == 4 and word.term.isdigit() for word in words)
     return (is_dated and "since" not in words[0].classes) or any("when" in word.classes for word in words)
 
 
-def may_be_make_believe(words: list[Word]) -> bool:
+def may_be_make_believe(words: list[Lexeme]) -> bool:
     """Whether a detail puts a claim "in" something that is no known place or time, and so may be a game or a story."""
     rest = [word for word in words[1:] if not word.classes and not word.spelling[0].isdigit()]
     is_placed = len(words) > 1 and "inside" in words[0].classes and len(rest) == len(words) - 1
     return is_placed and not _is_town(rest)
 
 
-def _is_town(words: list[Word]) -> bool:
+def _is_town(words: list[Lexeme]) -> bool:
     """Whether the words, or the first few of them, name a town: "Braga", "Braga Portugal"."""
     spellings = [word.spelling for word in words[:_LONGEST_UNKNOWN_PLACE]]
     return any(is_town("".join(spellings[:end])) for end in range(len(spellings), 0, -1))
@@ -77,7 +78,7 @@ def _name(claim: Claim, text: str, language: Language, as_typed: str) -> list[Cl
     return [claim]
 
 
-def _place(claim: Claim, words: list[Word], language: Language) -> list[Claim]:
+def _place(claim: Claim, words: list[Lexeme], language: Language) -> list[Claim]:
     """A known place, or a name that may be one."""
     classes = {name for word in words for name in word.classes}
     names = [word for word in words if word.classes.isdisjoint(_PLACE_DETAIL)]
@@ -90,12 +91,12 @@ def _place(claim: Claim, words: list[Word], language: Language) -> list[Claim]:
         return []
     claim.value = terms(names)
     # Any other name may be an app, a sofa, or a part of the town that they already live in.
-    is_a_town = "district" not in classes and (_is_town(words) or _is_town(names))
+    is_a_town = "district" not in classes and _is_town(names)
     claim.is_guess |= not (claim.denied or is_a_town)
     return [claim]
 
 
-def _in_known_place(claim: Claim, words: list[Word], names: Terms, language: Language, *, is_named: bool) -> Claim:
+def _in_known_place(claim: Claim, words: list[Lexeme], names: Terms, language: Language, *, is_named: bool) -> Claim:
     """The narrowest place that the words name. An unknown name beside a known place is taken to lie in it."""
     chains = [(word.term, *language.lexicon.broader(word.term)) for word in words if "place" in word.classes]
     chain = max(chains, key=len)
@@ -106,13 +107,13 @@ def _in_known_place(claim: Claim, words: list[Word], names: Terms, language: Lan
     return replace(claim, value=chain[:1], within=chain[1:], note=note, is_region=is_region)
 
 
-def _known_place(claim: Claim, words: list[Word], language: Language) -> list[Claim]:
+def _known_place(claim: Claim, words: list[Lexeme], language: Language) -> list[Claim]:
     claim.attribute = claim.attribute.removeprefix("known_")
     is_place = all(word.classes & _PLACE_DETAIL for word in words) and any("place" in w.classes for w in words)
     return _place(claim, words, language) if is_place else []
 
 
-def _job(claim: Claim, words: list[Word], language: Language) -> list[Claim]:
+def _job(claim: Claim, words: list[Lexeme], language: Language) -> list[Claim]:
     if any("former" in word.classes for word in words) or "no_employer" in words[-1].classes:
         return []
     if words[-1].classes & {"job", "pursuit", "student"}:
@@ -126,9 +127,11 @@ def _job(claim: Claim, words: list[Word], language: Language) -> list[Claim]:
     return [claim]
 
 
-def _employer(claim: Claim, words: list[Word], _: Language) -> list[Claim]:
-    is_time = all(word.classes & {"when", "link"} or word.term.isdigit() for word in words)
-    if is_time or "no_employer" in words[-1].classes:
+def _employer(claim: Claim, words: list[Lexeme], _: Language) -> list[Claim]:
+    if (
+        all(word.classes & {"when", "link"} or word.term.isdigit() for word in words)
+        or "no_employer" in words[-1].classes
+    ):
         return []
     if "site" in words[-1].classes and len(words) > 1:
         claim.firmness = Firmness.BESIDE  # "The Zurich office" says where, not for whom.
@@ -137,19 +140,16 @@ def _employer(claim: Claim, words: list[Word], _: Language) -> list[Claim]:
     return [claim]
 
 
-def _identity(claim: Claim, words: list[Word], language: Language) -> list[Claim]:
+def _identity(claim: Claim, words: list[Lexeme], language: Language) -> list[Claim]:
     """What follows "I am": its last word says whether that is a job, a diet, or just one more thing that they are."""
     head, modifiers = words[-1], words[:-1]
     if any("link" in word.classes for word in modifiers):  # "Afraid of the dentist" is no job.
         return [claim]
     is_professional = any(word.classes & {"professional", "workplace"} for word in modifiers)
-    is_job = "job" in head.classes or language.career.search(head.spelling)
-    if is_job or ("pursuit" in head.classes and is_professional):
+    if "job" in head.classes or ("pursuit" in head.classes and is_professional):
         return _job(replace(claim, attribute="job"), words, language) or [claim]
     if "student" in head.classes:
         return _job(replace(claim, attribute="job", firmness=Firmness.LOOSE), words, language) or [claim]
-    if "pursuit" in head.classes:
-        return [claim, *_job(replace(claim, attribute="job", firmness=Firmness.BESIDE, implied=True), words, language)]
     if all("degree" in word.classes for word in modifiers):
         for attribute in _IDENTITIES:
             if attribute in head.classes:
@@ -167,7 +167,7 @@ def _implied_by_identity(claim: Claim) -> list[Claim]:
     return [replace(denial, value=(state,)) for state in meanings().partnered]
 
 
-def _known_identity(claim: Claim, words: list[Word], language: Language) -> list[Claim]:
+def _known_identity(claim: Claim, words: list[Lexeme], language: Language) -> list[Claim]:
     claim.attribute = "is"
     claims = _identity(claim, words, language)
     return [] if claims[-1].attribute == "is" else claims
@@ -180,14 +180,13 @@ def _possession(claim: Claim, text: str, language: Language) -> list[Claim]:
     if not words:
         return []
     claim.value = terms(words)
-    is_plural = bool(language.plural.search(words[-1].spelling) and not language.plural.search(words[-1].term))
-    is_several = counted["number"] != "1" if counted else is_plural and bool(words[-1].classes & {"pet", "kin"})
+    head = words[-1]
+    is_plural = bool(head.classes & {"pet", "kin"}) and head.spelling in forms_in_s(head.term)
+    is_several = counted["number"] != "1" if counted else is_plural
     claim.is_particular |= is_several and not claim.denied
     claim.is_listed = len(words) == 1 and bool(words[0].classes & _COUNTED)
     claims = [claim]
-    if counted and counted["number"].strip("0") == "":
-        claim.denied = True
-    elif counted and not (counted["number"] == "1" and claim.note):
+    if counted and not (counted["number"] == "1" and claim.note):
         count = replace(claim, attribute="count", of=claim.value, value=(counted["number"],), note=())
         count.wording = counted[0]
         claim.implied = not claim.note
@@ -197,7 +196,7 @@ def _possession(claim: Claim, text: str, language: Language) -> list[Claim]:
     return claims + _implied_by_having(claim, words, language)
 
 
-def _implied_by_having(claim: Claim, words: list[Word], language: Language) -> list[Claim]:
+def _implied_by_having(claim: Claim, words: list[Lexeme], language: Language) -> list[Claim]:
     """To have a black cat is to have a cat, and a pet. To have a wife is to be married."""
     head = words[-1]
     if any(word.classes & {"link", "former"} for word in words) or not head.classes & _COUNTED:
@@ -213,22 +212,22 @@ def _implied_by_having(claim: Claim, words: list[Word], language: Language) -> l
     return [replace(implied, value=(term,)) for term in wider]
 
 
-def _favourite(claim: Claim, _: list[Word], __: Language) -> list[Claim]:
-    if claim.denied or not claim.of:
-        return [claim] if claim.of else []
-    return [claim, replace(claim, attribute="like", of=(), implied=True)]
+def _favourite(claim: Claim, _: list[Lexeme], __: Language) -> list[Claim]:
+    if not claim.of:
+        return []
+    return [claim] if claim.denied else [claim, replace(claim, attribute="like", of=(), implied=True)]
 
 
-def _date(claim: Claim, words: list[Word], language: Language) -> list[Claim]:
-    parts = [word.term if "month" in word.classes else language.ordinal.sub("", word.term) for word in words]
-    known = [part for word, part in zip(words, parts, strict=True) if "month" in word.classes or part[:1].isdigit()]
-    claim.value = tuple(sorted(known))
-    is_date = len(known) > 1 or any("month" in word.classes or not word.term.isalnum() for word in words)
+def _date(claim: Claim, words: list[Lexeme], _: Language) -> list[Claim]:
+    """A month or two numbers, in any order."""
+    numbers = [number.lstrip("0") for word in words for number in re.findall(r"\d+", word.term)]
+    months = [word.term for word in words if "month" in word.classes]
+    claim.value = tuple(sorted(numbers + months))
     is_of_another = any(word.classes & {"kin", "person", "pet"} for word in words)
-    return [claim] if known and is_date and not is_of_another else []
+    return [claim] if (months or len(numbers) > 1) and not is_of_another else []
 
 
-def _trait(claim: Claim, words: list[Word], language: Language) -> list[Claim]:
+def _trait(claim: Claim, words: list[Lexeme], language: Language) -> list[Claim]:
     """Of a thing, a day replaces only a day and a colour a colour: "Movie night is on Friday"."""
     kept = [word for word in words if not word.classes & {"link", "often"}]
     if claim.subject == MEMBER or not kept:
@@ -240,13 +239,13 @@ def _trait(claim: Claim, words: list[Word], language: Language) -> list[Claim]:
     return []
 
 
-def _setting(claim: Claim, words: list[Word], _: Language) -> list[Claim]:
+def _setting(claim: Claim, words: list[Lexeme], _: Language) -> list[Claim]:
     """Something that there is one of at a time, named by `of`: an email address, a rank, the server's prefix."""
     claim.value = tuple([word.spelling for word in words])
     return [claim]
 
 
-def _more(claim: Claim, _: list[Word], __: Language) -> list[Claim]:
+def _more(claim: Claim, _: list[Lexeme], __: Language) -> list[Claim]:
     """Words that stay true when the rest of their clause does not: "with my wife"."""
     claim.attribute = SAID
     return [claim]
