@@ -101,12 +101,14 @@ def settings(
     held = with_memory(ctx, partial(Memory.configure if changes else Memory.settings, user=user, **changes), model=True)
     days, place = held.retention.days if held.retention else None, privmem.as_json(held)["default_place"]
     document = {"has_record": held.has_record, "paused": held.paused, "model_consent": held.model_consent}
+    document |= {"learning": held.learning, "learning_chosen": held.learning_chosen}
+    words = {True: "yes", False: "no", None: "not answered"}
     rows = [
-        ("Paused", "yes" if held.paused else "no"),
-        ("Learning from chat", "yes" if held.learning else "no"),
-        ("Model consent", {True: "yes", False: "no", None: "not answered"}[held.model_consent]),
+        ("Paused", words[held.paused]),
+        ("Learning from chat", words[held.learning if held.learning_chosen else None]),
+        ("Model consent", words[held.model_consent]),
         ("Default place", place or "wherever they say it"),
         ("Retention", terminal.counted(days, "day") if days else "the policy's"),
     ]
     lines = terminal.columns(rows) if held.has_record else ["Nothing is held about them."]
-    return Report(document | {"default_place": place, "retention_days": days, "learning": held.learning}, lines)
+    return Report(document | {"default_place": place, "retention_days": days}, lines)

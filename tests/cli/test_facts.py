@@ -148,6 +148,14 @@ def test_settings_change_only_what_is_given(cli):
     assert (held["retention_days"], held["default_place"]) == (90, None)
 
 
+def test_settings_tell_a_refusal_of_learning_from_no_answer(cli):
+    cli.ok("save", 42, "I keep bees")
+    assert "Learning from chat  not answered\n" in cli.ok("settings", 42)
+    assert cli.json("settings", 42)["learning_chosen"] is False
+    assert "Learning from chat  no\n" in cli.ok("settings", 42, "--learning", "no")
+    assert cli.json("settings", 42)["learning_chosen"] is True
+
+
 def test_the_model_merges_only_with_consent(cli, monkeypatch):
     with ModelServer() as server:
         monkeypatch.setenv("PRIVMEM_MODEL", "merger")
