@@ -74,6 +74,13 @@ async def test_a_passing_name_says_when_it_ends_and_marks_the_one_that_it_hides(
     assert "Call me Wren `Tea House` **(hidden)**" in await world.alice.show()
 
 
+async def test_the_note_on_hidden_facts_stands_under_no_heading(world):
+    await world.alice.save("I live in Paris", where="everywhere")
+    await world.alice.save("I moved to Berlin")
+    shown = (await world.alice.show()).text
+    assert shown.index("A **hidden** fact") < shown.index("**Names**")
+
+
 async def test_forgetting_a_correction_offers_to_destroy_what_it_replaced(world):
     await world.alice.save("I live in Paris")
     await world.alice.save("I moved to Berlin")

@@ -17,12 +17,12 @@ async def show(turn: Turn) -> Reply:
     rows = [(titles[kind], fact) for kind in KINDS for fact in reversed(profile.facts) if fact.kind == kind]
     page = page_of(turn, rows, show, marks(profile))
     lines = [turn.say("show-paused")] if profile.paused else []
+    if any(fact in profile.hidden for fact in page.facts):
+        lines.append(turn.say("show-hidden"))
     if not rows:
         lines.append(turn.say("show-empty"))
     elif page.facts[0] is rows[0][1]:
         lines += _discord_name(turn, profile)
-    if any(fact in profile.hidden for fact in page.facts):
-        lines.append(turn.say("show-hidden"))
     controls = [*page.buttons, turn.button("button-context", on_page(turn.page, _as_the_bot_sees))]
     if profile.retired:
         controls.append(turn.button("button-retired", _retired, count=len(profile.retired)))
