@@ -1,4 +1,4 @@
-"""The real cogs on a throwaway store, behind simcord's Discord-like page. Needs no token, key or model."""
+"""The real cogs on a throwaway store, behind simcord's Discord-like page. Needs no token, key or LLM."""
 
 import asyncio
 import logging
@@ -80,19 +80,14 @@ class _DemoBot(MemoryBot):
 
 async def run(*, port: int | None = None, locale: str = ENGLISH, open_browser: bool = True) -> None:
     """Serve until Ctrl-C or SIGTERM, then delete the store. `port` is the first server's; the others take free ones."""
-    _check(port)
+    _check_port(port)
+    import_module("simcord")  # Before logging is set up, since its self-check draws a warning from discord.py.
     log_safely(logging.WARNING)
     with tempfile.TemporaryDirectory(prefix="privmem-demo-") as folder, _without_settings():
         await until_stopped(_serve(Path(folder), locale, port, open_browser=open_browser))
 
 
-def _check(port: int | None) -> None:
-    try:
-        # Before logging is set up, since simcord's self-check draws a warning from discord.py.
-        for module in ("linkify_it", "simcord"):
-            import_module(module)
-    except ImportError:
-        raise SetupError('The demo needs its extra. In the checkout, run: pip install ".[demo]"') from None
+def _check_port(port: int | None) -> None:
     try:
         socket.create_server(("127.0.0.1", port or 0)).close()
     except (OSError, OverflowError):

@@ -24,6 +24,8 @@ from privmem.wording import moment
 
 logger = logging.getLogger("privmem.server")
 
+_SERVER_MODULES = ("fastapi", "mcp", "uvicorn")
+
 TokenName = Annotated[str, Argument(help="The program's name, which members see in their access log.")]
 
 
@@ -59,6 +61,7 @@ def demo(
     browser: Annotated[bool, Option(help="Open the page in your browser.")] = True,
 ) -> None:
     """Try the real bot on a Discord-like page. It needs no token or key, and keeps nothing."""
+    _require_extra("demo", "linkify_it", "simcord")  # Before the reader's long download.
     from privmem.bot import demo
 
     fetch_if_installed(Settings.without_file())
@@ -72,7 +75,7 @@ def serve(
     bot: Annotated[bool, Option("--bot", help="Also be the bot of `privmem run`, in this process.")] = False,
 ) -> None:
     """Serve privmem's API, mem0's routes and MCP to programs that have a token, and run the jobs."""
-    _require_extra()
+    _require_extra("server", *_SERVER_MODULES)
     settings_of(ctx)
     if bot and not discord_token():
         raise Fault(Status.SETUP, NO_LOGIN)
@@ -105,7 +108,7 @@ def mcp(
     place: Annotated[str, Option(help="A name such as app:editor, a server's id, or dm for all their facts.")],
 ) -> None:
     """Give an MCP host the tools remember, recall and forget, over standard input and output."""
-    _require_extra()
+    _require_extra("server", *_SERVER_MODULES)
     from privmem.server.mcp import serve_stdio
 
     async def run(memory: Memory) -> None:
@@ -158,6 +161,6 @@ def revoke(ctx: Context, name: TokenName) -> Report:
     return Report({"revoked": name}, ["The token is revoked."])
 
 
-def _require_extra() -> None:
-    if not all(map(find_spec, ("fastapi", "mcp", "uvicorn"))):
-        raise Fault(Status.SETUP, "This needs privmem's `server` extra; install privmem again with it.")
+def _require_extra(extra: str, *modules: str) -> None:
+    if not all(map(find_spec, modules)):
+        raise Fault(Status.SETUP, f"This needs privmem's `{extra}` extra; install privmem again with it.")

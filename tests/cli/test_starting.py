@@ -60,6 +60,12 @@ def test_without_discord_py_the_bot_gives_a_hint_and_the_rest_works(cli, absent)
     assert without(main, "save", "42", "I keep bees") == (0, [])
 
 
+def test_without_its_extra_the_demo_says_so_before_it_fetches_the_reader(cli, monkeypatch):
+    monkeypatch.setitem(sys.modules, "simcord", None)
+    monkeypatch.setattr("privmem.cli.serving.fetch_if_installed", lambda _: pytest.fail("It fetched the reader."))
+    assert "`demo` extra" in cli.fails(4, "demo")
+
+
 def test_the_demo_serves_its_page_with_no_set_up_and_stops_cleanly(bare):
     with bare.start("demo", "--no-browser") as process:
         try:
