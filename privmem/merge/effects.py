@@ -82,7 +82,8 @@ def effects_of(record: Record, span: Span, occasion: Occasion, now: datetime, re
     effects, new = Effects(), span.reading
     repeats: list[Fact] = []
     for held in _candidates(record, span, now):
-        old, said = readings.of(held), record.last_said(held)
+        old = new if (held.text, held.kind) == (new.text, new.kind) else readings.of(held)
+        said = record.last_said(held)
         is_later = said > occasion.said_at or (said == occasion.said_at and held.id in occasion.yields_to)
         verdict = _verdict(span, held, old)
         duplicate = verdict == REPEATS and rules.compare(new, old) == REPEATS

@@ -9,7 +9,7 @@ from privmem.recall.ranking import best_first
 from privmem.records.facts import Fact
 from privmem.records.record import Record
 
-Entry = tuple[str, str]
+IndexEntry = tuple[str, str]
 """A fact's cues and its search terms."""
 
 _NAMED_BY_COMPLEMENT = frozenset({"do", "setting"})
@@ -41,12 +41,12 @@ def has_terms(record: Record) -> bool:
     return record.index.version[1] == words.VERSION
 
 
-def entries(facts: list[Fact]) -> dict[Fact, Entry]:
+def entries(facts: list[Fact]) -> dict[Fact, IndexEntry]:
     """For a read that meets another version's index. It is too slow for the store's thread."""
     return {fact: _entry(rules.read(fact.text, fact.kind)) for fact in facts}
 
 
-def refresh_terms(record: Record, made: Mapping[Fact, Entry]) -> bool:
+def refresh_terms(record: Record, made: Mapping[Fact, IndexEntry]) -> bool:
     """Keep what `entries` made, unless the record has been saved to since. True if that changed the record."""
     if has_terms(record) or not all(fact in made for fact in record.facts):
         return False
@@ -54,11 +54,11 @@ def refresh_terms(record: Record, made: Mapping[Fact, Entry]) -> bool:
     return True
 
 
-def _entry(reading: rules.RuleReading) -> Entry:
+def _entry(reading: rules.RuleReading) -> IndexEntry:
     return reading.cues, terms_for(reading)
 
 
-def _fill(record: Record, made: list[Entry]) -> None:
+def _fill(record: Record, made: list[IndexEntry]) -> None:
     index = record.index
     index.cues, index.terms = [cues for cues, _ in made], [terms for _, terms in made]
     index.version = rules.VERSION, words.VERSION

@@ -26,7 +26,7 @@ def test_fields_are_cut_at_any_mark_in_any_language(fields, mark):
     assert texts(mark.join(fields)) == fields
 
 
-@pytest.mark.parametrize("mark", [" ", "\u3000", "／", "・", "、", "，"])
+@pytest.mark.parametrize("mark", [" ", "\u3000", "~", "／", "・", "、", "，"])
 @pytest.mark.parametrize("fields", [["阿岚", "27岁", "成都", "花艺师"], ["ハル", "27歳", "仙台住み", "花屋"]])
 def test_chinese_and_japanese_fields_are_cut_at_their_own_marks(fields, mark):
     assert texts(mark.join(fields)) == fields
@@ -48,6 +48,7 @@ def test_chinese_and_japanese_fields_are_cut_at_their_own_marks(fields, mark):
         (", ", ["Noor", "27", "born on March 12, 1999"]),
         (", ", ["sono Luca", "ho 27 anni", "vivo a Bari", "faccio il fioraio"]),
         (", ", ["soy Nuria", "tengo 27 años", "no como cerdo, la carne roja"]),
+        (", ", ["rank: gold", "role: jungle", "server: EUW"]),
         ("、", ["ハル", "27歳", "豚肉、牛肉は食べません"]),
     ],
 )

@@ -9,6 +9,8 @@ _ENDING = re.compile(r"[eyi]?(?:s|es|e?d)?|[ey]?ing|(?<=(.))\1(?:ing|ed)")
 
 def lemma(word: str) -> str:
     """What a folded word shares with its plural and tenses alone. A stem would make "anime" and "animals" one."""
+    if not word.endswith(("e", "y", "s", "ed", "ing")):
+        return word
     (root,) = stem([word])
     shared = len(root) if word.startswith(root) else len(root) - 1
     return root if _ENDING.fullmatch(word, shared) else word.removesuffix("s")

@@ -4,18 +4,10 @@ from collections.abc import Callable, Sequence
 from typing import Final
 
 from privmem.merge.decide import COMPATIBLE, REPEATS, REPLACES, UNRELATED, UNSURE, Relation, Verdict
-from privmem.merge.judges.rules import marks, predicates
+from privmem.merge.judges.rules import comparison, marks, predicates
 from privmem.merge.judges.rules.boundaries import has_age_and_more, has_several
 from privmem.merge.judges.rules.claims import LOOSELY_READ, MANY_VALUED, MEMBER, NAMES, SAID, Claim, RuleReading
 from privmem.merge.judges.rules.clauses import read_clauses
-from privmem.merge.judges.rules.comparison import (
-    in_doubt,
-    is_covered,
-    is_exact_repeat,
-    outdated,
-    restated,
-    surely_unrelated,
-)
 from privmem.merge.judges.rules.language import language
 from privmem.merge.judges.rules.remainders import locate, remainder
 from privmem.merge.judges.rules.splitting import read, split
@@ -46,22 +38,24 @@ VERSION: Final = 6
 
 def compare(old: RuleReading, new: RuleReading) -> Verdict:
     """What the new fact means for the old one. They are compatible unless the rules see a conflict."""
-    if is_exact_repeat(old, new):
+    if comparison.is_exact_repeat(old, new):
         return REPEATS
-    untrue = outdated(old, new)
+    untrue = comparison.outdated(old, new)
+    if not untrue and comparison.is_covered(old, new):
+        return REPEATS
     if not untrue:
-        return REPEATS if is_covered(old, new) else UNSURE if in_doubt(old, new) else COMPATIBLE
+        return UNSURE if comparison.in_doubt(old, new) else COMPATIBLE
     rest = _rest(old, untrue + old.withdrawn)
     if rest == "":
         return REPLACES
-    return UNSURE if rest is None or outdated(read(rest), new) else Verdict(Relation.REPLACES, rest)
+    return UNSURE if rest is None or comparison.outdated(read(rest), new) else Verdict(Relation.REPLACES, rest)
 
 
 def judge(old: RuleReading, new: RuleReading) -> Verdict:
     """As `compare`, but it also tells when the two are unrelated, which matters only beside another judge."""
     verdict = compare(old, new)
     is_fiction = any(clause.is_fiction for clause in new.clauses)
-    return UNRELATED if verdict is COMPATIBLE and (is_fiction or surely_unrelated(old, new)) else verdict
+    return UNRELATED if verdict is COMPATIBLE and (is_fiction or comparison.surely_unrelated(old, new)) else verdict
 
 
 def is_single(fact: RuleReading) -> bool:
@@ -93,10 +87,8 @@ def may_be_of_another(fact: RuleReading) -> bool:
 
 def without_cuts_after_others(text: str, parts: Sequence[marks.Piece]) -> list[marks.Piece]:
     """Once someone else has come up, words with no subject may be about them: "My partner is Kai, they/them"."""
-    clauses = read_clauses(text, parts)
-    return marks.parted_only_by(
-        {"stop"}, [marks.Piece(c.start, c.end, "" if c.may_be_of_another else "stop") for c in clauses]
-    )
+    pieces = [marks.Piece(c.start, c.end, "" if c.may_be_of_another else "stop") for c in read_clauses(text, parts)]
+    return marks.parted_only_by({"stop"}, pieces)
 
 
 def kind_of(fact: RuleReading, suggested: Kind | None) -> Kind:
@@ -107,7 +99,7 @@ def kind_of(fact: RuleReading, suggested: Kind | None) -> Kind:
 
 def without_part(old: RuleReading, part: RuleReading) -> str | None:
     """What a fact says besides a part that repeats it. Empty if nothing, and `None` if it cannot be cut out."""
-    return _rest(old, restated(old, part))
+    return _rest(old, comparison.restated(old, part))
 
 
 def without_topic(fact: RuleReading, is_on_topic: Callable[[str], bool]) -> str | None:
@@ -137,7 +129,7 @@ def warm_up() -> None:
     """Load and compile every language now, so that no save waits for it."""
     for name in LANGUAGES:
         language(name).compile_all()
-    split("I like tea, and I moved to Tampere today. 我住在台北。")
+    split("I like tea, and I moved to Little Wallop. 我住在台北。")
 
 
 def _rest(old: RuleReading, gone: list[Claim]) -> str | None:

@@ -19,7 +19,6 @@ from privmem.text.markers import markers
 DIVIDERS: Final = frozenset({"bar", "label", "emoji"})
 _LISTS: Final = frozenset({"comma", "slash", "space"})
 """The marks that may also part the items of a list."""
-_ALWAYS: Final = marks.SENTENCE_EDGES | {"bar"}
 _SELF_CONTAINED: Final = NAMES | PLACES | {"age", "pronouns", "timezone", "job"}
 """Nothing that follows a comma adds to one of these."""
 _FEWEST_FIELDS: Final = 3
@@ -65,11 +64,11 @@ class _Fragment:
 def clauses_in(text: str) -> Iterator[Piece]:
     blanked = marks.masked(text)
     pieces = list(marks.pieces(blanked))
-    wide = [at for at, piece in enumerate(pieces) if text[piece.start - 1] == "／"]
+    wide = {at for at, piece in enumerate(pieces) if text[piece.start - 1] == "／"}
     # One slash is more often "or", and several may part a list: 興趣：潛水／攝影／看展.
     if len(wide) > 1 and (_Fragment(text, pieces[1]).says or not _Fragment(text, pieces[0]).says & LISTED):
         pieces = [piece._replace(edge="bar") if at in wide else piece for at, piece in enumerate(pieces)]
-    for part in _fields(text, pieces) or marks.parted_only_by(_ALWAYS, pieces):
+    for part in _fields(text, pieces) or marks.parted_only_by(marks.FULL_EDGES, pieces):
         for clause in _at_joints(blanked, part):
             yield from _at_run_ons(text, blanked, clause)
 
@@ -122,13 +121,18 @@ def _at_run_ons(text: str, blanked: str, clause: Piece) -> Iterator[Piece]:
 
 def _is_complete(text: str, before: Piece, following: Piece) -> bool:
     first, at_comma = _Fragment(text, before), following.edge == "comma"
+    if at_comma and markers().opener.match(first.typed) and markers().opener.match(text, following.start):
+        return True
+    is_bare = not first.says - {"is"}
+    if at_comma and is_bare and not first.spoken.bare_name.fullmatch(first.words):
+        return False
     if not at_comma and (not first.says or first.spoken.relative.search(first.words)):
         return False
     second = _Fragment(text, following)
     if not second.predicate.text or second.spoken.dependent.match(second.words) or _continues_a_value(second, first):
         return False
-    if at_comma and not first.says - {"is"}:
-        return bool(second.says & _SELF_CONTAINED and first.spoken.bare_name.fullmatch(first.words))
+    if at_comma and is_bare:  # "Sam, 24".
+        return not second.says.isdisjoint(_SELF_CONTAINED)
     # Other words may be a list, or only describe the last word: "I have a gym card I never use".
     is_new = second.says - (MANY_VALUED | (first.says - {"favourite"}) if at_comma else LOOSELY_READ - {"have"})
     return first.says <= _SELF_CONTAINED or bool(is_new)

@@ -13,7 +13,6 @@ from privmem.merge.judges.rules.marks import Piece
 from privmem.merge.judges.rules.predicates import Predicate
 from privmem.text.markers import DAY, WEEK, markers
 
-_OPENS_A_SENTENCE: Final = marks.SENTENCE_EDGES | {"bar"}
 _TO_THE_BOT: Final = REQUESTS - {"pronouns"}
 _SAYS_WHO: Final = frozenset({"is", "job", "gender"})
 _NEVER_OF_PETS: Final = frozenset({"home", "job", "employer", "status", "diet"})
@@ -53,10 +52,11 @@ def read_clauses(text: str, pieces: Sequence[Piece]) -> list[Clause]:
             _cross(piece, so_far, text, clauses)
         predicate = _read_into(clause, text[piece.start : piece.end], so_far)
         if clauses:
-            _look_back(clause, predicate, so_far, clauses[-1])
+            _look_back(clause, predicate, clauses[-1])
             is_listed = piece.is_field or (len(pieces) > 2 and clause.is_understood)
-            gap = text[clauses[-1].end : clause.start]
-            clause.stands_alone = clause.stands_alone and (is_listed or _means_the_same_alone(clause, predicate, gap))
+            clause.stands_alone = not _leans(clause, predicate, so_far) and (
+                is_listed or _means_the_same_alone(clause, predicate, text[clauses[-1].end : clause.start])
+            )
         if len(clauses) + 1 < len(pieces):
             _look_ahead(clause, predicate, so_far)
         clauses.append(clause)
@@ -72,7 +72,7 @@ def _cross(piece: Piece, so_far: _SoFar, text: str, clauses: list[Clause]) -> No
     is_divided = piece.is_field and piece.edge in DIVIDERS
     if is_divided and (not so_far.has_met_someone or any(clause.stands_alone for clause in clauses)):
         so_far.subject, so_far.has_met_someone, so_far.has_met_pet = MEMBER, False, False
-    if is_divided or piece.edge in _OPENS_A_SENTENCE:
+    if is_divided or piece.edge in marks.FULL_EDGES:
         so_far.is_framed = so_far.is_governed = False
         # An interjection is no fact, so it stays with what follows.
         so_far.can_end = any(clause.claims for clause in clauses[-3:])
@@ -98,7 +98,6 @@ def _read_into(clause: Clause, as_typed: str, so_far: _SoFar) -> Predicate:
         claims = claims or [predicates.opaque(predicate, MEMBER)]
     else:
         subject = f"@{mention[1]}" if mention else _subject_left_out(claims, predicate, so_far)
-        clause.may_be_of_another = so_far.has_met_someone and subject != MEMBER
         claims = claims if claims and subject != UNKNOWN else [predicates.opaque(predicate, MEMBER)]
         for claim in claims:
             claim.subject = f"{subject} {claim.subject}".strip()
@@ -109,6 +108,8 @@ def _read_into(clause: Clause, as_typed: str, so_far: _SoFar) -> Predicate:
     # "I teach too, you?" also tells.
     is_own = predicate.has_subject and predicate.subject == MEMBER
     clause.is_question = bool(is_asking) and not (is_own or markers().opener.search(as_typed))
+    is_unclear = not (predicate.names_someone or clause.is_question) and any(c.subject != MEMBER for c in claims)
+    clause.may_be_of_another = so_far.has_met_someone and is_unclear
     return predicate
 
 
@@ -143,27 +144,35 @@ def _subject_left_out(claims: list[Claim], predicate: Predicate, so_far: _SoFar)
     return MEMBER if is_own else UNKNOWN
 
 
-def _look_back(clause: Clause, predicate: Predicate, so_far: _SoFar, previous: Clause) -> None:
-    """Note how a clause leans on the one before it."""
+def _look_back(clause: Clause, predicate: Predicate, previous: Clause) -> None:
+    """Note what a clause has to do with the one before it."""
     spoken, words = predicate.language, predicate.respelled
-    is_remark = bool(spoken.comment.search(words))
-    clause.is_comment = is_remark and len(words) <= _LONGEST_COMMENT // (1 if spoken.spaced else 3)
+    clause.is_comment = len(words) <= _LONGEST_COMMENT // (1 if spoken.spaced else 3) and bool(
+        spoken.comment.search(words)
+    )
     clause.refers_back = bool(spoken.pronoun.search(words)) and all(c.attribute != "pronouns" for c in clause.claims)
     if spoken.afterthought.match(words):
-        clause.is_comment = is_remark = True
+        clause.is_comment = True
         for claim in previous.claims:
             claim.limit += (words,)
-    leans = is_remark or clause.refers_back or so_far.is_framed or so_far.is_quoting or spoken.dependent.match(words)
+
+
+def _leans(clause: Clause, predicate: Predicate, so_far: _SoFar) -> bool:
+    """Whether a clause needs what came before it, or that needs the clause."""
+    spoken, words = predicate.language, predicate.respelled
+    if so_far.is_framed or so_far.is_quoting or not so_far.can_end or clause.edge in ("contrast", "reason"):
+        return True
+    if clause.is_comment or clause.refers_back or spoken.comment.search(words) or spoken.dependent.match(words):
+        return True
     is_named = predicate.names_someone and (predicate.subject == MEMBER or clause.is_understood)
     is_own = is_named or _is_request(clause.claims) or all(claim.subject == MEMBER for claim in clause.claims)
-    is_linked = clause.edge in ("contrast", "reason")
-    clause.stands_alone = so_far.can_end and bool(clause.claims) and is_own and not (leans or is_linked)
+    return not (clause.claims and is_own)
 
 
 def _means_the_same_alone(clause: Clause, predicate: Predicate, gap: str) -> bool:
     """One in a language that the rules lack is known to only if it opens as clauses about oneself do."""
     spoken = predicate.language
-    if clause.edge in _OPENS_A_SENTENCE:
+    if clause.edge in marks.FULL_EDGES:
         is_familiar = spoken.opener.match(predicate.respelled) or markers().opener.match(predicate.as_typed)
         return bool(clause.is_understood or is_familiar or _is_request(clause.claims) or "\n" in gap or "|" in gap)
     if spoken.verb_comes_last:

@@ -18,6 +18,7 @@ from privmem.merge.judges.rules.claims import (
 )
 from privmem.merge.judges.rules.language import language
 from privmem.merge.judges.rules.lexicon import meanings
+from privmem.merge.judges.rules.marks import FULL_EDGES
 from privmem.text.markers import markers
 
 _MOST_RIVALS: Final = 16
@@ -179,7 +180,7 @@ def withdrawn(clauses: list[Clause]) -> list[Claim]:
                 kept.append(claim)
         for claim in kept:
             standing.setdefault(claim.topic, []).append((sentence, claim))
-        sentence += clause.edge in ("stop", "item", "bar")
+        sentence += clause.edge in FULL_EDGES
     return untrue
 
 

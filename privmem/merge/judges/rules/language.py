@@ -7,6 +7,7 @@ from typing import Final
 
 import msgspec
 
+from privmem.merge.judges.rules.claims import STYLES
 from privmem.merge.judges.rules.lexicon import Lexeme, Lexicon
 from privmem.merge.judges.rules.spelling import unspaced
 from privmem.text import load
@@ -66,6 +67,8 @@ class _Group(msgspec.Struct, forbid_unknown_fields=True):
     """Patterns that are tried only on a clause that holds one of the words (or characters) in `on`."""
 
     on: str = ""
+    on_styles: bool = False
+    """Or else a word for a tone, a length or the like."""
     without_subject: list[str] = []
     with_subject: list[str] = []
     patterns: list[str] = []
@@ -83,7 +86,7 @@ class _File(msgspec.Struct, forbid_unknown_fields=True, kw_only=True):
     rules: dict[str, _Group]
 
 
-class Language:
+class LanguageRules:
     """The compiled form of one language file, whose comments say what each expression is for."""
 
     def __init__(self, name: str) -> None:
@@ -123,7 +126,7 @@ class Language:
         for number, group in enumerate(file.rules.values()):
             sources = ((False, group.without_subject), (True, group.with_subject), (None, group.patterns))
             self._groups.append([Pattern(p, file.macros, has_subject=has) for has, listed in sources for p in listed])
-            for trigger in group.on.split() or [""]:
+            for trigger in self.lexicon.openings(STYLES) if group.on_styles else group.on.split() or [""]:
                 self._triggers[trigger] = self._triggers.get(trigger, 0) | 1 << number
         self._patterns_in = lru_cache(_REMEMBERED_SELECTIONS)(self._select)
 
@@ -160,7 +163,7 @@ class Language:
                 _ = pattern.compiled
 
 
-language = cache(Language)
+language = cache(LanguageRules)
 
 
 def languages_of(text: str) -> tuple[str, ...]:

@@ -1,6 +1,6 @@
 """A language's vocabulary, reading a phrase into words by it, and what is known of things in every language."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Set
 from functools import cache
 from importlib.resources import files
 from operator import attrgetter
@@ -68,6 +68,10 @@ class Lexicon:
         while (term := self._broader.get(term, "")) and term not in chain:
             chain += (term,)
         return chain
+
+    def openings(self, classes: Set[str]) -> list[str]:
+        """The first word, or without spaces the first letter, of each phrase in these classes."""
+        return [key.split()[0] if self._gap else key[0] for key, word in self._words.items() if word.classes & classes]
 
     def _split(self, phrase: str) -> list[str]:
         return tokens(phrase) if phrase.isascii() else units(tokens(phrase))

@@ -12,6 +12,8 @@ from privmem.text.scripts import HAN, KANA, KATAKANA, PICTURES
 NUMBER: Final = r"(?:\d{1,2}(?:[.)] ++|[、）．](?!\d) *+))"
 LABEL: Final = r"(?:[【\[][\w ]{1,16}[】\]]|(?:(?-i:[A-Z])[a-z]{1,11}|\w{2,5}(?<=[^ -~]))(?::[ ]|：))"
 SENTENCE_EDGES: Final = frozenset({"stop", "item"})
+FULL_EDGES: Final = SENTENCE_EDGES | {"bar"}
+"""These always end a clause."""
 _BULLET: Final = r"(?:[-*•・][ ]++)?"
 
 
@@ -31,7 +33,7 @@ class _Marks:
         not_a_slash = r"(?<=\d)/\d|(?<=\b[yw])/|/(?i:her|him|them|they|his|hers|or|s|j)\b"
         self.edge = re.compile(
             rf"""(?:(?![A-Za-z\d])|(?<=[。！？]))(?:
-                (?P<item>\s*+(?=\0))
+                (?P<item>(?<!\s)\s*+(?=\0))
                 | (?P<stop>(?:(?<=[.!?…])[^\S\n]|(?<=[。！？])(?![。！？])|\n)\s*+{_BULLET})
                 | [^\S\n]?(?:
                     (?P<bar>[|｜•；]++|;(?=[ ])|//++|(?<=\s)[·・~～/／](?=\s))
@@ -42,7 +44,7 @@ class _Marks:
                 | (?<=[\w)])(?:
                     [ ]?(?P<emoji>)(?={emoji}[ ]?[\w*])
                     | (?:\s|(?=【))(?P<label>)(?={LABEL})
-                    | (?P<space>(?:(?<={cjk})|(?=\s++{cjk}))[ \u3000]++(?=\w))
+                    | (?P<space>(?:(?<={cjk})|(?=[\s~]++{cjk}))[ \u3000~]++(?=\w))
                     | (?P<conjunction>[ ](?=\w+[ ])(?i:{conjunction})[ ])
                 )
             )""",

@@ -7,7 +7,7 @@ from msgspec import Struct, structs
 
 from privmem.merge.judges.rules import spelling, style, values
 from privmem.merge.judges.rules.claims import ASKED, MANY_VALUED, MEMBER, SAID, Claim, Firmness
-from privmem.merge.judges.rules.language import Language, Slot, language, languages_of
+from privmem.merge.judges.rules.language import LanguageRules, Slot, language, languages_of
 from privmem.merge.judges.rules.lexicon import Lexeme, terms
 from privmem.records.opaque import Opaque
 from privmem.text.markers import markers
@@ -22,7 +22,7 @@ _OWN_TO_THINGS: Final = frozenset({"name", "trait", "hour", "setting"})
 class Predicate(Opaque, Struct, gc=False):
     """A clause with its subject, adverbs and negation taken out and noted."""
 
-    language: Language
+    language: LanguageRules
     as_typed: str
     respelled: str
     text: str
@@ -64,7 +64,7 @@ def read(as_typed: str, *, changed: bool = False) -> tuple[Predicate, list[Claim
     return tried[0], []
 
 
-def parse(language: Language, as_typed: str, tidied: str) -> Predicate:
+def parse(language: LanguageRules, as_typed: str, tidied: str) -> Predicate:
     respelled = language.respell(tidied)
     predicate = Predicate(language, as_typed, respelled[:LONGEST_CLAUSE], respelled)
     if len(respelled) <= LONGEST_CLAUSE:
@@ -228,7 +228,7 @@ def _fill(predicate: Predicate, base: Claim, slot: Slot, text: str) -> list[Clai
             return []
         claims += made
     if predicate.added or predicate.subject_classes is not None:
-        for claim in claims:
+        for claim in (claim for claim in claims if claim.attribute not in MANY_VALUED):
             claim.firmness = min(claim.firmness, _most_firmness(predicate, slot.names[0]))
     return claims
 

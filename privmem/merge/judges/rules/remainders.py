@@ -3,7 +3,7 @@
 import re
 
 from privmem.merge.judges.rules.claims import LOOSELY_READ, REQUESTS, Claim, Clause, RuleReading
-from privmem.merge.judges.rules.language import Language, language
+from privmem.merge.judges.rules.language import LanguageRules, language
 from privmem.text.markers import markers
 from privmem.text.words import fold
 
@@ -34,6 +34,8 @@ def remainder(old: RuleReading, untrue: list[Claim]) -> str | None:
             pieces += [joint if pieces else "", _with_subject(kept, subject, clause)]
             subject = ""
         is_after_cut = not kept
+    if not pieces:
+        return ""
     rest = _repaired("".join(pieces), language(old.clauses[0].language))
     return None if any(rest.count(mark) % 2 > old.text.count(mark) % 2 for mark in _PAIRED_MARKS) else rest
 
@@ -55,9 +57,8 @@ def _with_subject(text: str, subject: str, clause: Clause) -> str:
     """Give a clause the subject that it shared with one that has been cut."""
     spoken = language(clause.language)
     is_request = all(claim.attribute in REQUESTS for claim in clause.claims)
-    if not subject or is_request or clause.edge not in ("conjunction", "contrast") or spoken.own.match(fold(text)):
-        return text
-    return subject + _repaired(text, spoken)
+    shares_it = clause.edge in ("conjunction", "contrast") and not spoken.own.match(fold(text))
+    return subject + _repaired(text, spoken) if subject and shares_it and not is_request else text
 
 
 def _kept(text: str, clause: Clause, gone: set[int]) -> str | None:
@@ -83,7 +84,7 @@ def _kept(text: str, clause: Clause, gone: set[int]) -> str | None:
     return text
 
 
-def _cut_item(text: str, start: int, end: int, spoken: Language) -> str | None:
+def _cut_item(text: str, start: int, end: int, spoken: LanguageRules) -> str | None:
     """Take an item out of a list, with the comma or conjunction that tied it in."""
     before, after = text[:start].rstrip('"“「『《*_'), text[end:].lstrip('"”」』》*_')
     gap, flags = markers().list_gap, re.IGNORECASE | re.VERBOSE
@@ -135,7 +136,7 @@ def _subject_as_typed(text: str, clause: Clause) -> str:
     return text[span[0] : span[1]] + gap if span else ""
 
 
-def _repaired(text: str, spoken: Language) -> str:
+def _repaired(text: str, spoken: LanguageRules) -> str:
     for broken, mended in spoken.repairs:
         text = re.sub(broken, mended, text)
     return text.strip()

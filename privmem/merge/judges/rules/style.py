@@ -5,14 +5,14 @@ from typing import Final
 from msgspec.structs import replace
 
 from privmem.merge.judges.rules.claims import MEMBER, STYLES, Claim
-from privmem.merge.judges.rules.language import Language
+from privmem.merge.judges.rules.language import LanguageRules
 from privmem.merge.judges.rules.lexicon import Lexeme, terms
 
 _NEUTRAL: Final = STYLES | {"talk", "ask", "not", "link", "degree"}
 _ONLY_OF_TALK: Final = frozenset({"talk", "emoji", "units", "temperature", "clock"})
 
 
-def read_request(claim: Claim, words: list[Lexeme], language: Language) -> list[Claim]:
+def read_request(claim: Claim, words: list[Lexeme], language: LanguageRules) -> list[Claim]:
     """An order to the bot: "keep it short". Words that are not about talking narrow it: "for code reviews"."""
     chosen = [position for position, word in enumerate(words) if not word.classes.isdisjoint(STYLES)]
     if not chosen or claim.subject != MEMBER:
@@ -41,14 +41,14 @@ def read_request(claim: Claim, words: list[Lexeme], language: Language) -> list[
     ]
 
 
-def read_taste(claim: Claim, words: list[Lexeme], language: Language) -> list[Claim]:
+def read_taste(claim: Claim, words: list[Lexeme], language: LanguageRules) -> list[Claim]:
     """A liking is a request only if it is all about talking: short answers, but not short stories."""
     if _is_about_talk(words) and all(word.classes & _NEUTRAL for word in words):
         return read_request(claim, words, language)
     return []
 
 
-def read_wish(claim: Claim, words: list[Lexeme], language: Language) -> list[Claim]:
+def read_wish(claim: Claim, words: list[Lexeme], language: LanguageRules) -> list[Claim]:
     """Any other request, less the words around its point: "talk like a pirate" meets "drop the pirate talk"."""
     point = [word for word in words if "self" not in word.classes] if language.spaced else words
     while language.spaced and len(point) > 1 and point[0].classes & {"filler", "not"}:

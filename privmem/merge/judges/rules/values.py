@@ -8,11 +8,11 @@ from msgspec.structs import replace
 
 from privmem.merge.judges.rules import style
 from privmem.merge.judges.rules.claims import MEMBER, SAID, Claim, Firmness, Terms
-from privmem.merge.judges.rules.language import Language
+from privmem.merge.judges.rules.language import LanguageRules
 from privmem.merge.judges.rules.lexicon import Lexeme, is_town, meanings, terms
 from privmem.text.en.inflection import forms_in_s
 
-_Completer = Callable[[Claim, list[Lexeme], Language], list[Claim]]
+_Completer = Callable[[Claim, list[Lexeme], LanguageRules], list[Claim]]
 
 _IDENTITIES: Final = ("diet", "status", "sign", "gender", "personality")
 _TRAITS: Final = ("weekday", "month", "colour", "place")
@@ -22,7 +22,7 @@ _COUNTED: Final = frozenset({"pet", "kin", "vehicle"})
 _LONGEST_UNKNOWN_PLACE: Final = 12
 
 
-def read(claim: Claim, text: str, language: Language, as_typed: str) -> list[Claim]:
+def read(claim: Claim, text: str, language: LanguageRules, as_typed: str) -> list[Claim]:
     """Complete `claim` from the text of its slot, adding any claims that follow from it."""
     attribute = claim.attribute
     if attribute in ("name", "called", "proper_name"):
@@ -68,7 +68,7 @@ def _is_town(words: list[Lexeme]) -> bool:
     return any(is_town("".join(spellings[:end])) for end in range(len(spellings), 0, -1))
 
 
-def _name(claim: Claim, text: str, language: Language, as_typed: str) -> list[Claim]:
+def _name(claim: Claim, text: str, language: LanguageRules, as_typed: str) -> list[Claim]:
     if claim.attribute == "proper_name":  # "I'm Sam" differs from "I'm sad" only by its capital.
         if text.title() not in as_typed or any(word.classes for word in language.words(text)):
             return []
@@ -78,7 +78,7 @@ def _name(claim: Claim, text: str, language: Language, as_typed: str) -> list[Cl
     return [claim]
 
 
-def _place(claim: Claim, words: list[Lexeme], language: Language) -> list[Claim]:
+def _place(claim: Claim, words: list[Lexeme], language: LanguageRules) -> list[Claim]:
     """A known place, or a name that may be one."""
     classes = {name for word in words for name in word.classes}
     names = [word for word in words if word.classes.isdisjoint(_PLACE_DETAIL)]
@@ -96,7 +96,9 @@ def _place(claim: Claim, words: list[Lexeme], language: Language) -> list[Claim]
     return [claim]
 
 
-def _in_known_place(claim: Claim, words: list[Lexeme], names: Terms, language: Language, *, is_named: bool) -> Claim:
+def _in_known_place(
+    claim: Claim, words: list[Lexeme], names: Terms, language: LanguageRules, *, is_named: bool
+) -> Claim:
     """The narrowest place that the words name. An unknown name beside a known place is taken to lie in it."""
     chains = [(word.term, *language.lexicon.broader(word.term)) for word in words if "place" in word.classes]
     chain = max(chains, key=len)
@@ -107,13 +109,13 @@ def _in_known_place(claim: Claim, words: list[Lexeme], names: Terms, language: L
     return replace(claim, value=chain[:1], within=chain[1:], note=note, is_region=is_region)
 
 
-def _known_place(claim: Claim, words: list[Lexeme], language: Language) -> list[Claim]:
+def _known_place(claim: Claim, words: list[Lexeme], language: LanguageRules) -> list[Claim]:
     claim.attribute = claim.attribute.removeprefix("known_")
     is_place = all(word.classes & _PLACE_DETAIL for word in words) and any("place" in w.classes for w in words)
     return _place(claim, words, language) if is_place else []
 
 
-def _job(claim: Claim, words: list[Lexeme], language: Language) -> list[Claim]:
+def _job(claim: Claim, words: list[Lexeme], language: LanguageRules) -> list[Claim]:
     if any("former" in word.classes for word in words) or "no_employer" in words[-1].classes:
         return []
     if words[-1].classes & {"job", "pursuit", "student"}:
@@ -127,7 +129,7 @@ def _job(claim: Claim, words: list[Lexeme], language: Language) -> list[Claim]:
     return [claim]
 
 
-def _employer(claim: Claim, words: list[Lexeme], _: Language) -> list[Claim]:
+def _employer(claim: Claim, words: list[Lexeme], _: LanguageRules) -> list[Claim]:
     if (
         all(word.classes & {"when", "link"} or word.term.isdigit() for word in words)
         or "no_employer" in words[-1].classes
@@ -140,7 +142,7 @@ def _employer(claim: Claim, words: list[Lexeme], _: Language) -> list[Claim]:
     return [claim]
 
 
-def _identity(claim: Claim, words: list[Lexeme], language: Language) -> list[Claim]:
+def _identity(claim: Claim, words: list[Lexeme], language: LanguageRules) -> list[Claim]:
     """What follows "I am": its last word says whether that is a job, a diet, or just one more thing that they are."""
     head, modifiers = words[-1], words[:-1]
     if any("link" in word.classes for word in modifiers):  # "Afraid of the dentist" is no job.
@@ -167,13 +169,13 @@ def _implied_by_identity(claim: Claim) -> list[Claim]:
     return [replace(denial, value=(state,)) for state in meanings().partnered]
 
 
-def _known_identity(claim: Claim, words: list[Lexeme], language: Language) -> list[Claim]:
+def _known_identity(claim: Claim, words: list[Lexeme], language: LanguageRules) -> list[Claim]:
     claim.attribute = "is"
     claims = _identity(claim, words, language)
     return [] if claims[-1].attribute == "is" else claims
 
 
-def _possession(claim: Claim, text: str, language: Language) -> list[Claim]:
+def _possession(claim: Claim, text: str, language: LanguageRules) -> list[Claim]:
     text = language.with_digits(text)
     counted = language.count.search(text)
     words = language.words(text.replace(counted[0], " ", 1) if counted else text)
@@ -196,7 +198,7 @@ def _possession(claim: Claim, text: str, language: Language) -> list[Claim]:
     return claims + _implied_by_having(claim, words, language)
 
 
-def _implied_by_having(claim: Claim, words: list[Lexeme], language: Language) -> list[Claim]:
+def _implied_by_having(claim: Claim, words: list[Lexeme], language: LanguageRules) -> list[Claim]:
     """To have a black cat is to have a cat, and a pet. To have a wife is to be married."""
     head = words[-1]
     if any(word.classes & {"link", "former"} for word in words) or not head.classes & _COUNTED:
@@ -212,13 +214,13 @@ def _implied_by_having(claim: Claim, words: list[Lexeme], language: Language) ->
     return [replace(implied, value=(term,)) for term in wider]
 
 
-def _favourite(claim: Claim, _: list[Lexeme], __: Language) -> list[Claim]:
+def _favourite(claim: Claim, _: list[Lexeme], __: LanguageRules) -> list[Claim]:
     if not claim.of:
         return []
     return [claim] if claim.denied else [claim, replace(claim, attribute="like", of=(), implied=True)]
 
 
-def _date(claim: Claim, words: list[Lexeme], _: Language) -> list[Claim]:
+def _date(claim: Claim, words: list[Lexeme], _: LanguageRules) -> list[Claim]:
     """A month or two numbers, in any order."""
     numbers = [number.lstrip("0") for word in words for number in re.findall(r"\d+", word.term)]
     months = [word.term for word in words if "month" in word.classes]
@@ -227,7 +229,7 @@ def _date(claim: Claim, words: list[Lexeme], _: Language) -> list[Claim]:
     return [claim] if (months or len(numbers) > 1) and not is_of_another else []
 
 
-def _trait(claim: Claim, words: list[Lexeme], language: Language) -> list[Claim]:
+def _trait(claim: Claim, words: list[Lexeme], language: LanguageRules) -> list[Claim]:
     """Of a thing, a day replaces only a day and a colour a colour: "Movie night is on Friday"."""
     kept = [word for word in words if not word.classes & {"link", "often"}]
     if claim.subject == MEMBER or not kept:
@@ -239,13 +241,13 @@ def _trait(claim: Claim, words: list[Lexeme], language: Language) -> list[Claim]
     return []
 
 
-def _setting(claim: Claim, words: list[Lexeme], _: Language) -> list[Claim]:
+def _setting(claim: Claim, words: list[Lexeme], _: LanguageRules) -> list[Claim]:
     """Something that there is one of at a time, named by `of`: an email address, a rank, the server's prefix."""
     claim.value = tuple([word.spelling for word in words])
     return [claim]
 
 
-def _more(claim: Claim, _: list[Lexeme], __: Language) -> list[Claim]:
+def _more(claim: Claim, _: list[Lexeme], __: LanguageRules) -> list[Claim]:
     """Words that stay true when the rest of their clause does not: "with my wife"."""
     claim.attribute = SAID
     return [claim]
