@@ -75,6 +75,28 @@ async def test_a_fact_of_which_a_part_stays_true_is_only_asked_about(memory, old
     assert (change.removed, change.doubtful) == ([], [fact])
 
 
+@pytest.mark.parametrize(
+    ("old", "new"),
+    [
+        ("I live in Ghent", "Ivo said, I live in Tampere"),
+        ("I live in Ghent", "Ivo said: I live in Tampere"),
+        ("I live in Ghent", "my sister was like, i moved to Tampere"),
+        ("Vivo en Sevilla", "Ivo dijo: vivo en Bilbao"),
+        ("J'habite à Lyon", "Ivo a dit, j'habite à Lille"),
+        ("我住在台北", "小明說，我住在高雄"),
+    ],
+)
+async def test_another_persons_words_stay_with_their_speaker_and_replace_nothing(memory, old, new):
+    await memory.save(SAM, old, place=GUILD)
+    await memory.save(SAM, new, place=GUILD)
+    assert await held(memory) == [old, new]
+
+
+async def test_the_members_own_words_do_replace_when_they_say_them_again(memory):
+    old = await save_one(memory, "I live in Ghent")
+    assert (await memory.save(SAM, "like I said, I moved to Tampere", place=GUILD)).removed == [old]
+
+
 async def test_a_fact_goes_with_the_remarks_round_it(memory):
     old = await save_one(memory, "Lately I've been so into sea kayaking, such a calm and lovely way to spend a day")
     assert (await memory.save(SAM, "sea kayaking has lost its appeal for me", place=GUILD)).removed == [old]

@@ -36,7 +36,7 @@ class _ChatPatterns:
         )
         self.lead = compiled(rf"(?:(?:{addressed}|{any_of('lead')})[\s,，、:.!]*+)++")
         self.question, self.favour = compiled(question), compiled(any_of("favour"))
-        self.condition, self.report = compiled(any_of("condition")), compiled(any_of("report"))
+        self.condition = compiled(any_of("condition"))
         self.request, self.withdrawal = compiled(rf"{any_of('request')}[ ]"), compiled(any_of("withdrawal"))
         self.joke, self.leaning = compiled(any_of("joke")), compiled(f"<@|{any_of('leaning')}")
 
@@ -102,7 +102,7 @@ def _statements(message: str, parts: Parts) -> Iterator[str]:
         found = parts.get(typed, [Piece(0, len(text))])
         for start, end in (each for part in found for each in _between_turns(text, part.start, part.end)):
             words = text[start:end]
-            if patterns.report.search(text, start, end + len(" that I ")):
+            if markers().borrowed.search(text, start, end + len(" that I ")):
                 return
             if patterns.condition.search(words) or patterns.withdrawal.search(words):
                 break

@@ -45,6 +45,7 @@ class Markers:
         any_of = wordings("markers")
         greeting, opener, conjunction = any_of("greeting"), any_of("opener"), any_of("conjunction")
         self.opener, self.fiction = compiled(opener), compiled(any_of("fiction"))
+        self.borrowed = compiled(any_of("fiction", "report"))
         # "Hey Jude is my favourite song" begins with no greeting.
         self.greeting = compiled(rf"(?:{greeting}(?:(?![ -]\w|[ ][|/•·]){_NOTHING_SAID}++|[ ](?={opener})|$))++")
         self.conjunction = compiled(conjunction)

@@ -60,7 +60,7 @@ async def judge(reader: "Reader", span: Span, facts: Sequence[Fact]) -> None:
 
 
 def _verdict(answer: str, span: Span, fact: Fact) -> Verdict:
-    """It cannot say which part of a fact stays true, nor whom a sentence with no subject is about. Then it asks."""
+    """It cannot say which part of a fact stays true, nor always whom a sentence is about. Then it asks."""
     if answer in ("replaces", "outdates") and rules.may_be_of_another(span.reading):
         return UNSURE
     if answer == "outdates":

@@ -81,13 +81,19 @@ def _may_say_more(clause: str) -> bool:
 
 
 def may_be_of_another(fact: RuleReading) -> bool:
-    """Whether a sentence with no subject follows one that brings up someone else: "I like a girl. Lives in York."."""
-    return any(clause.may_be_of_another and clause.edge == "stop" for clause in fact.clauses)
+    """As in "Ivo said, I live in York", or in "I like a girl. Lives in York."."""
+    lacks_subject = any(clause.may_be_of_another and clause.edge == "stop" for clause in fact.clauses)
+    return lacks_subject or bool(markers().borrowed.search(fact.text))
 
 
 def without_cuts_after_others(text: str, parts: Sequence[marks.Piece]) -> list[marks.Piece]:
-    """Once someone else has come up, words with no subject may be about them: "My partner is Kai, they/them"."""
-    pieces = [marks.Piece(c.start, c.end, "" if c.may_be_of_another else "stop") for c in read_clauses(text, parts)]
+    """Once someone else has come up, the words may be theirs, or about them: "My partner is Kai, they/them"."""
+    borrowed = markers().borrowed.search(text)
+    own_until = borrowed.start() if borrowed else len(text)
+    pieces = [
+        marks.Piece(clause.start, clause.end, "" if clause.may_be_of_another or clause.start > own_until else "stop")
+        for clause in read_clauses(text, parts)
+    ]
     return marks.parted_only_by({"stop"}, pieces)
 
 
