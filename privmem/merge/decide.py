@@ -37,12 +37,12 @@ REPLACES = Verdict(Relation.REPLACES)
 
 
 def decide(rules: Verdict, reader: Verdict | None = None, llm: Verdict | None = None) -> Verdict:
-    """An LLM that answered is believed. Without one, the reader decides where the rules see no conflict."""
+    """An LLM that answered is believed. Without one, the reader decides where the rules are not sure of a conflict."""
     if rules == REPEATS:
         return rules
     if llm is not None:
         verdict = llm
-    elif (reader == REPLACES and rules in (COMPATIBLE, UNRELATED)) or (reader == UNSURE and rules == COMPATIBLE):
+    elif (reader == REPLACES and rules.relation is not Relation.REPLACES) or (reader == UNSURE and rules == COMPATIBLE):
         verdict = reader
     else:
         verdict = rules
