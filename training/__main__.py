@@ -23,9 +23,8 @@ def train(base: bases.Base, epochs: int, earlier: Path | None) -> bytes:
     folder, chance = base.download(), random.Random(0)  # noqa: S311
     tokens = pieces.Pieces(pieces.convert(folder / bases.TOKENIZER)[0])
     network = Network(folder / bases.WEIGHTS)
-    if earlier:
-        network.resume(load_file(earlier))
-    fit.fit(network, fit.batches(tokens, epochs, chance, only_english=base is bases.ENGLISH_CLASSIFIER))
+    steps = fit.batches(tokens, epochs, chance, only_english=base is bases.ENGLISH_CLASSIFIER)
+    fit.fit(network, steps, load_file(earlier) if earlier else None)
     return save(network.adapters())
 
 

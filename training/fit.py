@@ -84,8 +84,13 @@ def _by_length(task: Task, examples: list[_Labelled], chance: random.Random) -> 
     return made
 
 
-def fit(network: Network, steps: Sequence[Batch]) -> None:
-    """The probes' own few steps lag behind the layers, so each is also fitted exactly, first and last."""
+def fit(network: Network, steps: Sequence[Batch], earlier: dict[str, Tensor] | None) -> None:
+    """The probes' own few steps lag behind the layers, so each is also fitted exactly, first and last.
+
+    Going on from `earlier` adapters makes the network too sure of itself. The mean of the two reads better than either.
+    """
+    if earlier:
+        network.move_towards(earlier, 1)
     _fit_probes(network, steps, share=0.3)
     optimiser = torch.optim.AdamW(network.parameters(), LEARNING_RATE, betas=(0.9, 0.98), fused=True)
     schedule = torch.optim.lr_scheduler.LambdaLR(
@@ -106,6 +111,8 @@ def fit(network: Network, steps: Sequence[Batch]) -> None:
         losses[batch.task] += 0.03 * (loss.item() - losses[batch.task])
         if number % 100 == 0:
             log.info("Step %d of %d. Loss on pairs %.3f, spans %.3f, cuts %.3f.", number, len(steps), *losses.values())
+    if earlier:
+        network.move_towards(earlier, 0.5)
     _fit_probes(network, steps, share=1)
 
 

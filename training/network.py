@@ -140,12 +140,13 @@ class Network(nn.Module):
         return states, real
 
     @torch.no_grad()
-    def resume(self, learnt: dict[str, Tensor]) -> None:
-        """Go on from what `adapters` gave. Training fits the probes afresh."""
+    def move_towards(self, learnt: dict[str, Tensor], share: float) -> None:
+        """Go this share of the way to what `adapters` once gave. The probes are left to be fitted afresh."""
         for part in self._learning():
-            part.down.copy_(learnt[f"{part.name}.down"])
-            part.up.copy_(learnt[f"{part.name}.up"] / _ADAPTER_SCALE)
-        self.pair.load_state_dict({part: learnt[f"pair.{part}"] for part in ("weight", "bias")})
+            part.down.lerp_(learnt[f"{part.name}.down"].float(), share)
+            part.up.lerp_(learnt[f"{part.name}.up"].float() / _ADAPTER_SCALE, share)
+        for name, value in self.pair.named_parameters():
+            value.lerp_(learnt[f"pair.{name}"], share)
 
     @torch.no_grad()
     def adapters(self) -> dict[str, Tensor]:

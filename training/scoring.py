@@ -15,12 +15,13 @@ from training import data
 from training.data import Cuts, Pair, Relation, Span
 
 # Each threshold is the lowest at which this share of the examples that should not pass it do.
-_COMPATIBLE_REPLACED: Final = 0.0035  # Wording by others is mistaken two or three times as often.
-_COMPATIBLE_ASKED_ABOUT: Final = 0.1
+# English by others is mistaken two or three times as often as these rows. The other languages' rows are harder.
+_COMPATIBLE_REPLACED: Final = {"classifier-english": 0.0035, "classifier-multilingual": 0.008}
+_COMPATIBLE_ASKED_ABOUT: Final = {"classifier-english": 0.1, "classifier-multilingual": 0.15}
 _CORRECTIONS_CALLED_UNRELATED: Final = 0.0125
 _PARTS_OVERLOOKED: Final = 0.03
 _WRONGLY_CUT: Final = 0.04  # Some joined spans hold a true cut that is not marked.
-_WRONG_LIFETIME: Final = (0.025, 0.01, 0.02)
+_WRONG_LIFETIME: Final = (0.035, 0.01, 0.02)
 _WRONG_KIND: Final = (0.003, 0.02, 0.05)
 _HARMLESS_CALLED_SENSITIVE: Final = 0.06
 _LISTED_CALLED_HARMLESS: Final = 0.005
@@ -58,8 +59,8 @@ class Validation:
         facts = [(span, scores) for span, scores in spans if LIFETIMES[span.lifetime] != "none"]
         listed = [scores.sensitive for span, scores in spans if span.sensitive and is_sensitive(span.text)]
         return Thresholds(
-            replaces=_passed_by(_COMPATIBLE_REPLACED, compatible),
-            unsure=_passed_by(_COMPATIBLE_REPLACED + _COMPATIBLE_ASKED_ABOUT, compatible),
+            replaces=_passed_by(_COMPATIBLE_REPLACED[name], compatible),
+            unsure=_passed_by(_COMPATIBLE_REPLACED[name] + _COMPATIBLE_ASKED_ABOUT[name], compatible),
             unrelated=_passed_by(_CORRECTIONS_CALLED_UNRELATED, corrections),
             nothing_stays=_passed_by(
                 _PARTS_OVERLOOKED, [scores.nothing_stays for pair, scores in pairs if pair.part_stays], least=0.8
