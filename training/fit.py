@@ -20,7 +20,7 @@ _BATCH: Final = 32
 _BATCHES_SORTED_TOGETHER: Final = 40
 _WARM_UP: Final = 0.04
 _SMOOTHING: Final = 0.02
-_PROBE_BATCHES: Final = {"spans": 200, "cuts": 50}
+_PROBE_BATCHES: Final = {"spans": 400, "cuts": 50}
 _PROBE_DECAY: Final = {"spans": 0.002, "cuts": 0.0001}
 _UNKNOWN: Final = -1
 
