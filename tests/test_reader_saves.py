@@ -7,6 +7,8 @@ import shutil
 import pytest
 
 from privmem import reader, screen
+from privmem.merge.decide import UNSURE
+from privmem.merge.judges import rules
 from privmem.reader import cache
 from tests.looking import GUILD, SAM, held, refusal, save_one, texts
 from tests.model_server import ModelServer, fact, plan
@@ -92,6 +94,12 @@ async def test_another_persons_words_stay_with_their_speaker_and_replace_nothing
     assert await held(memory) == [old, new]
 
 
+async def test_a_sure_reader_settles_what_the_rules_only_doubt(memory):
+    old = await save_one(memory, "我是大学生")
+    assert rules.compare(rules.read(old.text), rules.read("我是初中生")) == UNSURE
+    assert (await memory.save(SAM, "我是初中生", place=GUILD)).removed == [old]
+
+
 async def test_the_members_own_words_do_replace_when_they_say_them_again(memory):
     old = await save_one(memory, "I live in Ghent")
     assert (await memory.save(SAM, "like I said, I moved to Tampere", place=GUILD)).removed == [old]
@@ -159,6 +167,13 @@ async def test_a_sensitive_topic_that_the_lists_miss_is_confined_and_never_sent(
     assert "cáncer" not in server.requests[0].text
 
 
+@pytest.mark.parametrize(
+    "plain", ["I'm single", "I'm vegetarian", "I'm a pupil", "I'm Norwegian", "Soy profesora", "Ich habe einen Hund"]
+)
+async def test_a_short_everyday_fact_is_not_taken_for_sensitive(memory, plain):
+    assert not (await memory.save(SAM, plain, place=GUILD)).confined
+
+
 async def test_a_figure_of_speech_that_the_lists_take_for_sensitive_is_kept_where_it_was_said(memory):
     figure = "I'm allergic to early meetings"
     assert screen.is_sensitive(figure)
@@ -193,6 +208,14 @@ async def test_a_model_that_would_retire_an_unrelated_fact_only_casts_doubt_on_i
         daughter = await save_one(memory, "I have a daughter")
         change = await memory.save(SAM, "I left my umbrella on the bus", place=GUILD)
     assert (change.removed, change.doubtful) == ([], [daughter])
+
+
+async def test_a_model_that_copies_two_spans_as_one_is_believed(with_reader):
+    with ModelServer(lambda request: plan(fact(request.statement, replaces=list(request.facts)))) as server:
+        memory = await with_reader('[model]\nconsent = "assume"', model="small", model_url=server.url)
+        home = await save_one(memory, "Vivo en Sevilla")
+        change = await memory.save(SAM, "Tengo dos gatos, me mudé a Bilbao", place=GUILD)
+    assert (len(change.added), change.removed) == (2, [home])
 
 
 async def test_search_ranks_by_meaning_across_languages_unless_switched_off(with_reader):

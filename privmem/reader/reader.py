@@ -63,9 +63,9 @@ class Thresholds(NamedTuple):
         # What was cut off might take back what was read, or be the part that bears on the fact.
         if scores.replaces >= self.replaces and scores.read_whole:
             return "replaces" if scores.nothing_stays >= self.nothing_stays else "outdates"
-        if scores.replaces >= self.unsure:
-            return "unsure"
-        return "unrelated" if scores.unrelated >= self.unrelated and scores.read_whole else "compatible"
+        if scores.unrelated >= self.unrelated and scores.read_whole:
+            return "unrelated"
+        return "unsure" if scores.replaces >= self.unsure else "compatible"
 
     def reading(self, scores: SpanScores) -> SpanReading:
         return SpanReading(

@@ -117,7 +117,8 @@ async def consult(save: Revising, text: str, spans: list[Span], found: Candidate
         retired = [
             f for f in found.held.facts if f.id in span.by_llm and span.by_llm[f.id].relation is Relation.REPLACES
         ]
-        await reader.judge(core.reader, span, retired + [fact for fact in facts_near if fact.id not in span.by_llm])
+        await reader.judge(core.reader, span, [fact for fact in facts_near if fact.id not in span.by_llm])
+        await reader.check(core.reader, span, retired, text)
 
 
 async def _divided(core: Core, spans: list[Span]) -> list[Span]:

@@ -16,6 +16,7 @@ if TYPE_CHECKING:
     from privmem.reader import Reader
 
 _REMARK_CHARS: Final = 60
+_READ_WHOLE_CHARS: Final = 140
 _VERDICTS: Final = {"replaces": REPLACES, "unsure": UNSURE, "compatible": COMPATIBLE, "unrelated": UNRELATED}
 
 
@@ -57,6 +58,16 @@ async def judge(reader: "Reader", span: Span, facts: Sequence[Fact]) -> None:
     """Give the span the reader's verdicts on these facts."""
     answers = await reader.compare(span.text, [fact.text for fact in facts])
     span.by_reader = {fact.id: _verdict(answer, span, fact) for fact, answer in zip(facts, answers, strict=True)}
+
+
+async def check(reader: "Reader", span: Span, retired: Sequence[Fact], statement: str) -> None:
+    """Tell which of the facts that a model would retire have nothing to do with what was said.
+
+    A model often copies several spans as one, so the span that got its verdict may not be the one that it meant.
+    """
+    said = statement if len(statement) <= _READ_WHOLE_CHARS else span.text
+    answers = await reader.compare(said, [fact.text for fact in retired])
+    span.by_reader |= {f.id: UNRELATED for f, answer in zip(retired, answers, strict=True) if answer == "unrelated"}
 
 
 def _verdict(answer: str, span: Span, fact: Fact) -> Verdict:
