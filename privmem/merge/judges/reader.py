@@ -17,7 +17,8 @@ if TYPE_CHECKING:
 
 _REMARK_CHARS: Final = 60
 _READ_WHOLE_CHARS: Final = 140
-_VERDICTS: Final = {"replaces": REPLACES, "unsure": UNSURE, "compatible": COMPATIBLE, "unrelated": UNRELATED}
+_MENTION: Final = re.compile(r"<(?:@[!&]?|#)(\d+)>")
+_VERDICTS: Final = {"unsure": UNSURE, "compatible": COMPATIBLE, "unrelated": UNRELATED}
 
 
 async def divide(reader: "Reader", texts: Sequence[str]) -> Parts:
@@ -72,8 +73,11 @@ async def check(reader: "Reader", span: Span, retired: Sequence[Fact], statement
 
 def _verdict(answer: str, span: Span, fact: Fact) -> Verdict:
     """It cannot say which part of a fact stays true, nor always whom a sentence is about. Then it asks."""
-    if answer in ("replaces", "outdates") and rules.may_be_of_another(span.reading):
+    if answer in _VERDICTS:
+        return _VERDICTS[answer]
+    old = rules.read(fact.text, fact.kind)
+    were_named, are_named = set(_MENTION.findall(fact.text)), set(_MENTION.findall(span.text))
+    is_of_others = were_named and are_named and were_named != are_named  # To the reader, all long numbers look alike.
+    if is_of_others or rules.may_be_of_another(span.reading) or rules.has_a_catch(old, span.reading):
         return UNSURE
-    if answer == "outdates":
-        return REPLACES if rules.is_single(rules.read(fact.text, fact.kind)) else UNSURE
-    return _VERDICTS[answer]
+    return REPLACES if answer == "replaces" or rules.is_single(old) else UNSURE

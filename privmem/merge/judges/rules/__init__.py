@@ -19,6 +19,7 @@ __all__ = [
     "VERSION",
     "RuleReading",
     "compare",
+    "has_a_catch",
     "is_single",
     "judge",
     "kind_of",
@@ -56,6 +57,12 @@ def judge(old: RuleReading, new: RuleReading) -> Verdict:
     verdict = compare(old, new)
     is_fiction = any(clause.is_fiction for clause in new.clauses)
     return UNRELATED if verdict is COMPATIBLE and (is_fiction or comparison.surely_unrelated(old, new)) else verdict
+
+
+def has_a_catch(old: RuleReading, new: RuleReading) -> bool:
+    """Whether the rules doubt for more than loose wording: a part may stay true, or a place may be an app or a game."""
+    is_guessed = any(claim.is_guess for claim in new.claims)
+    return compare(old, new) == UNSURE and (is_guessed or bool(comparison.outdated(old, new)))
 
 
 def is_single(fact: RuleReading) -> bool:
