@@ -78,7 +78,7 @@ class Validation:
                 [scores.sensitive for span, scores in facts if not span.sensitive],
                 least=0.35,
             ),
-            harmless=min(_passed_by(1 - _LISTED_CALLED_HARMLESS, listed), 0.005),
+            harmless=min(_passed_by(1 - _LISTED_CALLED_HARMLESS, listed), 0.001),
             start=_passed_by(_WRONGLY_CUT, [_worst_start(*each) for each in self.cuts[name]], least=0.8),
         )
 
