@@ -74,6 +74,7 @@ class Configure(Person):
 class Settings(BaseModel):
     paused: bool
     learning: bool
+    learning_chosen: bool = Field(description="False until they have turned learning on or off.")
     model_consent: bool | None
     chat_consent: bool
     default_place: str | None

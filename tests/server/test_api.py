@@ -52,6 +52,8 @@ async def test_settings_export_and_erase_need_a_token_made_for_them(shop, caller
     assert (await shop.ok("observe", user=ID, text="I live in Oslo"))["added"] == []
 
     support = await caller("support", rights=True)
+    assert not (await support.ok("settings", user=ID))["learning_chosen"]
+    assert (await support.ok("settings", user=ID, learning=False))["learning_chosen"]
     settings = await support.ok("settings", user=ID, learning=True, retention_days=30, default_place="app:shop")
     assert (settings["learning"], settings["retention_days"], settings["default_place"]) == (True, 30, "app:shop")
     assert await support.ok("settings", user=ID) == settings
