@@ -10,7 +10,7 @@ from privmem import reader, screen
 from privmem.merge.decide import UNSURE
 from privmem.merge.judges import rules
 from privmem.reader import cache
-from tests.looking import GUILD, SAM, held, refusal, save_one, texts
+from tests.looking import GUILD, KIM, OTHER_GUILD, SAM, held, refusal, save_one, texts
 from tests.model_server import ModelServer, fact, plan
 from tests.test_true_facts import BOTH_TRUE
 
@@ -94,6 +94,41 @@ async def test_another_persons_words_stay_with_their_speaker_and_replace_nothing
     assert await held(memory) == [old, new]
 
 
+async def test_an_edit_replaces_what_the_same_words_would_in_a_save(memory):
+    old, typo = await save_one(memory, "Vivo en Sevilla"), await save_one(memory, "Tengo dos gatos")
+    await memory.import_(SAM, "\n".join(OTHER_FACTS), place=GUILD)
+    change = await memory.edit(SAM, typo.id, "Me mudé a Bilbao")
+    assert {fact.id for fact in change.removed} == {old.id, typo.id}
+    assert await held(memory) == [*OTHER_FACTS, "Me mudé a Bilbao"]
+
+
+@pytest.mark.parametrize(
+    ("rewording", "read_there"),
+    [("Me mudé a Vigo", ["Me mudé a Vigo"]), ("Tengo dos gatos", ["Vivo en Sevilla", "Tengo dos gatos"])],
+)
+async def test_a_reworded_fact_hides_another_for_as_long_as_it_contradicts_it(memory, rewording, read_there):
+    await save_one(memory, "Vivo en Sevilla", "everywhere")
+    await memory.edit(SAM, (await save_one(memory, "Me mudé a Bilbao")).id, rewording)
+    assert await held(memory, place=GUILD) == read_there
+    assert await held(memory, place=OTHER_GUILD) == ["Vivo en Sevilla"]
+
+
+async def test_what_only_the_reader_saw_to_be_outdated_stays_hidden_through_an_export(memory):
+    await save_one(memory, "Vivo en Sevilla", "everywhere")
+    await save_one(memory, "Me mudé a Bilbao")
+    await memory.import_(KIM, await memory.export(SAM), place="dm")
+    assert await held(memory, KIM, GUILD) == ["Me mudé a Bilbao"]
+    assert await held(memory, KIM, OTHER_GUILD) == ["Vivo en Sevilla"]
+
+
+@pytest.mark.parametrize("wording", ["<@{}> vive en {}", "<@&{}> meets in {}", "<#{}> ist für Leute aus {}"])
+async def test_a_fact_about_one_mention_does_not_replace_one_about_another(memory, wording):
+    facts = [wording.format(412345678901234567, "Sevilla"), wording.format(412345678901234568, "Bilbao")]
+    for text in facts:
+        await memory.save(SAM, text, place=GUILD)
+    assert await held(memory) == facts
+
+
 async def test_a_sure_reader_settles_what_the_rules_only_doubt(memory):
     old = await save_one(memory, "我是大学生")
     assert rules.compare(rules.read(old.text), rules.read("我是初中生")) == UNSURE
@@ -172,6 +207,10 @@ async def test_a_sensitive_topic_that_the_lists_miss_is_confined_and_never_sent(
 )
 async def test_a_short_everyday_fact_is_not_taken_for_sensitive(memory, plain):
     assert not (await memory.save(SAM, plain, place=GUILD)).confined
+
+
+async def test_a_rare_sense_that_the_lists_know_stays_confined(memory):
+    assert (await memory.save(SAM, "I've got piles", place=GUILD)).confined
 
 
 async def test_a_figure_of_speech_that_the_lists_take_for_sensitive_is_kept_where_it_was_said(memory):

@@ -23,7 +23,7 @@ from privmem.recall.words import Query
 from privmem.records.facts import DM, EVERYWHERE, Fact, Place
 from privmem.records.opaque import Opaque
 from privmem.records.state import State
-from privmem.service.admission import refuse_if_forbidden, screened
+from privmem.service.admission import place_for, refuse_if_forbidden, screened
 from privmem.service.core import Core
 from privmem.service.releasing import Found, complete_terms, release, vectors_of
 from privmem.service.revising import ALLOWANCE_CHARS, Revising
@@ -172,6 +172,23 @@ async def _ask_model(
 
     with suppress(Refused):  # They withdrew, paused, forgot or erased meanwhile. The commit finds out which.
         await core.merger.judge(statement, spans, shown, announce, task)
+
+
+async def judge_rewording(core: Core, subject: str, span: Span, fact_ids: Sequence[str], place: Place | None) -> None:
+    """Give a fact's new wording the reader's verdicts, so that it overrules what the same words would in a save."""
+
+    def others(session: Session, record: SealedRecord | None) -> Found | None:
+        old = record and next((fact for fact in record.facts if fact.id in fact_ids), None)
+        if record is None or old is None:
+            return None
+        record.destroy([old.id])  # In this copy alone, so that what it hides is in view.
+        occasion = Occasion(old.place if place is None else place_for(subject, place), session.now)
+        found = candidates(core, session, record, [(span, occasion)], occasion.place, None)
+        return found.held if found else None
+
+    if core.reader and (held := await core.on_record(subject, others, synced=False)):
+        (nearest,) = await _nearest(core, [span], held)
+        await reader.judge(core.reader, span, nearest)
 
 
 async def is_sensitive(core: Core, text: str) -> bool:

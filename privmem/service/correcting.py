@@ -77,6 +77,8 @@ async def edit(
     now_sensitive = text is not None and (
         holds_sensitive(text, core.policy) or await consulting.is_sensitive(core, text)
     )
+    if reworded:
+        await consulting.judge_rewording(core, subject, reworded, fact_ids, place)
 
     def edit_one(merge: Merge, old: Fact) -> Place:
         # Screening is best effort, so rewording a sensitive fact never makes it an ordinary one.

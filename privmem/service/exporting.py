@@ -49,8 +49,9 @@ def _frame(core: Core, now: datetime, subject: str, record: Record | None) -> ex
 
 def _fill(document: exported.Export, core: Core, now: datetime, record: Record, log: list[Entry]) -> None:
     def fact(fact: Fact, retired_at: datetime | None = None) -> exported.ExportedFact:
-        repeated_at = record.held.repeated_at.get(fact.id)
-        return exported.ExportedFact(**as_json(fact), repeated_at=repeated_at, retired_at=retired_at)
+        repeated_at, shadows = record.held.repeated_at.get(fact.id), record.held.shadows.get(fact.id, ())
+        by = [shadow.by for shadow in shadows if not (shadow.remainder or shadow.is_copy)]
+        return exported.ExportedFact(**as_json(fact), repeated_at=repeated_at, retired_at=retired_at, hidden_by=by)
 
     state = record.state
     document.display_name = state.display_name

@@ -14,7 +14,7 @@ from privmem.merge.spans import Span
 from privmem.reader.reader import SpanReading
 from privmem.records.facts import DM, UNDATED, Fact, Place
 from privmem.records.opaque import Opaque
-from privmem.records.record import NO_FACT, new_id
+from privmem.records.record import NO_FACT, Shadow, new_id
 from privmem.records.results import Change
 from privmem.records.state import State
 from privmem.records.subjects import Actor, is_person
@@ -22,7 +22,7 @@ from privmem.service.core import Core
 from privmem.service.import_screening import Admitted, ImportScreening
 from privmem.service.revising import Revising, refuse_if_paused
 from privmem.transfer.export import ExportedSettings
-from privmem.transfer.statements import MAX_CHARS, Batch, LeftOut
+from privmem.transfer.statements import MAX_CHARS, Batch, LeftOut, Statement
 from privmem.vault.sealed import SealedRecord
 from privmem.vault.session import Session
 
@@ -153,6 +153,7 @@ def _merge(merge: Merge, admitted: list[Admitted]) -> tuple[dict[str, list[str]]
     held_before = {fact.id for fact in record.facts}
     replaced_before = {(r.fact.text, r.fact.place): record.last_said(r.fact) for r in record.history.retired}
     exported_together: set[str] = set()
+    exported: list[tuple[Statement, Fact]] = []
     lines: dict[str, list[str]] = {}
     replaced: list[LeftOut] = []
     for item in admitted:
@@ -170,14 +171,28 @@ def _merge(merge: Merge, admitted: list[Admitted]) -> tuple[dict[str, list[str]]
             holder = merge.span(span, occasion, holder)
             if statement.whole:
                 exported_together.add(holder.id)
+                exported.append((statement, holder))
         lines.setdefault(holder.id, []).append(text)
         merge.change.confined |= place != item.asked
         merge.check_room()
         merge.check_conflicts()
     if admitted:
         record.stamp(merge.now, admitted[-1].said_at)
+    _hide_again(merge, exported)
     _link_retired(merge)
     return lines, replaced
+
+
+def _hide_again(merge: Merge, exported: list[tuple[Statement, Fact]]) -> None:
+    """The rules cannot find again a conflict that only a model saw. Facts that were held before stay as they are."""
+    added = set(merge.step.added) - {fact.id for fact in merge.change.removed}
+    holders = {statement.id: fact for statement, fact in exported if fact.id in added}
+    for statement, fact in exported:
+        if statement.hidden_by and fact.id in added:
+            for by in dict.fromkeys(statement.hidden_by):
+                if holders.get(by, fact) is not fact:
+                    merge.hide(fact, Shadow(holders[by].id))
+            merge.check_conflicts()
 
 
 def _store_retired(merge: Merge, fact: Fact, retired_at: datetime) -> None:

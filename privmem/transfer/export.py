@@ -25,6 +25,8 @@ class ExportedFact(Opaque, Struct):
     learned: bool = False
     repeated_at: datetime | None = None
     retired_at: datetime | None = None
+    hidden_by: list[str] = field(default_factory=list)
+    """The ids of later facts that overrule all of this one, wherever both are read."""
 
 
 class ExportedSettings(Opaque, Struct):

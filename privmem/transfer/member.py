@@ -110,5 +110,7 @@ def _statement(row: object, number: int, *, retired: bool) -> Statement:
             whole=True,
             retired_at=in_utc(fact.retired_at or fact.said_at) if retired or fact.retired_at else None,
             repeated_at=fact.repeated_at and in_utc(fact.repeated_at),
+            id=fact.id,
+            hidden_by=tuple(fact.hidden_by),
         )
     raise Refused("import-damaged-export", number=number)

@@ -51,6 +51,9 @@ class Statement(Opaque, Struct, frozen=True):
     repeated_at: datetime | None = None
     aside: bool = False
     """Prose around a list, which nothing marks as being about the member. The reader may find that it is no fact."""
+    id: str = ""
+    hidden_by: tuple[str, ...] = ()
+    """The ids of other statements in the same export."""
 
 
 class LeftOut(Opaque, Struct, frozen=True):

@@ -75,12 +75,23 @@ def test_claudes_memories_lose_their_headings_and_keep_their_prose():
 def test_privmems_export_keeps_every_field_of_a_fact():
     later = "2026-05-01T09:30:00Z"
     fact = exported_fact("A. B.\n- C", kind="name", expires_at=later, repeated_at=later, sensitive=True)
-    live, retired = read_member_file(export([fact], [exported_fact("Old", place="dm", retired_at=later)])).statements
+    fact |= {"id": "a1", "hidden_by": ["b2"]}
+    old = exported_fact("Old", place="dm", retired_at=later) | {"id": "c3"}
+    live, retired = read_member_file(export([fact], [old])).statements
     said_at = datetime(2026, 1, 2, 3, 4, 5, tzinfo=UTC)
     assert live == Statement(
-        "A. B.\n- C", said_at, 42, MAY_DAY, "name", sensitive=True, whole=True, repeated_at=MAY_DAY
+        "A. B.\n- C",
+        said_at,
+        42,
+        MAY_DAY,
+        "name",
+        sensitive=True,
+        whole=True,
+        repeated_at=MAY_DAY,
+        id="a1",
+        hidden_by=("b2",),
     )
-    assert retired == Statement("Old", said_at, "dm", kind="background", whole=True, retired_at=MAY_DAY)
+    assert retired == Statement("Old", said_at, "dm", kind="background", whole=True, retired_at=MAY_DAY, id="c3")
 
 
 SAVED_AS = {
