@@ -178,7 +178,7 @@ async def judge_rewording(core: Core, subject: str, span: Span, fact_ids: Sequen
     """Give a fact's new wording the reader's verdicts, so that it overrules what the same words would in a save."""
 
     def others(session: Session, record: SealedRecord | None) -> Found | None:
-        old = record and next((fact for fact in record.facts if fact.id in fact_ids), None)
+        old = next((fact for fact in record.facts if fact.id in fact_ids), None) if record else None
         if record is None or old is None:
             return None
         record.destroy([old.id])  # In this copy alone, so that what it hides is in view.

@@ -68,7 +68,8 @@ async def check(reader: "Reader", span: Span, retired: Sequence[Fact], statement
     """
     said = statement if len(statement) <= _READ_WHOLE_CHARS else span.text
     answers = await reader.compare(said, [fact.text for fact in retired])
-    span.by_reader |= {f.id: UNRELATED for f, answer in zip(retired, answers, strict=True) if answer == "unrelated"}
+    unrelated = {fact.id: UNRELATED for fact, answer in zip(retired, answers, strict=True) if answer == "unrelated"}
+    span.by_reader = {**span.by_reader, **unrelated}
 
 
 def _verdict(answer: str, span: Span, fact: Fact) -> Verdict:
