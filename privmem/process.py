@@ -1,12 +1,15 @@
-"""What a process of privmem's own needs, and a host's must be spared: its logging and its signals."""
+"""What a process of privmem's own needs, and a host's must be spared: its logging, signals and collector."""
 
 import asyncio
+import gc
 import logging
 import signal
 from collections.abc import Coroutine
 from contextlib import suppress
 
 _STOP_SIGNALS = (signal.SIGINT, signal.SIGTERM)
+_YOUNG_OBJECTS = 20_000
+"""More than the requests under way hold, so that their objects are freed before the collector walks them."""
 
 
 class _Discreet(logging.Formatter):
@@ -31,6 +34,12 @@ def log_safely(level: int = logging.INFO) -> None:
     handler.setFormatter(_Discreet())
     logging.basicConfig(level=logging.WARNING, handlers=[handler], force=True)
     logging.getLogger("privmem").setLevel(level)
+
+
+def settle_garbage() -> None:
+    """Call it once started. A full collection would otherwise hold the event loop to walk all that start-up loaded."""
+    gc.freeze()
+    gc.set_threshold(_YOUNG_OBJECTS)
 
 
 async def until_stopped(work: Coroutine[object, object, None]) -> None:

@@ -1,7 +1,6 @@
 """A bot that remembers, and chats if it has a model: what `privmem run` starts."""
 
 import asyncio
-import gc
 from collections.abc import AsyncIterator
 from contextlib import AsyncExitStack, asynccontextmanager
 from typing import TYPE_CHECKING, Any
@@ -17,7 +16,7 @@ from privmem.bot import KnowledgeCog, UserDataCog
 from privmem.bot.chat_cog import ChatCog
 from privmem.bot.dispatcher import logger
 from privmem.maintenance import Settings, connect_chat_model
-from privmem.process import log_safely, until_stopped
+from privmem.process import log_safely, settle_garbage, until_stopped
 
 if TYPE_CHECKING:
     from privmem.bot.chat_model import ChatModel
@@ -122,7 +121,7 @@ async def serve(
             await stack.enter_async_context(health_probe(health_port, bot))
         try:
             await bot.login(token)
-            gc.freeze()  # Otherwise each full collection holds the event loop to walk all that start-up has loaded.
+            settle_garbage()
             print(f"Add the bot to a server: {bot.invite_link}", flush=True)  # noqa: T201
             return await bot.connect()
         except (discord.DiscordException, aiohttp.ClientError, OSError) as error:

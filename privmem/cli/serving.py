@@ -1,7 +1,6 @@
 """The commands that serve until they are stopped, and the tokens that programs reach the service with."""
 
 import asyncio
-import gc
 import logging
 import re
 from collections.abc import Awaitable
@@ -19,7 +18,7 @@ from privmem.cli.opening import NO_LOGIN, discord_token, settings_of, with_memor
 from privmem.cli.starting import fetch_if_installed
 from privmem.cli.terminal import Report
 from privmem.maintenance import Settings
-from privmem.process import log_safely, until_stopped
+from privmem.process import log_safely, settle_garbage, until_stopped
 from privmem.wording import moment
 
 logger = logging.getLogger("privmem.server")
@@ -92,7 +91,7 @@ async def run_service(options: dict[str, Any], host: str, port: int, *, bot: boo
         await memory.warm_up()
         memory.jobs.start()
         url = await stack.enter_async_context(serving(memory, host, port))
-        gc.freeze()  # Otherwise each full collection holds the event loop to walk all that start-up has loaded.
+        settle_garbage()
         logger.info("Merging by: %s. Serving at %s", ", ".join(memory.judges), url)
         if bot:
             from privmem.bot import standalone

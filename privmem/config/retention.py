@@ -59,7 +59,8 @@ class Schedule:
         return LastRun(last.at, since, None)
 
     def inactive_days(self, state: State) -> int:
-        return min(state.retention_days or self._policy.inactive_days, self._policy.inactive_days)
+        chosen, longest = state.retention_days, self._policy.inactive_days
+        return chosen if chosen and chosen < longest else longest
 
     def has_lapsed(self, state: State, today: int) -> bool:
         return today - state.active_on > self.inactive_days(state)

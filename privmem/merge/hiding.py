@@ -13,10 +13,7 @@ from privmem.records.record import Record, Shadow
 
 def readable(record: Record, place: Place, now: datetime) -> list[Fact]:
     """The facts that may be used in `place`, less what a later one hides there."""
-    facts = record.unexpired(now)
-    if place != DM:
-        here = (place, EVERYWHERE)
-        facts = [fact for fact in facts if fact.place in here]
+    facts = record.unexpired(now) if place == DM else record.unexpired_in((place, EVERYWHERE), now)
     if not record.held.shadows:
         return facts
     present = {fact.id: fact for fact in facts}

@@ -21,8 +21,9 @@ _FRAME_CHARS: Final = len(_OPENING.format(date.min)) + len("\n</memory>")
 _CLOSING: Final = "\n</memory>"
 _BULLET: Final = "\n- "
 _BULLET_CHARS: Final = len(_BULLET)
-_DATE_CHARS: Final = len(" (2027-01-31)")
+_DATED_CHARS: Final = _BULLET_CHARS + len(" (2027-01-31)")
 _LONG_FACT_CHARS: Final = 200
+_VERY_LONG_FACT_CHARS: Final = DEFAULT_CHARS // 2
 _ANSWERS: Final = 3  # The best matches, which go before preferences.
 _NAME, _BEST, _VITAL, _ANSWER, _PREFERENCE, _MATCH, _BASIC, _REST, _LATE = range(9)  # The order of taking turns.
 _TURNS: Final = {
@@ -54,9 +55,10 @@ def dated(fact: Fact) -> str:
     return "" if fact.said_at == UNDATED else _day(fact.said_at.date())
 
 
-def default_budget(longest: int) -> int:
-    """Given the longest fact's length. The longest statement that can be saved would otherwise never fit."""
-    return DEFAULT_CHARS + longest if 2 * longest > DEFAULT_CHARS else DEFAULT_CHARS
+def default_budget(everyones_facts: Iterable[Sequence[Fact]]) -> int:
+    """It stretches by one very long fact, or the longest statement that can be saved would never fit."""
+    very_long = [len(f.text) for facts in everyones_facts for f in facts if len(f.text) > _VERY_LONG_FACT_CHARS]
+    return DEFAULT_CHARS + max(very_long, default=0)
 
 
 def shortlist(sections: Sequence[Section], max_chars: int) -> None:
@@ -104,12 +106,12 @@ class _Draft:
     __slots__ = ("heading", "lengths", "need", "section", "shortest", "text", "waiting")
 
     def __init__(self, section: Section, heading: str) -> None:
-        lengths = [len(f.text) if f.said_at == UNDATED else len(f.text) + _DATE_CHARS for f in section.facts]
+        lengths = [len(f.text) + (_BULLET_CHARS if f.said_at == UNDATED else _DATED_CHARS) for f in section.facts]
         self.section = section
         self.heading = heading
         self.lengths = lengths
-        self.need = len(heading) + sum(lengths) + _BULLET_CHARS * len(lengths)
-        self.shortest = min(lengths) + _BULLET_CHARS
+        self.need = len(heading) + sum(lengths)
+        self.shortest = min(lengths)
         self.waiting: list[int] = []
         self.text = ""
 
@@ -136,7 +138,7 @@ class _Draft:
         waiting = iter(self.waiting)
         for at in waiting:
             # Quoting is left until a fact may fit, since most never do.
-            if lengths[at] + _BULLET_CHARS > left or len(line := _line(facts[at])) > left:
+            if lengths[at] > left or len(line := _line(facts[at])) > left:
                 passed.append(at)
             else:
                 lines += line

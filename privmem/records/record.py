@@ -13,7 +13,7 @@ from typing import Any
 
 from msgspec import field
 
-from privmem.records.facts import Fact
+from privmem.records.facts import Fact, Place
 from privmem.records.state import Private, State
 
 UNDOABLE_STEPS = 10
@@ -122,6 +122,9 @@ class Record:
 
     def unexpired(self, now: datetime) -> list[Fact]:
         return [f for f in self.facts if f.expires_at is None or f.expires_at > now]
+
+    def unexpired_in(self, places: Container[Place], now: datetime) -> list[Fact]:
+        return [f for f in self.facts if f.place in places and (f.expires_at is None or f.expires_at > now)]
 
     def last_said(self, fact: Fact) -> datetime:
         return self.held.repeated_at.get(fact.id, fact.said_at)

@@ -4,6 +4,7 @@ from datetime import timedelta
 from typing import Any
 
 from fastapi import APIRouter, Request, Response
+from msgspec import json
 
 from privmem import as_json
 from privmem.server import shapes
@@ -22,12 +23,12 @@ router = APIRouter(
 
 
 @router.post("/context", response_model=shapes.Block)
-async def context(request: Request, body: shapes.Context) -> Json:
+async def context(request: Request, body: shapes.Context) -> Response:
     """A block for a prompt: what these people allow in the place, and its shared memory. Empty if nothing is known."""
     block = await bound_of(request).context(
         body.users, place=body.place, channel=body.channel, query=body.query, max_chars=body.max_chars
     )
-    return {"context": block}
+    return Response(json.encode({"context": block}), media_type="application/json")
 
 
 @router.post("/save", response_model=shapes.Change)

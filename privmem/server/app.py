@@ -34,8 +34,7 @@ def build(memory: Memory, mcp: OverHttp) -> FastAPI:
         telemetry={"tracing": False, "metrics": False, "logs": False, "auto_configure": False},
     )
     app.add_middleware(gate.Gate, memory=memory)
-    app.include_router(api.router)
-    app.include_router(mem0.router)
+    app.router.routes += api.router.routes + mem0.router.routes  # `include_router` would match each request twice.
     app.state.heard = lru_cache(PEOPLE_HEARD)(lambda _: array("q"))
     app.router.add_route("/mcp", mcp, methods=["POST"])  # type: ignore[arg-type]
 

@@ -181,7 +181,7 @@ class _Context:
     def _budget(self, everyone: list[Found]) -> int:
         if self._max_chars is not None:
             return self._max_chars
-        return prompt.default_budget(max([len(fact.text) for found in everyone for fact in found.facts], default=0))
+        return prompt.default_budget([found.facts for found in everyone])
 
     @cached_property
     def _analysed(self) -> Query:

@@ -5,6 +5,7 @@ header and the caller's context as associated data.
 """
 
 import os
+import struct
 
 from cryptography.exceptions import InvalidTag
 from cryptography.hazmat.primitives.ciphers.aead import AESGCM, AESSIV
@@ -18,7 +19,9 @@ KEY_BYTES = 32
 _VERSION = b"\x01"
 _HEADER_END = 5
 _NONCE_END = 17
-_LENGTH_BYTES = 4
+_HEADER, _NONCE, _CIPHERTEXT = slice(_HEADER_END), slice(_HEADER_END, _NONCE_END), slice(_NONCE_END, None)
+_LENGTH = struct.Struct(">I")
+_LENGTH_BYTES = _LENGTH.size
 _TAG_BYTES = 16
 _SMALLEST_PADDING_STEP = 64
 
@@ -71,20 +74,19 @@ class Key:
         self._header = _VERSION + (key_id or Mac(secret).of(b"key id")[: _HEADER_END - 1])
 
     def seal(self, content: bytes, context: bytes) -> bytes:
-        padded = len(content).to_bytes(_LENGTH_BYTES) + content + bytes(_padding(_LENGTH_BYTES + len(content)))
+        padded = _LENGTH.pack(len(content)) + content + bytes(_padding(_LENGTH_BYTES + len(content)))
         nonce = os.urandom(_NONCE_END - _HEADER_END)
         return self._header + nonce + self._cipher.encrypt(nonce, padded, self._header + context)
 
     def open(self, envelope: bytes, context: bytes) -> bytes:
         """Every bad envelope raises the same `DamagedRecord`, whatever is wrong with it."""
         try:
-            if envelope[:_HEADER_END] != self._header:
+            if envelope[_HEADER] != self._header:
                 raise InvalidTag
-            nonce = envelope[_HEADER_END:_NONCE_END]
-            padded = self._cipher.decrypt(nonce, envelope[_NONCE_END:], self._header + context)
+            padded = self._cipher.decrypt(envelope[_NONCE], envelope[_CIPHERTEXT], self._header + context)
         except (InvalidTag, ValueError, TypeError):
             raise DamagedRecord from None
-        return padded[_LENGTH_BYTES : _LENGTH_BYTES + int.from_bytes(padded[:_LENGTH_BYTES])]
+        return padded[_LENGTH_BYTES : _LENGTH_BYTES + _LENGTH.unpack_from(padded)[0]]
 
 
 def new_data_key() -> bytes:

@@ -35,15 +35,15 @@ class SealedRecord(Record):
     def __init__(self, keyring: Keyring, state: State, held: Held) -> None:
         """A record that is not in this store yet."""
         super().__init__(state, held)
-        self._bind(keyring, keyring.lookup(state.subject))
+        self._keyring, self.lookup = keyring, keyring.lookup(state.subject)
+        self._home = keyring.store_id + self.lookup
         self._take_new_key()
 
     @classmethod
     def open(cls, keyring: Keyring, row: Row) -> Self:
         record = cls.__new__(cls)
-        record._bind(keyring, row.lookup)
-        record._row = row
-        record._wrapped_key = row.wrapped_key
+        record._keyring, record._row, record._wrapped_key = keyring, row, row.wrapped_key
+        record.lookup, record._home = row.lookup, keyring.store_id + row.lookup
         record._key = crypto.data_key(keyring.wrapping.open(row.wrapped_key, record._home + b"key"))
         state, held = record._open(_STATE, row.state, b"state"), record._open(_HELD, row.facts, b"facts")
         Record.__init__(record, state, held)
@@ -94,11 +94,6 @@ class SealedRecord(Record):
         """Only the vectors of live facts are kept."""
         live = {fact.id: vectors.by_fact[fact.id] for fact in self.facts if fact.id in vectors.by_fact}
         return self._key.seal(_encode(Vectors(vectors.model, live)), self._home + b"vectors")
-
-    def _bind(self, keyring: Keyring, lookup: bytes) -> None:
-        self._keyring = keyring
-        self.lookup = lookup
-        self._home = keyring.store_id + lookup
 
     def _take_new_key(self) -> None:
         material = crypto.new_data_key()
