@@ -120,8 +120,10 @@ class Worker(ABC):
             waiting = [self._queue.get(timeout=SCRUB_RETRY_SECONDS if self.scrub_pending else None)]
         except Empty:
             return True
-        # A crowd is served in two halves, so that the event loop can deal with one while the other is being synced.
-        size = min(max(NEVER_HALVED, (2 + self._queue.qsize() + len(self._finished)) // 2), MAX_SHARING_A_COMMIT)
+        size = MAX_SHARING_A_COMMIT
+        if waiting[0] and waiting[0].synced:
+            # A crowd is served in two halves, so that the event loop can deal with one while the other is being synced.
+            size = min(max(NEVER_HALVED, (2 + self._queue.qsize() + len(self._finished)) // 2), size)
         while len(waiting) < size and not self._queue.empty():
             waiting.append(self._queue.get())
         wanted = [task for task in waiting if task and not task.future.cancelled()]
