@@ -114,6 +114,15 @@ async def test_what_a_bot_must_know_is_not_crowded_out(memory, query, allergy):
     assert "Berlin" in block or "love" in query
 
 
+async def test_a_read_with_no_query_knows_what_matters_without_the_index_as_facts_come_and_go(memory, monkeypatch):
+    trifles = [await save_one(memory, f"I love hobby{n}", place) for n, place in enumerate([GUILD, "dm"] * 10)]
+    await memory.save(SAM, "I'm vegan", place=GUILD)
+    await memory.import_(SAM, "\n".join(f"I own gadget{n}" for n in range(20)), place=GUILD)
+    await memory.forget(SAM, trifles[0].id, trifles[1].id)
+    monkeypatch.delattr(recalling, "release")
+    assert "I'm vegan" in await memory.context([SAM], place=GUILD, max_chars=200)
+
+
 async def test_the_answer_comes_before_preferences(memory):
     for text in ("I moved to Berlin", "Reply in French", "Keep answers short", "Use metric units"):
         await memory.save(SAM, text, place=GUILD)

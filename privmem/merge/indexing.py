@@ -68,9 +68,20 @@ def terms_of(record: Record, facts: list[Fact]) -> list[str]:
     """The search terms of some of the record's facts, given in the record's order. `complete` fills in the gaps."""
     if not has_terms(record):
         return [""] * len(facts)
+    return _for_some(record, facts, record.index.terms)
+
+
+def importance_of(record: Record, facts: list[Fact]) -> list[str] | None:
+    """As `terms_of`, but only the first character of each, and without opening the index. `None` if that is needed."""
+    version, marks = record.held.importance
+    is_current = version == words.VERSION and len(marks) == len(record.facts)
+    return _for_some(record, facts, list(marks)) if is_current else None
+
+
+def _for_some(record: Record, facts: list[Fact], for_all: list[str]) -> list[str]:
     if len(facts) == len(record.facts) and not record.held.shadows:
-        return record.index.terms
-    stored = dict(zip([fact.id for fact in record.facts], record.index.terms, strict=True))
+        return for_all
+    stored = dict(zip([fact.id for fact in record.facts], for_all, strict=True))
     # A partly hidden fact has other words here than the stored one.
     cut = {fact.id: fact.text for fact in record.facts if fact.id in record.held.shadows}
     return [stored[fact.id] if fact.id not in cut or cut[fact.id] == fact.text else "" for fact in facts]

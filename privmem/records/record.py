@@ -44,6 +44,8 @@ class Held(Private):
     repeated_at: dict[str, datetime] = field(default_factory=dict)
     doubts: dict[str, list[str]] = field(default_factory=dict)
     """For each fact that may be outdated, the facts that made it seem so."""
+    importance: tuple[int, str] = (0, "")
+    """The search terms' version and first characters, copied on sealing. A read with no query needs no more of them."""
 
 
 class Retired(Private):

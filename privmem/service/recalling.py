@@ -11,6 +11,7 @@ from msgspec import structs
 
 from privmem.errors import DamagedRecord, Refused
 from privmem.merge.hiding import readable
+from privmem.merge.indexing import importance_of
 from privmem.recall import prompt
 from privmem.recall.ranking import best_first, on_topic
 from privmem.recall.words import Query
@@ -161,7 +162,10 @@ class _Context:
             facts = [fact for fact in facts if fact.place in actor.within]
         if record.state.paused or not facts:
             return None
-        found = release(session, record, facts, with_vectors=self._embedder is not None)
+        if not self._query and (importance := importance_of(record, facts)):
+            found = Found(record.state.subject, facts, importance, None, record.state.display_name)
+        else:
+            found = release(session, record, facts, with_vectors=self._embedder is not None)
         found.facts = _as_last_said(record, facts, session.now)
         self._core.log_read(session, record, actor, "recall", self._place)
         return found

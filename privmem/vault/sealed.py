@@ -73,6 +73,7 @@ class SealedRecord(Record):
     def seal(self, due_day: int) -> Row:
         """The row to store. After a destruction it is under a new key, so that no older copy of it can be opened."""
         history, index = _encode(self.history), _encode(self.index)
+        self.held.importance = self.index.version[1], "".join([terms[:1] for terms in self.index.terms])
         if self.destroyed_something:
             self._take_new_key()
             self.destroyed_something = False
