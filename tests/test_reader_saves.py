@@ -10,6 +10,7 @@ from privmem import reader, screen
 from privmem.merge.decide import UNSURE
 from privmem.merge.judges import rules
 from privmem.reader import cache
+from privmem.vault.session import Session
 from tests.looking import GUILD, KIM, OTHER_GUILD, SAM, held, refusal, save_one, texts
 from tests.model_server import ModelServer, fact, plan
 from tests.test_true_facts import BOTH_TRUE
@@ -296,6 +297,24 @@ async def test_an_erase_beats_a_save_that_the_reader_is_judging(memory):
 async def test_the_reader_picks_the_lasting_facts_out_of_chat(memory, message, kept):
     await memory.configure(SAM, learning=True)
     assert texts((await memory.observe(SAM, message, place=GUILD)).added) == kept
+
+
+async def test_a_reader_that_fails_in_use_leaves_the_rules_and_words_and_no_bad_vector(memory, monkeypatch, caplog):
+    await memory.import_(SAM, "\n".join([*OTHER_FACTS, "I live in Ghent"]), place=GUILD)
+    with monkeypatch.context() as broken:
+        broken.setattr("privmem.reader.running.Network.run", lambda *_: 1 / 0)
+        assert texts((await memory.save(SAM, "I moved to Tampere", place=GUILD)).removed) == ["I live in Ghent"]
+        await memory.save(SAM, "Tengo un perro", place=GUILD)
+        assert texts(await memory.search(SAM, "perro", place=GUILD)) == ["Tengo un perro"]
+        assert "perro" in await memory.context([SAM], place=GUILD, query="perro", max_chars=190)
+    assert "privmem model fetch" in caplog.text
+    assert texts(await memory.search(SAM, "dog", place=GUILD, limit=1)) == ["Tengo un perro"]
+
+
+async def test_an_import_leaves_no_embedding_for_the_next_save_to_wait_for(memory):
+    added = (await memory.import_(SAM, "\n".join(OTHER_FACTS), place=GUILD)).added
+    vectors = await memory._core.on_record(f"person:{SAM}", Session.vectors, synced=False)
+    assert set(vectors.by_fact) == {fact.id for fact in added}
 
 
 async def test_a_damaged_reader_gives_one_line_and_the_rules(open_memory, loaded, tmp_path, monkeypatch, caplog):

@@ -36,7 +36,16 @@ def run(bench):
         }
         with Process("sections.reader", folder=bench.store(PEOPLE, facts)) as process:
             first = process.ask("each", "start", [[corpus.user_id(person)] for person in range(3)])[0]
-            rows.append([f"{facts:,}", "The first, which embeds their facts", report.ms(median(first)), "", "none", ""])
+            rows.append(
+                [
+                    f"{facts:,}",
+                    "The first on facts that were stored without it",
+                    report.ms(median(first)),
+                    "",
+                    "none",
+                    "",
+                ]
+            )
             for title, (name, text_for, most) in work.items():
                 seconds = process.ask("each", name, [[corpus.user_id(each), text_for(each)] for each in people])[0]
                 target = [f"{most * 1000:g} ms", report.verdict(median(seconds) < most)] if most else ["none", ""]

@@ -4,7 +4,7 @@ from privmem.reader.bases import Progress
 from privmem.reader.cache import fetch
 from privmem.reader.encoder import Encoded, Encoder
 from privmem.reader.loading import load, load_encoder
-from privmem.reader.reader import Lifetime, PairReading, Reader, SpanReading
+from privmem.reader.reader import Lifetime, PairReading, Reader, SpanReading, failure_logged
 from privmem.reader.threads import Threads
 
 __all__ = [
@@ -16,6 +16,7 @@ __all__ = [
     "Reader",
     "SpanReading",
     "Threads",
+    "failure_logged",
     "fetch",
     "load",
     "load_encoder",

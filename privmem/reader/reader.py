@@ -113,26 +113,26 @@ class Reader:
 
     def _verdict(self, statement: str, held: str) -> PairReading:
         if any(map(str.isalnum, statement)) and any(map(str.isalnum, held)):
-            with _failure_logged():
+            with failure_logged():
                 classifier = self._classifiers.best_for(statement, held)
                 return self._thresholds[classifier.name].verdict(classifier.pair(statement, held))
         return "compatible"
 
     def _reading(self, span: str) -> SpanReading:
-        with _failure_logged():
+        with failure_logged():
             classifier = self._classifiers.best_for(span)
             return self._thresholds[classifier.name].reading(classifier.span(span))
         return SpanReading()
 
     def _starts(self, text: str) -> set[int]:
-        with _failure_logged():
+        with failure_logged():
             classifier = self._classifiers.best_for(text)
             return self._thresholds[classifier.name].starts(classifier.starts(text))
         return set()
 
 
 @contextmanager
-def _failure_logged() -> Iterator[None]:
+def failure_logged() -> Iterator[None]:
     try:
         yield
     except Exception as error:  # noqa: BLE001 - The model boundary.

@@ -24,6 +24,8 @@ class Embedder:
 
         self._model = SentenceModel(model)
         self.name = self._model.fingerprint
+        self.unread = self._model.unread
+        """The vector of a fact that the model could not read, or failed on."""
         # Someone is waiting for a query, so it never queues behind facts.
         self._fact_thread = Threads(1, "privmem-embed-facts")
         self._query_thread = Threads(1, "privmem-embed-queries")

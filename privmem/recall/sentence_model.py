@@ -6,7 +6,7 @@ from typing import Final
 
 import numpy as np
 
-from privmem.reader import Encoder
+from privmem.reader import Encoder, failure_logged
 from privmem.recall.vectors import FORMAT, Floats, Meaning, Space
 from privmem.text.vocabulary import vocabulary
 
@@ -27,19 +27,28 @@ class SentenceModel:
         queries = np.array([self._meaning(text, query=True).whole for text in _UNRELATED_QUERIES])
         facts = np.array([self._meaning(text, query=False).whole for text in _UNRELATED_FACTS])
         self.space = Space(facts.shape[1], unrelated=float((queries @ facts.T).mean()))
+        self.unread = self.space.fact_bytes(self._nothing())
 
     def fact_vector(self, text: str) -> bytes:
-        return self.space.fact_bytes(self._meaning(text, query=False))
+        with failure_logged():
+            return self.space.fact_bytes(self._meaning(text, query=False))
+        return self.unread
 
     def query_vector(self, text: str) -> bytes:
-        return self.space.query_bytes(self._meaning(text, query=True))
+        with failure_logged():
+            return self.space.query_bytes(self._meaning(text, query=True))
+        return self.space.query_bytes(self._nothing())
+
+    def _nothing(self) -> Meaning:
+        """It is close to no text, which leaves the ranking to words."""
+        zeros = np.zeros((1, self.space.dimensions), np.float32)
+        return Meaning(zeros[0], zeros, share_read=0.0)
 
     def _meaning(self, text: str, *, query: bool) -> Meaning:
         text = unicodedata.normalize("NFKC", text[:_MAX_CHARS]).encode(errors="replace").decode()
         text, share_read = _latin_part(text) if self._encoder.latin_only else (text, 1.0)
         if not any(map(str.isalpha, text)):
-            nothing = np.zeros((1, self.space.dimensions), np.float32)
-            return Meaning(nothing[0], nothing, share_read=0.0)
+            return self._nothing()
         encoded = self._encoder.encode(text, query=query)
         words = [vector for spelling, vector in encoded.words if _is_telling(spelling)][:_MAX_WORDS]
         directions: Floats = np.array([encoded.whole, *(words or [encoded.whole])], np.float32)

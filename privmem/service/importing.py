@@ -20,6 +20,7 @@ from privmem.records.state import State
 from privmem.records.subjects import Actor, is_person
 from privmem.service.core import Core
 from privmem.service.import_screening import Admitted, ImportScreening
+from privmem.service.releasing import embed_ahead
 from privmem.service.revising import Revising, refuse_if_paused
 from privmem.transfer.export import ExportedSettings
 from privmem.transfer.statements import MAX_CHARS, Batch, LeftOut, Statement
@@ -80,6 +81,8 @@ class Import(Revising):
         screening.left_out += self._replaced
         change.skipped = dict(Counter(each.reason for each in screening.left_out))
         if not self._dry_run:
+            if self.core.reader and batch is not data and change.added:
+                await embed_ahead(self.core, self.subject)
             return change
         assert self.incarnation
         change.undoable = False

@@ -6,7 +6,7 @@ from functools import partial
 
 from msgspec import Struct
 
-from privmem.errors import DamagedRecord
+from privmem.errors import DamagedRecord, StoreUnavailable
 from privmem.merge.indexing import complete, entries, has_terms, refresh_terms, terms_of
 from privmem.records.facts import Fact
 from privmem.records.opaque import Opaque
@@ -72,12 +72,11 @@ def release(session: Session, record: SealedRecord, facts: list[Fact], *, with_v
 async def vectors_of(core: Core, found: Found) -> list[bytes]:
     """A vector for each fact. Missing ones, and another model's, are made now and sealed for next time."""
     assert core.embedder
-    name = core.embedder.name
+    name, unread = core.embedder.name, core.embedder.unread
     held = found.vectors.by_fact if found.vectors and found.vectors.model == name else {}
     missing = [fact for fact in found.facts if fact.id not in held]
-    if missing:
-        embedded = await core.embedder.embed_facts([fact.text for fact in missing])
-        made = {(fact.id, fact.text): vector for fact, vector in zip(missing, embedded, strict=True)}
+    embedded = await core.embedder.embed_facts([fact.text for fact in missing])
+    if made := {(f.id, f.text): vector for f, vector in zip(missing, embedded, strict=True) if vector != unread}:
 
         def keep(session: Session, record: SealedRecord | None) -> None:
             if record:
@@ -88,4 +87,15 @@ async def vectors_of(core: Core, found: Found) -> list[bytes]:
 
         await core.on_record(found.subject, keep, synced=False)
         held = held | {fact_id: vector for (fact_id, _), vector in made.items()}
-    return [held[fact.id] for fact in found.facts]
+    return [held.get(fact.id, unread) for fact in found.facts]
+
+
+async def embed_ahead(core: Core, subject: str) -> None:
+    """Make all the vectors that a record lacks, or its next save would have to wait for them."""
+
+    def live_facts(session: Session, record: SealedRecord | None) -> Found | None:
+        return release(session, record, record.unexpired(session.now), with_vectors=True) if record else None
+
+    with suppress(StoreUnavailable):  # They can still be made when they are needed.
+        if found := await core.on_record(subject, live_facts, synced=False):
+            await vectors_of(core, found)
